@@ -1,0 +1,1 @@
+"""Exact arithmetic: numbers, zero tests, matrices, the Gram kernel and rounding."""

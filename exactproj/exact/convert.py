@@ -1,0 +1,187 @@
+"""SymPy expressions as elements of a Field, with the relations among their generators."""
+
+from collections.abc import Sequence
+from math import prod
+
+import sympy as sp
+from flint import ctx, fmpq, fmpz, fmpz_poly
+
+from exactproj import limits
+from exactproj.errors import InputError
+from exactproj.exact.balls import ball, evaluator
+from exactproj.exact.expressions import rational_value
+from exactproj.exact.field import Field, Number, Scalar
+from exactproj.exact.roots import absolute, imaginary_unit, root
+from exactproj.exact.signs import conjugate, is_real, sign
+from exactproj.exact.tidy import remember_divisor
+
+QUOTIENTS = {
+    sp.tan: lambda u: sp.sin(u) / sp.cos(u),
+    sp.cot: lambda u: sp.cos(u) / sp.sin(u),
+    sp.sec: lambda u: 1 / sp.cos(u),
+    sp.csc: lambda u: 1 / sp.sin(u),
+    sp.sinh: lambda u: (sp.exp(u) - sp.exp(-u)) / 2,
+    sp.cosh: lambda u: (sp.exp(u) + sp.exp(-u)) / 2,
+    sp.tanh: lambda u: (sp.exp(2 * u) - 1) / (sp.exp(2 * u) + 1),
+}
+SMALL_POWER = 24  # e⁵ is a power of the generator e, and e⁵⁰⁰ is a generator itself
+
+
+def to_number(field: Field, expr: sp.Expr) -> Scalar:
+    if expr.is_Rational:
+        return rational_value(expr)
+    if expr not in field.known:
+        try:
+            field.known[expr] = _convert(field, expr)
+        except ZeroDivisionError:
+            raise InputError("division by zero") from None
+    return field.known[expr]
+
+
+def as_typed(field: Field, expr: sp.Expr) -> Scalar:
+    """The Number for `expr`, which will be shown as `expr`."""
+    value = to_number(field, expr)
+    if not isinstance(value, Number):
+        return value
+    copy = Number(field, *value.parts)
+    copy.expr = expr
+    return copy
+
+
+def require_small(field: Field) -> None:
+    """Refuse an input that has too many generators, or roots of too high a degree."""
+    limits.require(len(field.generators), limits.GENERATORS, "the number of symbols and constants")
+    roots = [g for g in field.relations if not isinstance(g, sp.sin)]
+    degree = prod(len(field.coefficients(field.relations[g], g)) - 1 for g in roots)
+    limits.require(degree, limits.FIELD_DEGREE, "the degree of the field of these roots")
+
+
+def _convert(field: Field, expr: sp.Expr) -> Scalar:
+    if expr.is_Add:
+        return sum((to_number(field, term) for term in expr.args), start=fmpq(0))
+    if expr.is_Mul:
+        return prod((to_number(field, factor) for factor in expr.args), start=fmpq(1))
+    if expr.is_Pow:
+        return _power(field, *expr.args)
+    if expr is sp.I:
+        return imaginary_unit(field)
+    if isinstance(expr, sp.CRootOf):
+        ball(expr)
+        return _algebraic(field, expr, [int(c) for c in reversed(expr.poly.all_coeffs())])
+    if expr.func in QUOTIENTS:
+        return to_number(field, QUOTIENTS[expr.func](*expr.args))
+    if isinstance(expr, sp.conjugate):
+        return conjugate(to_number(field, *expr.args))
+    if isinstance(expr, sp.re | sp.im):
+        z = to_number(field, expr.args[0] * (1 if isinstance(expr, sp.re) else -sp.I))
+        return (z + conjugate(z)) / 2
+    if isinstance(expr, sp.Abs):
+        return absolute(field, to_number(field, *expr.args))
+    if isinstance(expr, sp.exp):
+        return _exponential(field, sp.E, expr.exp)
+    if isinstance(expr, sp.log):
+        return _logarithm(field, *expr.args)
+    if isinstance(expr, sp.sin | sp.cos):
+        return _trigonometric(field, expr)
+    if isinstance(expr, sp.Piecewise) or expr in (sp.oo, -sp.oo, sp.zoo, sp.nan):
+        raise InputError(f"{expr} is not a finite number")
+    return _real_generator(field, expr)
+
+
+def _real_generator(field: Field, expr: sp.Expr) -> Number:
+    evaluator(expr)  # refuses what has no ball
+    if not all(is_real(to_number(field, argument)) for argument in expr.args):
+        raise InputError(f"{expr} has a complex argument; write it as a + b·i")
+    with ctx.workprec(256):
+        if not expr.free_symbols and not ball(expr).is_finite():
+            raise InputError(f"{expr} is not a real number of a size that can be handled")
+    return field.adjoin(expr)
+
+
+def _power(field: Field, base: sp.Expr, exponent: sp.Expr) -> Scalar:
+    if not exponent.is_Rational:
+        return _exponential(field, base, exponent)
+    limits.require(max(abs(exponent.p), exponent.q), limits.EXPONENT, "an exponent")
+    if base == -1:
+        return _exponential(field, sp.E, sp.I * sp.pi * exponent)
+    if exponent.q == 2 and base.is_Add and not base.free_symbols and _is_nested_root(base):
+        denested = sp.sqrtdenest(sp.sqrt(base))
+        if not any(_is_nested_root(p.base) for p in denested.atoms(sp.Pow)):
+            return to_number(field, denested) ** exponent.p
+    value = to_number(field, base)
+    if exponent.q > 1:
+        limits.require(exponent.q, limits.FIELD_DEGREE, "the degree of a root")
+        value = root(field, value, exponent.q)
+    if exponent < 0:
+        remember_divisor(value)
+    return value**exponent.p
+
+
+def _is_nested_root(radicand: sp.Expr) -> bool:
+    """Whether this is a + b√c with short rationals, which SymPy denests quickly."""
+    constant, rest = radicand.as_coeff_Add()
+    scale, inner = rest.as_coeff_Mul()
+    simple = inner.is_Pow and inner.base.is_Integer and inner.exp == sp.S.Half
+    return bool(simple and all(abs(r.p * r.q) < 10**9 for r in (constant, scale, inner.base)))
+
+
+def _exponential(field: Field, base: sp.Expr, exponent: sp.Expr) -> Scalar:
+    if not base.free_symbols and not (is_real(b := to_number(field, base)) and sign(b) > 0):
+        raise InputError(f"the base of ({base})^({exponent}) must be positive")
+    result: Scalar = fmpq(1)
+    for term in sp.Add.make_args(sp.expand_mul(exponent)):
+        if angle := term.as_coefficient(sp.I):
+            angle *= sp.log(base)
+            result *= to_number(field, sp.cos(angle) + sp.I * sp.sin(angle))
+        elif term.is_Rational and base is not sp.E:
+            result *= to_number(field, base**term)
+        else:
+            scale, rest = term.as_coeff_Mul(rational=True)
+            count = scale.p if abs(scale.p) <= SMALL_POWER else sp.sign(scale).p
+            unit = base ** (rest * scale / count)
+            plain = unit is sp.E or isinstance(unit, sp.exp) or unit.is_Pow and not unit.exp.is_Rational
+            result *= (_real_generator(field, unit) if plain else to_number(field, unit)) ** count
+    return result
+
+
+def _logarithm(field: Field, argument: sp.Expr) -> Scalar:
+    value = field.number(to_number(field, argument)).rational()
+    if value is None or value <= 0:
+        return _real_generator(field, sp.log(argument))
+    return sum(
+        (
+            direction * int(count) * field.adjoin(sp.log(int(prime)))
+            for whole, direction in ((value.p, 1), (value.q, -1))
+            for prime, count in _prime_factors(whole)
+        ),
+        start=fmpq(0),
+    )
+
+
+def _prime_factors(n: fmpz) -> list[tuple[fmpz, int]]:
+    return list(n.factor() if n.bit_length() < 128 else n.factor_smooth(15, 0))
+
+
+def _trigonometric(field: Field, expr: sp.Expr) -> Scalar:
+    (angle,) = expr.args
+    turns = angle / (2 * sp.pi)
+    if turns.is_Rational:  # algebraic
+        order = (turns if isinstance(expr, sp.cos) else sp.Rational(1, 4) - turns).q
+        limits.require(order, 8 * limits.FIELD_DEGREE, f"the degree of {expr}")
+        doubled = fmpz_poly.cos_minpoly(order).coeffs()
+        return _algebraic(field, expr, [c * 2**k for k, c in enumerate(doubled)])
+    sine, cosine = sp.sin(angle), sp.cos(angle)
+    if not (isinstance(sine, sp.sin) and isinstance(cosine, sp.cos)):
+        return _real_generator(field, expr)
+    if sine not in field.relations:
+        _real_generator(field, cosine)
+        field.adjoin(sine)
+        field.bind(sine, field.variable(sine) ** 2 + field.variable(cosine) ** 2 - 1)
+    return field.adjoin(expr)
+
+
+def _algebraic(field: Field, expr: sp.Expr, minimal: Sequence[int]) -> Number:
+    field.adjoin(expr)
+    g = field.variable(expr)
+    field.bind(expr, sum(c * g**k for k, c in enumerate(minimal)) / minimal[-1])
+    return field.fraction(field.variable(expr))

@@ -1,0 +1,72 @@
+"""A column of data held in NumPy arrays: no Python object for each cell, and no rounding."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from flint import fmpq
+from numpy.typing import NDArray
+
+from exactproj.exact.kernel import Column, Integers
+
+Mask = NDArray[np.bool_]
+WORD = 60  # bits of a mantissa that `mantissas` holds when there is a `high` part
+
+
+@dataclass(frozen=True)
+class Decimals:
+    """unit · (high·2⁶⁰ + mantissa) · radix^exponent in each row, except in the `odd` rows."""
+
+    mantissas: Integers
+    exponents: Integers | int = 0
+    radix: int = 10
+    unit: fmpq | int = 1
+    high: Integers | None = None
+    odd: dict[int, fmpq] = field(default_factory=dict)  # such as 1/3; their mantissas are 0
+    missing: Mask | None = None
+
+    def __len__(self) -> int:
+        return len(self.mantissas)
+
+    def take(self, keep: Mask) -> Decimals:
+        places = np.cumsum(keep) - 1
+        return replace(
+            self,
+            mantissas=self.mantissas[keep],
+            exponents=self.exponents if isinstance(self.exponents, int) else self.exponents[keep],
+            high=None if self.high is None else self.high[keep],
+            odd={int(places[row]): value for row, value in self.odd.items() if keep[row]},
+            missing=None,
+        )
+
+    def column(self, rows: slice) -> Column:
+        """For the Gram kernel."""
+        column = Column.of(self.mantissas[rows], self.unit)
+        if self.high is not None:
+            low = np.zeros((WORD // 20, len(column.limbs[0])), np.int64)
+            low[: len(column.limbs)] = column.limbs
+            column = Column(np.concatenate([low, Column.of(self.high[rows]).limbs]), column.unit)
+        return column.shifted(self.radix, self.exponents if isinstance(self.exponents, int) else self.exponents[rows])
+
+    def values(self, rows: range | list[int] | None = None) -> list[fmpq]:
+        rows = range(len(self)) if rows is None else rows
+        chosen = np.asarray(rows, np.intp)
+        whole = self.mantissas[chosen].tolist()
+        if self.high is not None:
+            whole = [(high << WORD) + low for high, low in zip(self.high[chosen].tolist(), whole)]
+        exponents = np.broadcast_to(self.exponents, len(self))[chosen].tolist()
+        scales = {k: self.unit * fmpq(self.radix) ** k for k in set(exponents)}
+        return [self.odd.get(row) or scales[k] * m for row, m, k in zip(rows, whole, exponents)]
+
+    def signs(self) -> Integers:
+        signs = np.sign(self.mantissas if self.high is None else np.where(self.high, self.high, self.mantissas))
+        signs[list(self.odd)] = [(x > 0) - (x < 0) for x in self.odd.values()]
+        return np.asarray(signs)
+
+    def floats(self) -> NDArray[np.float64]:
+        """For pictures only."""
+        whole = self.mantissas + (0.0 if self.high is None else self.high * 2.0**WORD)
+        result = whole * float(self.radix) ** np.asarray(self.exponents, float) * float(self.unit)
+        result[list(self.odd)] = list(map(float, self.odd.values()))
+        return np.asarray(result)

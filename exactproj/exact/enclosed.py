@@ -1,0 +1,55 @@
+"""Matrices of balls, for fits whose closed form is out of reach."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import sympy as sp
+from flint import arb, arb_mat
+
+from exactproj.exact.matrix import Entry, Mat, Minor
+from exactproj.exact.rounding import rounded
+from exactproj.exact.zero_test import as_ball
+
+BITS = 1024  # the working precision of every operation on these matrices
+DIGITS = 50  # proved, in the decimals that stand for a ball
+
+
+class BallMat(Mat):
+    """`is_zero` and `equals` hold when the balls allow it, and pages print them with ≈."""
+
+    generality = 2
+
+    def __init__(self, balls: arb_mat) -> None:
+        self.balls, self.shape = balls, (balls.nrows(), balls.ncols())
+
+    def like(self, m: int, n: int, entries: Sequence[Entry]) -> Mat:
+        return BallMat(arb_mat(m, n, list(map(as_ball, entries))))
+
+    def __getitem__(self, index: tuple[int, int]) -> arb:
+        return self.balls[index]
+
+    def entries(self) -> list[arb]:
+        return list(self.balls.entries())
+
+    def is_zero(self) -> bool:
+        return all(x.is_finite() and x.contains(0) for x in self.entries())
+
+    def to_sympy(self) -> sp.Matrix:
+        return sp.Matrix(*self.shape, [decimal_expr(x) for x in self.entries()])
+
+    def minor(self) -> Minor:
+        """Balls can prove that a square matrix is invertible, and no other rank."""
+        self.balls.inv()
+        return Minor(list(range(self.n)), list(range(self.n)))
+
+    def _product(self, other: BallMat) -> Mat:
+        return BallMat(self.balls * other.balls)
+
+    def _solve(self, right: BallMat) -> Mat:
+        return BallMat(self.balls.solve(right.balls))
+
+
+def decimal_expr(x: arb) -> sp.Float:
+    value = rounded(x, DIGITS)
+    return sp.Float(str(value), max(len(value.as_tuple().digits), 1))

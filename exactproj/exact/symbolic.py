@@ -1,0 +1,116 @@
+"""Matrices of Numbers: radicals, complex entries, constants and parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, reduce
+
+import sympy as sp
+
+from exactproj import limits
+from exactproj.exact.field import Field, Number, Poly, times
+from exactproj.exact.matrix import Entry, Mat, Minor
+from exactproj.exact.rational import RationalMat
+from exactproj.exact.tidy import remember_divisor, size, to_expr
+
+
+class SymbolicMat(Mat):
+    generality = 1
+
+    def __init__(self, field: Field, m: int, n: int, entries: Sequence[Entry]) -> None:
+        self.field, self.shape = field, (m, n)
+        self._entries = [field.number(entry) for entry in entries]
+
+    def like(self, m: int, n: int, entries: Sequence[Entry]) -> Mat:
+        return SymbolicMat(self.field, m, n, entries)
+
+    def __getitem__(self, index: tuple[int, int]) -> Number:
+        return self._entries[index[0] * self.n + index[1]]
+
+    def entries(self) -> list[Number]:
+        return list(self._entries)
+
+    def is_zero(self) -> bool:
+        return not any(self._entries)
+
+    def to_sympy(self) -> sp.Matrix:
+        written: dict[str, sp.Expr] = {}  # a symmetric matrix has most entries twice
+        for x in self._entries:
+            if x.expr is None:
+                key = str(x.parts)
+                x.expr = written[key] = written[key] if key in written else to_expr(x)
+        return sp.Matrix(*self.shape, [x.expr for x in self._entries])
+
+    @cached_property
+    def H(self) -> Mat:
+        return self.like(self.n, self.m, [x.conjugate() for x in self.T.entries()])
+
+    def lowest_terms(self) -> Mat:
+        values = [x.rational() for x in self._entries]
+        return self if any(v is None for v in values) else RationalMat.of(*self.shape, values)
+
+    def minor(self) -> Minor:
+        return self._elimination[0]
+
+    def determinant(self) -> Number:
+        """Of `minor()`, up to sign."""
+        return self._elimination[1]
+
+    @cached_property
+    def _elimination(self) -> tuple[Minor, Number]:
+        minor, pivot, _ = self._eliminate(self.n, upward=False)
+        return minor, pivot
+
+    def _rows(self) -> list[list[Number]]:
+        return [self._entries[i * self.n : (i + 1) * self.n] for i in range(self.m)]
+
+    def _eliminate(self, width: int, upward: bool) -> tuple[Minor, Number, list[list[Number]]]:
+        """Bareiss's fraction-free elimination: every entry stays a minor, so none swells."""
+        limits.require(min(self.m, width), limits.SYMBOLIC_RANK, "a matrix that is not rational")
+        rows, waiting = self._rows(), list(range(self.m))
+        minor, last = Minor([], []), self.field.number(1)
+        for j in range(width):
+            candidates = sorted(waiting, key=lambda i: (i != j, size(rows[i][j])))
+            top = next((i for i in candidates if rows[i][j]), None)
+            if top is None:
+                continue
+            waiting.remove(top)
+            pivot, scale = rows[top][j], 1 / last
+            for i in waiting + (minor.rows if upward else []):
+                row, factor = rows[i], rows[i][j]
+                for k in range(j + 1, self.n):
+                    row[k] = (row[k] * pivot - factor * rows[top][k]) * scale
+            minor.rows.append(top)
+            minor.columns.append(j)
+            last = pivot
+        return minor, last, [rows[i][width:] for i in minor.rows]
+
+    def _solve(self, right: SymbolicMat) -> Mat:
+        augmented = self.beside(right)
+        assert isinstance(augmented, SymbolicMat)
+        minor, determinant, rows = augmented._eliminate(self.n, upward=True)
+        if len(minor.columns) < self.n:
+            raise ZeroDivisionError("singular matrix")
+        remember_divisor(determinant)
+        scale = 1 / determinant
+        return self.like(*right.shape, [x * scale for row in rows for x in row])
+
+    def _product(self, other: SymbolicMat) -> Mat:
+        # One denominator for each row and column leaves one cancellation for each entry.
+        field, zero = self.field, self.field.ring.constant(0)
+        assert isinstance(other.T, SymbolicMat)
+        columns = [_cleared(field, column) for column in other.T._rows()]
+        entries = []
+        for row, above in (_cleared(field, row) for row in self._rows()):
+            for column, below in columns:
+                total = sum((times(a, column[k]) for k, a in row.items() if k in column), zero)
+                entries.append(field.fraction(total, times(above, below)))
+        return self.like(self.m, other.n, entries).lowest_terms()
+
+
+def _cleared(field: Field, numbers: list[Number]) -> tuple[dict[int, Poly], Poly]:
+    """The non-zero numerators, by position, over the least common denominator."""
+    parts = {k: x.parts for k, x in enumerate(numbers) if x.parts[0]}
+    dens = (den for _, den in parts.values())
+    lcm = reduce(lambda p, q: p if p == q else times(p, q / p.gcd(q)), dens, field.one)
+    return {k: num if den == lcm else times(num, lcm / den) for k, (num, den) in parts.items()}, lcm

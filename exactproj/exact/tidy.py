@@ -1,0 +1,147 @@
+"""Numbers written as a book would: factored, with the shorter of two equal forms."""
+
+from collections import Counter
+from functools import reduce
+
+import sympy as sp
+from flint import fmpq
+
+from exactproj.exact import polynomials
+from exactproj.exact.expressions import power, product, rational_expr
+from exactproj.exact.field import Field, Number, Poly, Scalar
+
+FACTOR_TERMS = 5_000  # longer polynomials are unreadable anyway, and slow to factor
+
+
+def to_expr(x: Scalar) -> sp.Expr:
+    if not isinstance(x, Number):
+        return rational_expr(x)
+    if x.expr is None:
+        x.expr = _written(x)
+    return x.expr
+
+
+def remember_divisor(x: Scalar) -> None:
+    """Note that x is being divided by, so that it can stay in denominators.
+
+    Rationalising 1/(a − √2) would add a false pole at −√2, and can make constants far longer.
+    """
+    if isinstance(x, Number) and any(g in x.field.relations for g in x.support):
+        field = x.field
+        for f in [f for f, n in factors(x)[1] if n > 0] if x.parameters else [x]:
+            bound = [g for g in f.support if g in field.relations]
+            if bound and sp.I not in bound and all(f.parts != d.parts for d in field.divisors):
+                field.divisors.append(f)
+
+
+def factors(x: Number) -> tuple[fmpq, list[tuple[Number, int]]]:
+    """A rational and polynomials with their exponents, whose product is x."""
+    x, divisors = _with_divisors_restored(x)
+    num, den = x.parts
+    above, upper = _polynomial_factors(x.field, num)
+    below, lower = _polynomial_factors(x.field, den)
+    return above / below, upper + [(f, -n) for f, n in lower + divisors]
+
+
+def expanded(field: Field, p: Poly) -> sp.Expr:
+    """p as a sum of terms, in sines where that is shorter than in cosines."""
+    for sine in [g for g in field.relations if isinstance(g, sp.sin)]:
+        cosine = field.variable(sp.cos(*sine.args))
+        rest, in_sines, square = p, p * 0, field.one
+        while rest:
+            rest, low = divmod(rest, cosine**2)
+            in_sines += low * square
+            square *= 1 - field.variable(sine) ** 2
+        p = in_sines if len(in_sines) < len(p) else p
+    used = [(field.generators.index(g), g) for g in field.support(p)]
+    return sp.Add(
+        *(
+            product(rational_expr(c), *(g ** int(powers[k]) for k, g in used if powers[k]))
+            for powers, c in p.terms()
+        )
+    )
+
+
+def size(x: Scalar) -> int:
+    """Roughly how many characters x takes."""
+    if not isinstance(x, Number):
+        return int(fmpq(x).height_bits()) // 3 + 1
+    return sum(3 + c.p.bit_length() // 3 + c.q.bit_length() // 3 for p in x.parts for c in p.coeffs())
+
+
+def _written(x: Number) -> sp.Expr:
+    field, (num, den) = x.field, x.parts
+    if num.is_constant() and den.is_one():
+        return rational_expr(x.rational())
+    if x.parameters or not den.is_one():
+        content, parts = factors(x)
+        if len(parts) == 1 and parts[0][1] == 1:  # SymPy would spread the content over it anyway
+            return expanded(field, parts[0][0].parts[0] * content)
+    else:
+        top, divisors = _with_divisors_restored(x)
+        if not divisors:
+            return expanded(field, num)
+        content, parts = fmpq(1), [(top, 1), *((d, -n) for d, n in divisors)]
+    return product(rational_expr(content), *(_raised(f, n) for f, n in parts))
+
+
+def _raised(f: Number, exponent: int) -> sp.Expr:
+    num, den = f.parts
+    base = expanded(f.field, num) / expanded(f.field, den)
+    return base if exponent == 1 else power(base, sp.Integer(exponent))
+
+
+def _with_divisors_restored(x: Number) -> tuple[Number, list[tuple[Number, int]]]:
+    """y and divisors d with x = y / Π dⁿ, where y has a simpler denominator or is much shorter."""
+    field, used = x.field, Counter[int]()
+    for k, divisor in reversed(list(enumerate(field.divisors))):
+        if not {g for g in divisor.support if g in field.relations} <= set(x.support):
+            continue
+        while True:
+            y = x * divisor
+            simpler = y.parts[1].total_degree() < x.parts[1].total_degree()
+            shorter = not x.parameters and size(y) + size(divisor) < size(x)
+            lone_root = len(divisor.parts[0]) == 1 and not set(divisor.support) & set(y.support)
+            if not (simpler or shorter or lone_root and size(y) < size(x)):
+                break
+            x = y
+            used[k] += 1
+    return x, [(field.divisors[k], n) for k, n in used.items()]
+
+
+def _polynomial_factors(field: Field, p: Poly) -> tuple[fmpq, list[tuple[Number, int]]]:
+    found: list[tuple[Number, int]] = []
+    if p.is_constant():
+        return (p.leading_coefficient() if p else fmpq(0)), found
+    for sine in [g for g in field.relations if isinstance(g, sp.sin)]:
+        square, count = 1 - field.variable(sp.cos(*sine.args)) ** 2, 0
+        while not p % square:
+            p, count = p / square, count + 2
+        found += [(field.adjoin(sine), count)] if count else []
+    content, parts = p.factor() if len(p) <= FACTOR_TERMS else (fmpq(1), [(p, 1)])
+    for f, n in parts:
+        for g, m in _repeated_factors(field.fraction(f)):
+            scale = reduce(fmpq.gcd, g.parts[0].coeffs())
+            content *= scale ** (m * int(n))
+            found.append((g * (1 / scale), m * int(n)))
+    return content, found
+
+
+def _repeated_factors(f: Number) -> list[tuple[Number, int]]:
+    """FLINT factors over Q, so it does not see that a² − 2√2·a + 2 is a square."""
+    field, support = f.field, f.support
+    symbols = [g for g in support if g.free_symbols]
+    constants = [g for g in support if not g.free_symbols]
+    if len(symbols) != 1 or not symbols[0].is_Symbol or not constants:
+        return [(f, 1)]
+    if any(g not in field.relations for g in constants):
+        return [(f, 1)]
+    coefficients = polynomials.trimmed(field.coefficients(f.parts[0], symbols[0]))
+    parts = polynomials.squarefree_parts(coefficients) if 2 < len(coefficients) < 14 else []
+    if all(n == 1 for _, n in parts):
+        return [(f, 1)]
+    unknown = field.adjoin(symbols[0])
+    if any(polynomials.value_at(g, unknown).parts[1] != 1 for g, _ in parts):
+        return [(f, 1)]
+    found = [(polynomials.value_at(g, unknown), n) for g, n in parts]
+    return [(coefficients[-1], 1), *found]

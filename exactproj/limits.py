@@ -1,0 +1,30 @@
+"""Every size past which input is refused. docs/limits.md explains each."""
+
+from exactproj.errors import InputError
+
+DIGITS = 100_000  # of a number that an exponent or a power produces
+ANSWER_DIGITS = 2_000_000  # of one entry of an answer, estimated before elimination
+TOTAL_DIGITS = 2_000_000_000  # of a whole matrix that is about to be formed
+ENTRIES = 25_000_000  # of a matrix held in memory
+RANK = 2_000  # the smaller side of a rational matrix
+QR_RANK = 150  # each column adds a square root
+SYMBOLIC_RANK = 40  # the smaller side of any other matrix
+NESTING = 50  # brackets inside brackets
+EXPONENT = 500  # on anything but a rational number
+GENERATORS = 100  # parameters, roots and function values in one input
+FIELD_DEGREE = 256  # product of the degrees of the roots in one input
+TERMS = 60_000  # in one polynomial
+TERM_PRODUCTS = 30_000_000  # in one multiplication of polynomials
+EIGENVALUE_DEGREE = 8  # of the minimal polynomial of a squared singular value
+BASIS = 500  # functions in a fit
+DEGREE = 100  # of a polynomial fit
+FUNCTION_BASIS = 41  # functions in an approximation
+INTEGRAL_SECONDS = 20  # spent looking for one closed form
+SHOWN_DIGITS = 50  # decimals asked for
+EXERCISES = 500  # in one sheet
+
+
+def require(size: float, limit: int, what: str) -> None:
+    """Refuse `what` if its size is past the limit."""
+    if size > limit:
+        raise InputError(f"{what} is too large: the limit is {limit:,}")
