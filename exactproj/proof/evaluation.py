@@ -1,0 +1,82 @@
+"""The value of a term: by addition and multiplication, with a witness for anything more."""
+
+from collections.abc import Mapping
+
+from exactproj.errors import VerificationError
+from exactproj.exact import build
+from exactproj.exact.field import Field
+from exactproj.exact.matrix import Entry, Mat
+from exactproj.exact.roots import root
+from exactproj.exact.tidy import remember_divisor, to_expr
+from exactproj.proof import terms as t
+
+
+class Evaluator:
+    def __init__(self, field: Field, values: Mapping[str, Mat]) -> None:
+        self.field, self.values = field, values
+        self._products: dict[tuple[Mat, Mat], Mat] = {}  # by identity: a page repeats AᴴA often
+
+    def __call__(self, term: t.Term) -> Mat:
+        match term:
+            case t.Name(key):
+                return self.values[key]
+            case t.Value(matrix):
+                return matrix
+            case t.Product(factors):
+                return self._chain([self(factor) for factor in factors])
+            case t.Adjoint(inner):
+                return self(inner).H
+            case t.Sum((first, *rest)):
+                return sum(map(self, rest), start=self(first))
+            case t.Negative(inner):
+                return -self(inner)
+            case t.Group(inner):
+                return self(inner)
+            case t.Identity(size) if size <= max(max(M.shape) for M in self.values.values()):
+                return build.identity(size)
+            case t.Square(inner):
+                return self(inner * inner)
+            case t.NormSquared(inner, weight):
+                return self(inner.H * inner if weight is None else inner.H * weight * inner)
+            case t.Quotient(top, bottom):
+                remember_divisor(divisor := self.scalar(bottom))
+                return build.scaled(self(top), 1 / divisor)
+            case t.Root(inner):
+                return build.scalar(root(self.field, self.scalar(inner)))
+            case t.Diagonal(inner):
+                return self(inner).diagonal()
+            case t.Blocks(rows):
+                return build.from_blocks([[self(block) for block in row] for row in rows])
+            case t.Inverse(inner, Mat() as witness):
+                M = self(inner)
+                if M.m != M.n or not self._times(M, witness).equals(build.identity(M.n)):
+                    raise VerificationError("the witness of an inverse is not the inverse")
+                return witness
+            case t.Integral(integrand, x, lower, upper, witness):
+                from exactproj.exact.quadrature import confirms
+
+                if not confirms(integrand, x, lower, upper, to_expr(self.scalar(t.Value(witness)))):
+                    raise VerificationError(f"quadrature contradicts the integral of {integrand}")
+                return witness
+        raise VerificationError(f"a term of kind {type(term).__name__} has no value here")
+
+    def scalar(self, term: t.Term) -> Entry:
+        (entry,) = self(term).entries()
+        return entry
+
+    def _chain(self, factors: list[Mat]) -> Mat:
+        """The smallest product first, so that Aᴴ(Ax) never becomes a large AᴴA by accident."""
+        while len(factors) > 2:
+            fitting = [k for k in range(len(factors) - 1) if factors[k].n == factors[k + 1].m]
+            k = min(fitting or [0], key=lambda k: factors[k].m * factors[k + 1].n)
+            factors[k : k + 2] = [self._times(factors[k], factors[k + 1])]
+        return self._times(*factors) if len(factors) == 2 else factors[0]
+
+    def _times(self, left: Mat, right: Mat) -> Mat:
+        if (left, right) not in self._products:
+            if left.n != right.m and (1, 1) in (left.shape, right.shape):
+                scalar, other = (left, right) if left.shape == (1, 1) else (right, left)
+                self._products[left, right] = build.scaled(other, scalar[0, 0])
+            else:
+                self._products[left, right] = left @ right
+        return self._products[left, right]
