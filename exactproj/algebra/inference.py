@@ -1,0 +1,47 @@
+"""p-values and confidence intervals. They assume independent normal errors, and are decimals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from flint import arb, ctx, fmpq
+
+from exactproj.algebra.distributions import NEGLIGIBLE, f_tail, t_critical
+from exactproj.exact.enclosed import BITS
+from exactproj.exact.matrix import Entry, Mat
+from exactproj.exact.zero_test import as_ball
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """None where there is none. A p-value of 0 stands for one that is negligible."""
+
+    p: arb | None
+    lower: arb | None
+    upper: arb | None
+
+
+@dataclass(frozen=True)
+class Inference:
+    level: fmpq
+    rows: list[Estimate]
+    p_of_f: arb | None
+
+
+def infer(values: Mapping[str, Entry], coefficients: Mat, level: fmpq) -> Inference:
+    freedom, explained = int(values["freedom"]), int(values["explained"])
+
+    def tail(key: str, power: int, degrees: int) -> arb | None:
+        if key not in values:
+            return None
+        p = f_tail(as_ball(values[key]) ** power, degrees, freedom)
+        return p if p > arb(10) ** -NEGLIGIBLE else arb(0)
+
+    critical, rows = t_critical(level, freedom) if "variance" in values else None, []
+    with ctx.workprec(BITS):
+        for j, x in enumerate(map(as_ball, coefficients.entries()), 1):
+            if f"se_{j}" in values:
+                reach = critical * as_ball(values[f"se_{j}"])
+                rows.append(Estimate(tail(f"t_{j}", 2, 1), x - reach, x + reach))
+            else:
+                rows.append(Estimate(None, None, None))
+        return Inference(level, rows, tail("f_statistic", 1, explained))

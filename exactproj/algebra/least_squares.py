@@ -1,0 +1,85 @@
+"""The shortest x that minimises ‖b − Ax‖² + λ‖x‖², subject to Cx = d."""
+
+from dataclasses import dataclass
+
+from exactproj.algebra.gram import Gram, gram_matrix, weighted
+from exactproj.algebra.rank import RankFactors, inverse
+from exactproj.errors import InputError
+from exactproj.exact import build
+from exactproj.exact.field import Scalar
+from exactproj.exact.matrix import Mat
+
+
+@dataclass(frozen=True)
+class Minimiser:
+    x: Mat
+    factors: RankFactors  # of G, or of A where A is wide
+    system: RankFactors  # x is free to move in its null space
+    y: Mat | None  # x = systemᴴ·y, where x is one of many
+    multipliers: Mat | None = None
+    divisors: tuple[Scalar, ...] = ()  # determinants, beyond those of the two above
+
+
+def minimise(
+    gram: Gram, ridge: Mat | None = None, constraints: tuple[Mat, Mat] | None = None
+) -> Minimiser:
+    factors = RankFactors(gram.G)
+    M = with_ridge(gram.G, ridge)
+    if constraints is None:
+        system = factors if ridge is None else RankFactors(M)
+        x, y = system.shortest_solution(gram.c)
+        return Minimiser(x, factors, system, y)
+    C, d = constraints
+    rows = RankFactors(C @ C.H)
+    if not (rows.M @ rows.shortest_solution(d)[0]).equals(d):
+        raise InputError("subject_to: the constraints contradict each other: Cx = d has no solution")
+    both = RankFactors(bordered(M, C)).shortest_solution(gram.c.above(d))[0]
+    x, system = both.take(range(M.n)), RankFactors(M.above(C))
+    y = None if system.rank == M.n else RankFactors(system.M.H).shortest_solution(x)[0]
+    return Minimiser(x, factors, system, y, both.take(range(M.n, both.m)), (rows.determinant,))
+
+
+def minimise_wide(A: Mat, b: Mat, W: Mat | None) -> Minimiser:
+    """x = Rᴴ(CᴴWARᴴ)⁻¹CᴴWb, which never forms the n×n matrix G."""
+    factors = RankFactors(A)
+    if factors.rank == A.m:
+        x, y = factors.shortest_solution(b)
+        return Minimiser(x, factors, factors, y)
+    left = weighted(W, factors.C).H
+    z = (left @ (A @ factors.R.H)).solve(left @ b)
+    return Minimiser(factors.R.H @ z, factors, factors, build.selection(A.m, factors.rows) @ z)
+
+
+def with_ridge(G: Mat, ridge: Mat | None) -> Mat:
+    return G if ridge is None else G + build.scaled(build.identity(G.n), ridge[0, 0])
+
+
+def bordered(M: Mat, C: Mat) -> Mat:
+    return build.from_blocks([[M, C.H], [C, build.zeros(C.m, C.m)]])
+
+
+def sum_of_squares(gram: Gram, x: Mat) -> Mat:
+    assert gram.s is not None
+    return gram.s - gram.c.H @ x + x.H @ (gram.G @ x - gram.c)
+
+
+def projector(A: Mat, W: Mat | None, pivots: list[int], ridge: Mat | None = None) -> tuple[Mat, Mat]:
+    """P, and X with P = AX. With a ridge it maps b to Ax̂ and is no projector."""
+    if ridge is not None:
+        pivots = list(range(A.n))
+    C = A.take(None, pivots)
+    G, right = with_ridge(gram_matrix(C, W), ridge), weighted(W, C).H
+    # Inverting the small matrix once is cheaper than carrying m right sides through elimination.
+    X = inverse(G) @ right
+    return C @ X, X if C is A else build.selection(A.n, pivots) @ X
+
+
+def pseudoinverse(A: Mat, C: Mat, R: Mat) -> tuple[Mat, Mat | None]:
+    """A⁺ = Rᴴ(CᴴARᴴ)⁻¹Cᴴ, for bases C of the columns and R of the rows; and Y with A⁺ = RᴴY.
+
+    Full rank makes R or C invertible, and it cancels.
+    """
+    if C.n == A.n:
+        return inverse(A.H @ A) @ A.H, None
+    Y = inverse(A @ R.H) if C.n == A.m else inverse(C.H @ A @ R.H) @ C.H
+    return R.H @ Y, Y

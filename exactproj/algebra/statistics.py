@@ -1,0 +1,53 @@
+"""The statistics of a fit, from its Gram matrix. One that does not exist is left out."""
+
+from flint import arb
+
+from exactproj.algebra.gram import Gram
+from exactproj.algebra.least_squares import Minimiser, pseudoinverse
+from exactproj.algebra.rank import inverse
+from exactproj.exact.field import Field
+from exactproj.exact.matrix import Entry, Mat
+from exactproj.exact.roots import root
+from exactproj.exact.signs import conjugate
+
+
+def goodness(
+    field: Field, gram: Gram, sse: Entry, rows: int, rank: int, sums: tuple[Entry, Entry] | None, penalised: bool
+) -> dict[str, Entry]:
+    """`sums` is (Σw, Σwy) if there is an intercept. A penalised fit has no classical variance."""
+    assert gram.s is not None
+    centred = sums is not None
+    total = gram.s[0, 0] - (conjugate(sums[1]) * sums[1] / sums[0] if sums else 0)
+    freedom, explained = rows - rank, rank - centred
+    found = {"total": total, "freedom": freedom, "explained": explained}
+    if not vanishes(total):
+        found["r_squared"] = 1 - sse / total
+    if freedom and not penalised:
+        variance = found["variance"] = sse / freedom
+        found["residual_sd"] = root(field, variance)
+        if not vanishes(total):
+            found["adjusted_r_squared"] = 1 - variance * (rows - centred) / total
+        if explained and not vanishes(sse):
+            found["f_statistic"] = (total - sse) / explained / variance
+    return found
+
+
+def covariance(found: Minimiser) -> Mat:
+    """G⁻¹, or G⁺ where predictors are dependent."""
+    factors = found.factors
+    return pseudoinverse(factors.M, factors.C, factors.R)[0] if factors.free else inverse(factors.M)
+
+
+def errors(field: Field, found: Minimiser, K: Mat, null_basis: Mat, variance: Entry) -> dict[str, Entry]:
+    """se_j and t_j. A coefficient that a null vector can move is not determined, and has neither."""
+    values = {}
+    for j in range(K.n):
+        if not null_basis.n or null_basis.take([j]).is_zero():
+            error = values[f"se_{j + 1}"] = root(field, variance * K[j, j])
+            if not vanishes(variance):
+                values[f"t_{j + 1}"] = found.x[j, 0] / error
+    return values
+
+
+def vanishes(x: Entry) -> bool:
+    return bool(x.contains(0)) if isinstance(x, arb) else not x
