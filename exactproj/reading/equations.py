@@ -1,0 +1,73 @@
+"""A subspace given by equations, such as the plane x − 2y − z = 0."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+import sympy as sp
+
+from exactproj import limits
+from exactproj.errors import InputError, quoted
+from exactproj.exact import build
+from exactproj.exact.matrix import Mat
+from exactproj.reading.reader import MatrixLike, Reader
+
+LETTERS = "xyzw"
+_INDEXED = re.compile(r"x_?([0-9]{1,6})")
+
+
+@dataclass(frozen=True)
+class Equations:
+    """The subspace of the vectors of these coordinates that `matrix` maps to 0."""
+
+    matrix: Mat
+    coordinates: list[sp.Symbol]
+
+
+def are_equations(value: MatrixLike) -> bool:
+    if isinstance(value, list | tuple):
+        return bool(value) and isinstance(value[0], str | sp.Eq) and all(map(are_equations, value))
+    if isinstance(value, str):  # and not a pasted assignment, such as A = [1 1; 1 2]
+        return "=" in value and not re.search(r"\[|\\begin|\{\{", value)
+    return isinstance(value, sp.Eq)
+
+
+def read_equations(reader: Reader, value: MatrixLike, dimension: int | None) -> Equations:
+    sides = []
+    for item in value if isinstance(value, list | tuple) else [value]:
+        chains = [item.args] if isinstance(item, sp.Eq) else _chains(item)
+        sides += [reader.expression(a) - reader.expression(b) for c in chains for a, b in pairwise(c)]
+    coordinates = _coordinates({s.name: s for side in sides for s in side.free_symbols}, dimension)
+    entries = []
+    for side in sides:
+        row = [side.diff(x) for x in coordinates]
+        if any(entry.has(*coordinates) for entry in row):
+            raise InputError(f"{side} = 0 is not linear in {', '.join(map(str, coordinates))}")
+        if reader.scalar(side.subs(dict.fromkeys(coordinates, 0))):
+            raise InputError(f"{side} = 0 misses the origin, so it is not a subspace")
+        entries += map(reader.scalar, row)
+    for x in coordinates:
+        reader.names.met.pop(x.name, None)
+    return Equations(build.matrix(len(sides), len(coordinates), entries), coordinates)
+
+
+def _chains(text: str) -> list[list[str]]:
+    chains = [re.split("==?", part) for part in re.split(r"[,;\n]|\band\b", text) if part.strip()]
+    for chain in chains:
+        if len(chain) < 2:
+            raise InputError(f"{quoted(chain[0].strip())} is not an equation")
+    return chains
+
+
+def _coordinates(symbols: dict[str, sp.Symbol], dimension: int | None) -> list[sp.Symbol]:
+    indexed = {int(m[1]): name for name in symbols if (m := _INDEXED.fullmatch(name))}
+    lettered = {LETTERS.index(name) + 1: name for name in symbols if name in list(LETTERS)}
+    if bool(indexed) == bool(lettered) or 0 in indexed:
+        raise InputError("name the coordinates x, y, z, w or else x1, x2, x3, …")
+    used = indexed or lettered
+    size = dimension or max(*used, 2)
+    limits.require(size, limits.RANK, "the number of coordinates")
+    if max(used) > size:
+        raise InputError(f"{used[max(used)]} is coordinate {max(used)}, but b has {size} entries")
+    spare = [LETTERS[k] if lettered and k < 4 else f"x{k + 1}" for k in range(size)]
+    return [symbols[used[k + 1]] if k + 1 in used else sp.Symbol(spare[k]) for k in range(size)]

@@ -1,0 +1,213 @@
+"""Numbers, vectors and matrices in any accepted form, as exact values in one Field."""
+
+import numbers
+from array import array
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from itertools import chain
+from os import PathLike
+from typing import Any, Literal, TypeAlias
+
+import sympy as sp
+from flint import fmpq, fmpz, fmpz_mat
+
+from exactproj import limits
+from exactproj.errors import InputError, counted, located, quoted
+from exactproj.exact import build
+from exactproj.exact.convert import as_typed, require_small
+from exactproj.exact.expressions import rational_expr, rational_value
+from exactproj.exact.field import Field, Scalar
+from exactproj.exact.matrix import Mat
+from exactproj.exact.rational import RationalMat
+from exactproj.reading import grammar, pasted
+from exactproj.reading.literals import from_float, plain_number
+
+NumberLike: TypeAlias = Any
+"""An int, Fraction, Decimal, float, complex, SymPy expression, NumPy number, or text."""
+MatrixLike: TypeAlias = Any
+"""Nested lists, a NumPy array, a SymPy matrix, a data frame, pasted text, or a Path."""
+Floats: TypeAlias = Literal["decimal", "binary"]
+Symbols: TypeAlias = str | Iterable[str | sp.Symbol] | None
+
+TALL = 400  # rows from which the BLAS kernel beats FLINT's product, conversion included
+
+
+class Reader:
+    def __init__(self, floats: Floats = "decimal", symbols: Symbols = None) -> None:
+        if floats not in ("decimal", "binary"):
+            raise InputError(f"floats: expected 'decimal' or 'binary', not {quoted(floats)}")
+        self.binary, self.field, self.names = floats == "binary", Field(), grammar.Names()
+        self.typed: list[sp.Expr] = []  # every entry that is not rational
+        for symbol in symbols.replace(",", " ").split() if isinstance(symbols, str) else symbols or ():
+            with located("symbols"):
+                self._declare(sp.Symbol(symbol) if isinstance(symbol, str) else symbol)
+
+    def expression(self, value: NumberLike) -> sp.Expr:
+        exact = self._exact(value)
+        return exact if isinstance(exact, sp.Basic) else rational_expr(exact)
+
+    def scalar(self, value: NumberLike) -> Scalar:
+        exact = self._exact(value)
+        if not isinstance(exact, sp.Basic):
+            return exact
+        if exact.is_Rational:
+            return rational_value(exact)
+        self.typed.append(exact)
+        number = as_typed(self.field, exact)
+        require_small(self.field)
+        return number
+
+    def matrix(self, value: MatrixLike, name: str, *, flat: str = "") -> Mat:
+        """One line of entries is a "row" or a "column" as `flat` says.
+
+        By default it is a row in text, as in MATLAB, and a column in a list, as in SymPy.
+        """
+        with located(name):
+            if hasattr(value, "dtype") and (quick := self._from_array(value)):
+                return quick
+            rows, is_flat = rows_of(value)
+            M = self._from_rows(rows, is_flat)
+        column = flat == "column" or (not flat and not isinstance(value, str | PathLike))
+        return M.T if is_flat and column else M
+
+    def vector(self, value: MatrixLike, name: str) -> Mat:
+        v = self.matrix(value, name, flat="column")
+        if min(v.shape) > 1:
+            raise InputError(f"{name}: expected a vector, but it has {v.m} rows and {v.n} columns")
+        return v if v.n == 1 else v.T
+
+    def _from_rows(self, rows: Sequence[Sequence[Any]], flat: bool) -> Mat:
+        if not rows or not len(rows[0]):
+            raise InputError("it is empty")
+        m, n = len(rows), len(rows[0])
+        limits.require(m * n, limits.ENTRIES, "the number of entries")
+        if len(set(map(len, rows))) > 1:
+            i = next(i for i, row in enumerate(rows) if len(row) != n)
+            raise InputError(f"row {i + 1} has {counted(len(rows[i]), 'entry', 'entries')}, row 1 has {n}")
+        if m >= TALL and m >= n and (tall := _tall_integers(rows)):
+            return tall
+        entries = list(chain.from_iterable(rows))
+        if set(map(type, entries)) == {int}:
+            return RationalMat(fmpz_mat(m, n, entries))
+        for k, entry in enumerate(entries):
+            try:
+                entries[k] = self.scalar(entry)
+            except InputError as error:
+                place = f"entry {k + 1}" if flat else f"row {k // n + 1}, entry {k % n + 1}"
+                raise InputError(f"{place}: {error}") from None
+        return build.matrix(m, n, entries)
+
+    def _from_array(self, value: Any) -> Mat | None:
+        if getattr(value, "ndim", 0) != 2 or len(value) < TALL or type(value).__name__ != "ndarray":
+            return None
+        from exactproj.reading.arrays import array_matrix
+
+        limits.require(value.size, limits.ENTRIES, "the number of entries")
+        return array_matrix(value, binary=self.binary)
+
+    def _exact(self, value: NumberLike) -> Any:
+        """A FLINT rational, or else a SymPy expression."""
+        if isinstance(value, str):
+            number = plain_number(value)
+            return grammar.expression(value, self.names) if number is None else number
+        if isinstance(value, float):
+            return from_float(float(value), binary=self.binary)
+        if isinstance(value, int | fmpz | fmpq):
+            return fmpq(value + 0)
+        if isinstance(value, sp.Expr) and not value.is_Matrix:
+            return self._from_sympy(value)
+        if isinstance(value, numbers.Rational):
+            return fmpq(int(value.numerator), int(value.denominator))
+        if isinstance(value, Decimal | numbers.Real):  # also NumPy's float32, which prints shortest
+            if (number := plain_number(str(value))) is None:
+                raise InputError(f"{value} is not a finite number")
+            binary = self.binary and not isinstance(value, Decimal) and hasattr(value, "as_integer_ratio")
+            return fmpq(*value.as_integer_ratio()) if binary else number  # type: ignore[union-attr]
+        if isinstance(value, numbers.Complex):
+            return self.expression(value.real) + sp.I * self.expression(value.imag)
+        if type(value).__name__ == "bool":  # NumPy's
+            return fmpq(int(value))
+        raise InputError(f"cannot read {quoted(value)}, a {type(value).__name__}, as a number")
+
+    def _from_sympy(self, expr: sp.Expr) -> sp.Expr:
+        if expr.is_Rational:
+            return expr
+        if expr.has(sp.nan, sp.zoo):
+            raise InputError(f"{expr} is undefined: division by zero, or the like")
+        for symbol in sorted(expr.free_symbols, key=str):
+            self._declare(symbol)
+            self.names.met[symbol.name] = symbol
+        for name in ("pi", "e", "i"):
+            if expr.has(grammar.CONSTANTS[name]) and name not in self.names.symbols:
+                self.names.meaning(name)
+        floats = {x: self.expression(float(x) if x == sp.Float(float(x)) else str(x)) for x in expr.atoms(sp.Float)}
+        return expr.xreplace(floats) if floats else expr
+
+    def _declare(self, symbol: sp.Symbol) -> None:
+        if not isinstance(symbol, sp.Symbol):
+            raise InputError(f"{quoted(symbol)} is not a plain symbol")
+        if symbol.is_real is False or (symbol.is_real is None and symbol.is_complex):
+            raise InputError(f"{symbol} is declared complex, but parameters are real: use x + I*y")
+        if self.names.symbols.setdefault(symbol.name, symbol) != symbol:
+            raise InputError(f"two different symbols are named {symbol}: list yours in symbols=")
+
+
+def rows_of(value: MatrixLike) -> tuple[Sequence[Sequence[Any]], bool]:
+    """The entries, unread, and whether they came as one flat line."""
+    if isinstance(value, PathLike):
+        from exactproj.reading.tables.matrices import matrix_file
+
+        value = matrix_file(value)
+    if isinstance(value, str):
+        value = pasted.cells(value)
+    if isinstance(value, pasted.Cells):
+        return value.rows, value.flat
+    items = _listed(value)
+    if items is None:
+        if isinstance(value, numbers.Number | sp.Expr | Decimal):
+            return [[value]], True
+        raise InputError(f"cannot read a {type(value).__name__} as a matrix")
+    if set(map(type, items)) <= {list, tuple}:
+        return items, False
+    if all(isinstance(item, sp.MatrixBase) and item.cols == 1 for item in items):  # a basis
+        if len({item.rows for item in items}) > 1:
+            raise InputError("the column vectors have different lengths")
+        return list(zip(*items)), False
+    if set(map(type, items)) <= {int, float, str}:
+        return [items], True
+    inner = [list(item) if isinstance(item, sp.MatrixBase) else _listed(item) for item in items]
+    if all(row is None for row in inner):
+        return [items], True
+    return [[item] if row is None else row for item, row in zip(items, inner)], False
+
+
+def _listed(value: Any) -> Sequence[Any] | None:
+    if isinstance(value, list | tuple):
+        return value
+    if isinstance(value, str | bytes | dict | set | sp.Expr) and not isinstance(value, sp.MatrixBase):
+        return None
+    if hasattr(value, "itertuples"):  # pandas: by rows, so that no integer passes through a float
+        return list(value.itertuples(index=False, name=None))
+    if hasattr(value, "iter_rows"):
+        return list(value.iter_rows())
+    if str(getattr(value, "dtype", "")) in ("float16", "float32", "complex64") and value.ndim:
+        return list(value.__array__())  # tolist() would widen 0.1 to 0.10000000149
+    if hasattr(value, "tolist"):
+        return listed if isinstance(listed := value.tolist(), list) else None
+    if isinstance(value, range):
+        limits.require(len(value), limits.ENTRIES, "the number of entries")
+    return list(value) if isinstance(value, Iterable) else None
+
+
+def _tall_integers(rows: Sequence[Sequence[Any]]) -> Mat | None:
+    packed = array("q")
+    try:
+        for row in rows:
+            packed.fromlist(row if type(row) is list else list(row))
+    except (TypeError, OverflowError):
+        return None
+    import numpy as np
+
+    from exactproj.exact.kernel import ArrayMat
+
+    return ArrayMat(np.frombuffer(packed, np.int64).reshape(len(rows), -1))

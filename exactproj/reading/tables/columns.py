@@ -1,0 +1,121 @@
+"""The columns of a table that a fit asks for."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from exactproj.errors import InputError, quoted
+from exactproj.exact.batches import Batch
+from exactproj.exact.decimals import Decimals
+from exactproj.reading.datasets import Dataset, complete_rows
+from exactproj.reading.tables.cells import numbers
+from exactproj.reading.tables.dates import ORDERS, Calendar, are_dates, find_calendar
+from exactproj.reading.tables.layout import simplified
+from exactproj.reading.tables.sources import Cells, Table, open_table
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a file leaves open."""
+
+    skip: int = 0
+    decimal: str = ""
+    dates: str = ""
+
+    def __post_init__(self) -> None:
+        if self.decimal not in ("", ".", ","):
+            raise InputError(f"decimal: expected '.' or ',', not {quoted(self.decimal)}")
+        if self.dates not in ("", *ORDERS):
+            raise InputError(f"dates: expected {', '.join(ORDERS)}, not {quoted(self.dates)}")
+
+
+def from_table(data: Any, x: Any, y: Any, weights: Any, hints: Hints, *, binary: bool) -> tuple[Dataset, str]:
+    """The data, and the response as a formula in y: `y` may be a formula in a column's name."""
+    asked = [] if x is None else [x] if isinstance(x, str | int) else list(x)
+    if not all(isinstance(name, str | int | None) for name in (*asked, y, weights)):
+        raise InputError("with data=, x, y and weights are names of columns")
+    plain = [str(name) for name in (*asked, y, weights) if name is not None and not re.search(r"[(,^/*]", str(name))]
+    table = open_table(data, skip=hints.skip, wanted=plain, decimal=hints.decimal)
+    xs = [j for name in asked for j in _predictors(table, str(name))]
+    weight = [] if weights is None else [_column(table, str(weights), "weights")]
+    response, formula = (None, "y") if y is None else _response(table, str(y))
+    if response is None:
+        xs, response = _by_default(table, xs, weight)
+    chosen = [*xs, response, *weight]
+    calendars = {k: c for k, j in enumerate(xs) if (c := _calendar(table, j, hints.dates))}
+
+    def batches() -> Iterator[Batch]:
+        count = 0
+        for cells in table.batches(chosen):
+            columns = [
+                calendars[k].days(column)
+                if k in calendars
+                else numbers(column, hints.decimal or table.mark, bool(hints.decimal), partial(_place, table, cells, j), binary=binary)
+                for k, (j, column) in enumerate(zip(chosen, cells.columns))
+            ]
+            index = [] if xs else [Decimals(np.arange(count, count + len(columns[0])))]
+            count += len(columns[0])
+            yield complete_rows(index + columns, bool(weight), partial(_place, table, cells, chosen[-1]))
+
+    names = [table.names[j] for j in xs] or [""]
+    origins = {k: calendar.origin for k, calendar in calendars.items()}
+    return Dataset(batches, len(names), bool(weight), [*names, table.names[response]], origins), formula
+
+
+def _place(table: Table, cells: Cells, j: int, row: int) -> str:
+    return f"{cells.place(row)}, column {quoted(table.names[j])}"
+
+
+def _matches(table: Table, name: str) -> list[int]:
+    exact = [j for j, known in enumerate(table.names) if known == name]
+    loose = [j for j, known in enumerate(table.names) if simplified(known) == simplified(name)]
+    numbered = [int(name) - 1] if re.fullmatch("[0-9]{1,6}", name) and 0 < int(name) <= len(table.names) else []
+    return exact or loose or numbered
+
+
+def _column(table: Table, name: str, role: str) -> int:
+    found = _matches(table, name)
+    if len(found) > 1:
+        raise InputError(f"{role}: columns {found[0] + 1} and {found[1] + 1} of {table.label} are both named {quoted(name)}: give its number")
+    if not found:
+        raise InputError(f"{role}: {table.label} has no column {quoted(name)}; it has {_listing(table)}")
+    return found[0]
+
+
+def _listing(table: Table) -> str:
+    return ", ".join(map(quoted, table.names[:40])) + (", …" if len(table.names) > 40 else "")
+
+
+def _predictors(table: Table, name: str) -> list[int]:
+    parts = [name] if _matches(table, name) else name.split(",")
+    return [_column(table, part.strip(), "x") for part in parts]
+
+
+def _response(table: Table, text: str) -> tuple[int, str]:
+    if not _matches(table, text) and re.search(r"[(^/*]", text):
+        for name in sorted(table.names, key=len, reverse=True):
+            formula, count = re.subn(rf"(?<!\w){re.escape(name)}(?!\w)", "y", text, flags=re.IGNORECASE)
+            if count and not name.isdigit():
+                return _column(table, name, "y"), formula
+    return _column(table, text, "y"), "y"
+
+
+def _by_default(table: Table, xs: list[int], weight: list[int]) -> tuple[list[int], int]:
+    """The one column that is left is y; of two, the first is x, unless their names say otherwise."""
+    left = [j for j in range(len(table.names)) if j not in xs + weight]
+    if len(left) == 1:
+        return xs, left[0]
+    if len(left) == 2 and not xs:
+        swapped = simplified(table.names[left[0]]) == "y" or simplified(table.names[left[1]]) == "x"
+        return [left[swapped]], left[not swapped]
+    raise InputError(f"say which columns are x and y (--x, --y): {table.label} has {_listing(table)}")
+
+
+def _calendar(table: Table, j: int, order: str) -> Calendar | None:
+    if not are_dates(table.glimpse(j)):
+        return None
+    return find_calendar(((c.columns[0], partial(_place, table, c, j)) for c in table.batches([j])), order)

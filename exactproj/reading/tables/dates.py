@@ -1,0 +1,114 @@
+"""A column of dates, as days since its earliest date."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import polars as pl
+from flint import fmpq
+
+from exactproj.errors import InputError, quoted
+from exactproj.exact.decimals import Decimals
+from exactproj.reading.tables.layout import MISSING
+
+DAY = 86_400_000_000  # microseconds
+ORDERS = ("ymd", "dmy", "mdy")
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_PART = r"[0-9]{1,4}|[a-z]{3,9}"
+_PATTERN = (
+    rf"^(?P<a>{_PART})[-/., ]+(?P<b>{_PART})(?:(?:st|nd|rd|th)?[-/., ]+(?P<c>[0-9]{{1,4}}))?"
+    r"(?:[ t,]+(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9])(?:[.,](?P<micro>[0-9]{1,6})0*)?)?"
+    r" ?(?P<half>am|pm)? ?(?:z|utc|(?P<zone>[-+][0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?$"
+)
+Place = Callable[[int], str]
+
+
+def are_dates(column: pl.Series) -> bool:
+    if column.dtype != pl.String:
+        return column.dtype in (pl.Date, pl.Datetime)
+    first = next((cell for cell in column if cell and cell.strip().lower() not in MISSING), "")
+    match = re.match(_PATTERN, first.strip().lower())
+    if match is None:
+        return False
+    named = any(match[part][:3] in MONTHS for part in "ab")
+    return named or bool(re.match(r"[0-9]{4}-[0-9]{2}$|[0-9]+([-/.])[0-9]{1,2}\1[0-9]+", match[0]))
+
+
+@dataclass(frozen=True)
+class Calendar:
+    order: str
+    origin: datetime.date
+
+    def days(self, column: pl.Series) -> Decimals:
+        start = (self.origin - datetime.date(1970, 1, 1)).days * DAY
+        moments = _moments(column, self.order) - start
+        return Decimals(moments.fill_null(0).to_numpy(), unit=fmpq(1, DAY), missing=moments.is_null().to_numpy())
+
+
+def find_calendar(batches: Iterable[tuple[pl.Series, Place]], order: str) -> Calendar:
+    """The one order of day, month and year that reads every row. The whole column is evidence."""
+    earliest: dict[str, int] = dict.fromkeys([order] if order else ORDERS, 2**62)
+    disputes: dict[tuple[str, str], str] = {}
+    for column, place in batches:
+        present = _cleaned(column).is_not_null()
+        readings = {o: _moments(column, o) for o in earliest}
+        failures = {o: (moments.is_null() & present).arg_true() for o, moments in readings.items()}
+        if all(rows.len() for rows in failures.values()):
+            row = max(rows[0] for rows in failures.values())
+            raise InputError(f"{place(row)}: cannot read {quoted(column[row])} as a date like those before it")
+        earliest = {
+            o: min(least, readings[o].fill_null(2**62).to_numpy().min(initial=2**62))
+            for o, least in earliest.items()
+            if not failures[o].len()
+        }
+        for a, b in ((a, b) for a in earliest for b in earliest if a < b):
+            if (rows := (readings[a] != readings[b]).arg_true()).len():
+                disputes.setdefault((a, b), f"{place(rows[0])}: {quoted(column[rows[0]])}")
+    for (a, b), where in disputes.items():
+        if a in earliest and b in earliest:
+            raise InputError(
+                f"{where} is an ambiguous date, and no row shows which part is the day and which "
+                f"the month: say dates='{a}' or '{b}' (--dates)"
+            )
+    order, least = next(iter(earliest.items()))
+    return Calendar(order, datetime.date(1970, 1, 1) + datetime.timedelta(int(least) // DAY))
+
+
+def _cleaned(column: pl.Series) -> pl.Series:
+    if column.dtype != pl.String:
+        return column
+    text = column.str.strip_chars().str.to_lowercase()
+    return text.set(text.is_in(MISSING), None)
+
+
+def _moments(column: pl.Series, order: str) -> pl.Series:
+    """Microseconds since 1970, and null where a cell is no date in this order."""
+    if column.dtype != pl.String:
+        return column.dt.epoch("us")
+    parts = _cleaned(column).str.extract_groups(_PATTERN).struct.unnest()
+
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).cast(pl.Int64, strict=False).fill_null(0)
+
+    def spelled(layout: str) -> pl.Expr:
+        year, month, day = (pl.col("abc"[layout.index(letter)]) for letter in "ymd")
+        short = year.cast(pl.Int64, strict=False)
+        year = pl.when(year.str.len_bytes() == 4).then(short).when(year.str.len_bytes() == 2).then(short + 1900 + 100 * (short < 69))
+        month = month.str.slice(0, 3).replace(MONTHS, [str(k) for k in range(1, 13)])
+        return pl.concat_str(year, month, day.fill_null("1"), separator="-").str.to_date("%Y-%m-%d", strict=False)
+
+    a, b, c = (pl.col(name) for name in "abc")
+    date = (
+        pl.when(a.str.contains("^[0-9]{4}$")).then(spelled("ymd"))
+        .when(a.str.contains("^[a-z]") & c.is_null()).then(spelled("myd"))
+        .when(c.is_null()).then(None)
+        .when(a.str.contains("^[a-z]")).then(spelled("mdy"))
+        .when(b.str.contains("^[a-z]")).then(spelled("dmy"))
+        .otherwise(spelled(order))
+    )  # fmt: skip
+    hour = pl.when(pl.col("half").is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (pl.col("half") == "pm"))
+    zone = 60 * number("zone") + number("zone_minute") * (1 - 2 * pl.col("zone").str.starts_with("-").fill_null(False).cast(pl.Int64))
+    seconds = 60 * (60 * hour + number("minute") - zone) + number("second")
+    micro = pl.col("micro").str.pad_end(6, "0").cast(pl.Int64).fill_null(0)
+    return parts.select(pl.when(hour <= 24).then(date.cast(pl.Int64) * DAY + 10**6 * seconds + micro)).to_series()

@@ -1,0 +1,67 @@
+"""The words of the grammar, with LaTeX and typeset characters brought to one spelling."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from exactproj.errors import InputError, quoted
+from exactproj.reading.literals import NUMBER
+
+SPELLINGS = {
+    **dict.fromkeys(("−", "–"), "-"),
+    **dict.fromkeys(("×", "·", "⋅", r"\cdot", r"\times"), "*"),
+    **{"**": "^", "÷": "/", "⁄": "/", "≤": "<=", "≥": ">=", "≠": "!=", "π": "pi", "∞": "oo"},
+    **{r"\le": "<=", r"\leq": "<=", r"\ge": ">=", r"\geq": ">=", r"\infty": "oo"},
+    **{r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\varphi": "phi", r"\lvert": "|", r"\rvert": "|"},
+}
+_SPACING = re.compile(r"\\(?:left|right|displaystyle|quad|qquad|[bB]igg?[lr]?)(?![a-zA-Z])|\\[,;:! ]|~")
+_UPRIGHT = re.compile(r"\\(?:mathrm|mathit|operatorname)\{(\w+)\}")
+_RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
+_VULGAR = re.compile("([0-9]*)([¼-¾⅐-⅞])")
+_TOKEN = re.compile(
+    rf"""(?P<space>\s+)
+    |(?P<number>{NUMBER})
+    |(?P<quoted>Symbol\("(?:[^"\\]|\\.)*"\))
+    |(?P<command>\\[a-zA-Z]+(?:_\{{\w+\}}|_\w)?)
+    |(?:(?:np|sp|math|numpy|sympy)\.)?(?P<name>[^\W\d_](?:_\{{\w+\}}|\w)*)
+    |(?P<sign>\*\*|<=|>=|!=|[-+*/^()\[\]{{}},<>=&|√∛−–×·⋅÷⁄≤≥≠∞])""",
+    re.VERBOSE,
+)
+
+
+class Token(NamedTuple):
+    kind: str  # number, name, quoted, sign or end
+    text: str
+    spaced: bool  # whether a space comes before it
+    start: int
+    end: int
+
+
+def plain(text: str) -> str:
+    """`text` without LaTeX spacing, raised digits and vulgar fractions."""
+    if 'Symbol("' in text:
+        return text
+    text = _UPRIGHT.sub(r"{\1}", _SPACING.sub(" ", text))
+    if not text.isascii():
+        text = _RAISED.sub(lambda m: f"^({unicodedata.normalize('NFKC', m[0])})", text)
+        text = _VULGAR.sub(lambda m: f"({m[1] or 0}+{unicodedata.normalize('NFKC', m[2])})", text)
+    return text
+
+
+def tokenise(text: str) -> list[Token]:
+    tokens, position, spaced = [], 0, False
+    while position < len(text):
+        match = _TOKEN.match(text, position)
+        if match is None:
+            raise InputError(f"cannot read {quoted(text)}: unexpected {text[position]!r}")
+        kind = match.lastgroup or ""
+        if kind != "space":
+            word = SPELLINGS.get(match[kind], match[kind])
+            if kind != "quoted" and word not in (r"\frac", r"\sqrt") and word[0] == "\\":
+                word = word[1:]
+            if kind in ("name", "command") or word == "oo":
+                kind = "name" if word[0].isalpha() else "sign"
+                word = word.replace("{", "").replace("}", "")
+            tokens.append(Token(kind, word, spaced, match.start(), match.end()))
+        position, spaced = match.end(), kind == "space"
+    return [*tokens, Token("end", "", spaced, position, position)]
