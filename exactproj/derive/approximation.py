@@ -1,0 +1,71 @@
+"""The best approximation of a function: least squares with integrals for dot products."""
+
+import sympy as sp
+
+from exactproj.derive import routes
+from exactproj.derive.page import Page, unknown
+from exactproj.proof.claims import Combination, equal
+from exactproj.proof.definitions import G, c, inner_product, s, sse, x
+from exactproj.proof.document import Display, Posed
+from exactproj.proof.terms import Formula, Integral, Name
+
+ALL_INTEGRALS = 3  # functions, up to which the steps show each entry of G
+
+
+def narrate(page: Page, method: str) -> None:
+    formulas = page.facts.formulas
+    (variable,), (f,), (weight,) = (formulas[key] for key in ("variable", "f", "weight"))
+    basis, (lower, upper) = formulas["basis"], formulas["interval"]
+    g = Formula(sp.Function("g")(variable))
+    gap = sp.Function("f")(variable) - g.expr
+    squared = (sp.Abs(gap, evaluate=False) if any(u.has(sp.I) for u in (f, *basis)) else gap) ** 2
+    page.heading("The problem")
+    page.say("Approximate")
+    page.show(Posed(Formula(sp.Function("f")(variable)), Formula(f)))
+    page.say("by the combination {} of the functions", g)
+    page.show(*(Posed(unknown(f"phi_{j + 1}"), Formula(u)) for j, u in enumerate(basis)))
+    page.say("that minimises the squared error")
+    page.show(Formula(sp.Integral(squared * weight, (variable, lower, upper))))
+    if page.detail != "answer":
+        _inner_products(page)
+        routes.ROUTES[method](page)
+        page.heading("The approximation")
+    page.blocks.append(Display((result(page),), boxed=True))
+    if page.detail != "answer" and "sse" in page:
+        page.say("With {s} the inner product of {} with itself, the squared error is", unknown("f"))
+        page.show(equal(s, _integral(page, f, f, s, 0, 0), page.written(s)))
+        page.show(page.stated(sse, s - c.H * x, decimals=True))
+
+
+def result(page: Page) -> Combination:
+    g = Formula(sp.Function("g")(*page.facts.formulas["variable"]))
+    return Combination(g, x, page.written(x), page.facts.formulas["basis"])
+
+
+def _inner_products(page: Page) -> None:
+    basis, (f,) = page.facts.formulas["basis"], page.facts.formulas["f"]
+    page.heading("The inner products")
+    page.say(
+        "The error is least when it is perpendicular to every {}, with an integral in place of the "
+        "dot product. That gives the normal equations {}, where {G} holds the inner products of the "
+        "functions with each other and {c} holds theirs with {}. The integrals come from SymPy and "
+        "are confirmed by numerical quadrature, not proved; all that follows from them is exact.",
+        unknown("phi_j"),
+        equal(G * x, c),
+        unknown("f"),
+    )
+    n = len(basis)
+    pairs = [(i, j) for i in range(n) for j in range(i, n)]
+    entries = [(G, i, j, basis[j]) for i, j in pairs if n <= ALL_INTEGRALS or page.detail == "full"]
+    claims = []
+    for name, i, j, other in entries + [(c, i, 0, f) for i in range(n)]:
+        key = f"G_{i + 1},{j + 1}" if name == G else f"c_{i + 1}"
+        entry = page.let(key, page[name.key].take([i], [j]))
+        claims.append(page.stated(entry, _integral(page, basis[i], other, name, i, j)))
+    if entries:
+        page.show(*claims[: len(entries)])
+    page.show(*claims[len(entries) :])
+
+
+def _integral(page: Page, u: sp.Expr, v: sp.Expr, name: Name, i: int, j: int) -> Integral:
+    return inner_product(page.facts, u, v, page[name.key].take([i], [j]))

@@ -1,0 +1,162 @@
+"""A fit: the model, one equation for each point, the normal equations, the function, the table."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from exactproj.algebra.inference import Inference
+from exactproj.derive import routes
+from exactproj.derive.page import Page, is_followable, unknown, wants_decimals
+from exactproj.derive.summary import table
+from exactproj.errors import counted
+from exactproj.exact.matrix import Mat
+from exactproj.exact.tidy import size
+from exactproj.proof.claims import Combination, Encloses, equal
+from exactproj.proof.definitions import A, G, W, b, c, e, ridge, s, sse, x
+from exactproj.proof.document import Display, Model, Posed
+from exactproj.proof.terms import ZERO, Form, Formula, NormSquared, Term, Value
+
+EQUATIONS = 8  # points whose equations are all written out
+READABLE = 400  # the size of an exact coefficient past which the function is boxed in decimals
+
+
+@dataclass(frozen=True)
+class Story:
+    points: Mat  # rows (x…, y): all of them, or the first few and the last
+    design: Mat  # [A | y | 1] on those rows
+    left_out: int
+    names: Sequence[str]
+    origins: Mapping[int, datetime.date]
+    weighted: bool
+    inference: Inference | None
+
+
+def narrate(page: Page, method: str, story: Story) -> None:
+    page.heading("The model")
+    _model(page, story)
+    if page.detail != "answer":
+        _equations(page, story)
+        if "near_inverse" in page:
+            _enclosure(page)
+        else:
+            routes.ROUTES[method](page)
+        page.heading("The fitted function")
+    exact = function(page)
+    decimal = Combination(exact.label, x, page.written(x, "decimal"), exact.basis)
+    long = "near_inverse" not in page and any(size(entry) > READABLE for entry in page["x_hat"].entries())
+    if long and wants_decimals(page["x_hat"]):
+        page.blocks.append(Display((decimal,), boxed=True))
+        page.say("The exact coefficients are too long for a page. They are in the JSON form.")
+    else:
+        page.blocks.append(Display((exact,), boxed=True))
+        if "near_inverse" not in page and wants_decimals(page["x_hat"]):
+            page.show(decimal)
+    if page.detail != "answer":
+        _residuals(page)
+    if "total" in page:
+        page.heading("Summary")
+        table(page, story.inference, story.names)
+
+
+def summary(page: Page, story: Story) -> None:
+    _model(page, story)
+    if "total" in page:
+        table(page, story.inference, story.names)
+    else:
+        page.show(function(page))
+
+
+def function(page: Page) -> Combination:
+    return Combination(Formula(*page.facts.formulas["response"]), x, page.written(x), page.facts.formulas["basis"])
+
+
+def axis_labels(variables: Sequence[sp.Symbol], names: Sequence[str], origins: Mapping[int, datetime.date]) -> list[str]:
+    labels = [name or str(symbol) for name, symbol in zip(names or [""] * (len(variables) + 1), (*variables, "y"))]
+    return [f"{label} (days since {origins[k]})" if k in origins else label for k, label in enumerate(labels)]
+
+
+def _coefficient(page: Page, j: int) -> Term:
+    return unknown(f"beta_{j + (page.facts.formulas['basis'][0] != 1)}")
+
+
+def _model(page: Page, story: Story) -> None:
+    formulas, count = page.facts.formulas, int(page["rows_used"][0, 0])
+    page.say(f"Fit to {counted(count, 'point')} the model")
+    coefficients = tuple(_coefficient(page, j) for j in range(len(formulas["basis"])))
+    page.show(Model(coefficients, tuple(map(Formula, formulas["basis"])), Formula(*formulas["response"])))
+    clauses, parts = [], []
+    for k, symbol in enumerate((*formulas["variables"], sp.Symbol("y"))):
+        name, origin = story.names[k] if story.names else None, story.origins.get(k)
+        if name == "":
+            clauses.append("{} counts the rows from 0")
+            parts.append(Formula(symbol))
+        elif origin or name not in (None, symbol.name):
+            clauses.append("{} is " + ("column “{}”" if name else "the date") + (f" in days since {origin}" if origin else ""))
+            parts += [Formula(symbol), *filter(None, [name])]
+    if clauses:
+        page.say(f"where {', '.join(clauses)}.", *parts)
+    if story.left_out:
+        cause = "a missing value or a weight of zero" if story.weighted else "a missing value"
+        page.say(f"{counted(story.left_out, 'row')} with {cause} {'was' if story.left_out == 1 else 'were'} left out.")
+    if story.weighted:
+        page.say("Each squared residual is multiplied by its weight; the weights are the diagonal of {W}.")
+    if "ridge" in page:
+        beta = unknown("beta")
+        page.say("The penalty {} is added to the sum of squares, with {}.", ridge * NormSquared(beta), page.stated(ridge))
+
+
+def _equations(page: Page, story: Story) -> None:
+    n, beta = page["x_hat"].m, unknown("beta")
+    rows, values = story.design.take(None, range(n)), story.design.column(n)
+    page.heading("One equation for each point")
+    if "A" in page and rows.m <= EQUATIONS and is_followable(story.design):
+        for i in range(rows.m):
+            entries = tuple(Value(rows.take([i], [j]), "plain") for j in range(n))
+            page.show(Model(tuple(_coefficient(page, j) for j in range(n)), entries, Value(values.take([i])), True))
+    powers = [sp.Symbol("x") ** k for k in range(n)] == list(page.facts.formulas["basis"])
+    name = "Vandermonde matrix" if powers and n > 2 else "design matrix"
+    page.say(f"Together they are {{}}, where each row of the {name} {{A}} holds the basis at one point:", Posed(A * beta, b))
+    if "A" in page:
+        page.show(*(page.stated(key, "plain") for key in (A, b, *([W] if "W" in page else []))))
+        M, right = routes.normal_equations(page)
+        page.say("The best coefficients solve the normal equations {}.", equal(M * x, right))
+        return
+    form: Form = "plain" if rows.m == page["rows_used"][0, 0] else "excerpt"
+    page.show(Posed(A, Value(rows, form)), Posed(b, Value(values, form)))
+    left = A.H * W if story.weighted else A.H
+    page.say(
+        "One pass over the data sums {} and {}, and the normal equations need nothing else. The "
+        "checked claims start from these sums.",
+        Posed(G, left * A),
+        Posed(c, left * b),
+    )
+
+
+def _enclosure(page: Page) -> None:
+    M, right = routes.normal_equations(page)
+    page.heading("The normal equations")
+    page.say(
+        "A closed form would be unreadable, so each number is held as an interval that is proved "
+        "to contain it, and every digit shown is right."
+    )
+    page.show(page.stated(G), page.stated(c))
+    page.because(Encloses(M, right, x, page["near_inverse"]))
+    page.say("The solution of {} is", equal(M * x, right))
+    page.show(page.stated(x))
+
+
+def _residuals(page: Page) -> None:
+    if "sse" not in page:
+        return
+    page.heading("The residuals")
+    if "error" in page:
+        page.show(page.stated(e, b - A * x))
+        if "ridge" not in page:
+            page.say("They are perpendicular to every column, {}, and their sum of squares is", equal(A.H * page.facts.weighted(e), ZERO))
+        page.show(page.stated(sse, page.facts.norm_squared(e), decimals=True))
+    else:
+        page.say("With {s} the sum of the squares of {b}, the residuals' sum of squares is")
+        formula = s - c.H * x - ridge * NormSquared(x) if "ridge" in page else s - c.H * x
+        page.show(page.stated(sse, formula, decimals="near_inverse" not in page))

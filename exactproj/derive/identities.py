@@ -1,0 +1,52 @@
+"""The identities of a projection: checked on the numbers, and proved in general."""
+
+from exactproj.derive.page import Page
+from exactproj.proof.claims import Law, Unequal, equal
+from exactproj.proof.definitions import P, W, b, e, p
+from exactproj.proof.terms import ZERO, Group, Inverse, Name, Square, Term
+
+A = Name("A")
+
+
+def on_these_numbers(page: Page) -> None:
+    weighted, norm = page.facts.weighted, page.facts.norm_squared
+    page.say("For these {}, by exact arithmetic:", "entries" if page.facts.numbers.parameters else "numbers")
+    if "error" in page:
+        perpendicular = page.worked(A.H * weighted(e))
+        page.show(equal(*perpendicular.terms[:-1], ZERO))
+    if "P" in page:
+        symmetry = equal(Group(W * P).H, W * P) if "W" in page else equal(P.H, P)
+        claims = [equal(Square(P), P), symmetry, equal(P * A, A)]
+        page.show(*claims, *([equal(P * b, p), equal(P * e, ZERO)] if "error" in page else []))
+        if "W" in page and not page["P"].H.equals(page["P"]):
+            page.say("With these weights {}: it is the product {} that is symmetric.", Unequal(P.H, P), W * P)
+    if "error" in page:
+        parts = page.written(norm(p)) + page.written(norm(e))
+        page.show(equal(norm(p) + norm(e), parts, page.written(norm(b)), norm(b)))
+
+
+def in_general(page: Page, letter: str) -> None:
+    """`letter` names the matrix whose columns are independent."""
+    if page.again:
+        return
+    M, weighted, norm = Name(letter), page.facts.weighted, page.facts.norm_squared
+    gram = M.H * weighted(M)
+    left = M.H * W if "W" in page else M.H
+    formula = M * Inverse(gram) * left
+
+    def law(*terms: Term) -> None:
+        page.show(Law(terms, letter, "W" in page))
+
+    also = " and every positive definite {W}" if "W" in page else ""
+    page.say(f"For every {{}} with independent columns{also}, by cancelling {{}} against its inverse:", M, gram)
+    law(Square(P), M * Inverse(gram) * Group(gram) * Inverse(gram) * left, formula, P)
+    if "W" in page:
+        law(Group(W * P).H, W * M * Inverse(gram).H * left, W * formula, W * P)
+    else:
+        law(P.H, M * Inverse(gram).H * left, formula, P)
+    law(P * M, M * Inverse(gram) * Group(gram), M)
+    if "error" in page:
+        law(left * e, left * b - Group(gram) * Inverse(gram) * left * b, ZERO)
+        law(P * e, P * Group(b - P * b), P * b - Square(P) * b, ZERO)
+        cross = p.H * weighted(e) + e.H * weighted(p)
+        law(norm(b), norm(p + e), norm(p) + Group(cross) + norm(e), norm(p) + norm(e))

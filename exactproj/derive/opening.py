@@ -1,0 +1,45 @@
+"""What comes before any problem: how its letters were read, and where the answer holds."""
+
+from collections.abc import Mapping, Sequence
+
+import sympy as sp
+
+from exactproj.derive.page import Page, joined
+from exactproj.proof.document import Math
+from exactproj.proof.terms import Formula
+
+CONSTANTS = {sp.pi: "the circle constant", sp.E: "Euler's number", sp.I: "the imaginary unit"}
+
+
+def letters(page: Page, met: Mapping[str, sp.Expr]) -> None:
+    meanings: dict[str, list[Math]] = {}
+    for meaning in sorted(set(met.values()), key=lambda m: (not m.is_Symbol, str(m))):
+        meanings.setdefault(_role(meaning), []).append(Formula(meaning))
+    clauses, parts = [], []
+    for role, names in meanings.items():
+        template, listed = joined(names)
+        plural = f"are {role.split(' ', 1)[1]}s" if len(names) > 1 else f"is {role}"
+        clauses.append(f"{template} {plural}")
+        parts += listed
+    if clauses:
+        page.say(f"Here {'; '.join(clauses)}.", *parts)
+
+
+def conditions(
+    page: Page, needed: Sequence[sp.Rel], working: Sequence[sp.Rel], refusals: Sequence[tuple[sp.Eq, str]]
+) -> None:
+    if needed:
+        page.say("The answer holds for")
+        page.show(*map(Formula, needed))
+    if working:
+        page.say("Some steps divide by more, and as written they also need")
+        page.show(*map(Formula, working))
+    for point, reason in refusals:
+        page.say("For {} there is no answer ({}).", Formula(point), reason)
+
+
+def _role(meaning: sp.Expr) -> str:
+    if not meaning.is_Symbol:
+        return CONSTANTS.get(meaning, "a constant")
+    sign = next((s for s in ("positive", "negative", "nonnegative") if getattr(meaning, f"is_{s}")), "real")
+    return f"a {sign} parameter"

@@ -1,0 +1,129 @@
+"""The pen that every topic writes with."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, TypeAlias
+
+import sympy as sp
+
+from exactproj.algebra.rank import inverse
+from exactproj.exact.field import Number
+from exactproj.exact.matrix import Mat
+from exactproj.exact.rational import RationalMat
+from exactproj.exact.signs import is_constant
+from exactproj.exact.tidy import size
+from exactproj.proof import terms as t
+from exactproj.proof.claims import Claim, Equal, equal
+from exactproj.proof.definitions import Facts
+from exactproj.proof.document import Block, Display, Heading, Math, Text, Unprinted, walk
+from exactproj.proof.evaluation import Evaluator
+from exactproj.proof.terms import Form
+
+Detail: TypeAlias = Literal["answer", "steps", "full"]
+
+FOLLOWABLE = 8  # rows or columns; nobody follows a larger product entry by entry
+
+
+def text(template: str, *parts: str | Math) -> Text:
+    """`{}` takes the next part and `{A}` is the name A. Users' words only ever come as parts."""
+    waiting, pieces = iter(parts), re.split(r"\{(\w*)\}", template)
+    filled = [(t.Name(p) if p else next(waiting)) if k % 2 else p for k, p in enumerate(pieces)]
+    return Text(tuple(part for part in filled if part != ""))
+
+
+def joined(parts: Sequence[str | Math]) -> tuple[str, list[str | Math]]:
+    """A template for "a, b and c", and its parts."""
+    template = ", ".join(["{}"] * (len(parts) - 1)) + " and {}" if len(parts) > 1 else "{}"
+    return template, list(parts)
+
+
+def unknown(name: str) -> t.Term:
+    return t.Formula(sp.Symbol(name))
+
+
+class Page:
+    def __init__(self, facts: Facts, detail: Detail, *, again: bool = False) -> None:
+        self.facts = replace(facts, values=dict(facts.values), gram_is_confirmed=False)
+        self.value = Evaluator(facts.numbers, self.facts.values)
+        self.detail = detail
+        self.again = again  # a special case of a problem just told: its theory is not repeated
+        self.blocks: list[Block] = []
+
+    def __getitem__(self, key: str) -> Mat:
+        return self.facts.values[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.facts
+
+    def heading(self, template: str, *parts: str | Math) -> None:
+        if not self.again:
+            self.blocks.append(Heading(text(template, *parts)))
+
+    def say(self, template: str, *parts: str | Math) -> None:
+        self.blocks.append(text(template, *parts))
+
+    def show(self, *items: Math) -> None:
+        self.blocks.append(Display(items))
+
+    def box(self, name: t.Term, form: Form = "factored") -> None:
+        """The answer: exact first, and decimals second where they add something."""
+        self.blocks.append(Display((self.stated(name, form, decimals=True),), boxed=True))
+
+    def because(self, *claims: Claim) -> None:
+        self.blocks.append(Unprinted(claims))
+
+    def let(self, key: str, value: t.Term | Mat) -> t.Name:
+        self.facts.values[key] = value if isinstance(value, Mat) else self.value(value)
+        return t.Name(key)
+
+    def inverse(self, term: t.Term) -> t.Inverse:
+        return t.Inverse(term, inverse(self.value(term)))
+
+    def written(self, term: t.Term, form: Form = "factored") -> t.Value:
+        return t.Value(self.value(term), form)
+
+    def stated(self, *terms: t.Term | Form, decimals: bool = False) -> Equal:
+        """The terms, then their value, in the form named last if one is."""
+        chain = [term for term in terms if isinstance(term, t.Term)]
+        value = self.written(chain[0], terms[-1] if isinstance(terms[-1], str) else "factored")
+        rounded = [t.Value(value.matrix, "decimal")] if decimals and wants_decimals(value.matrix) else []
+        return equal(*chain, value, *rounded)
+
+    def worked(self, *terms: t.Term, form: Form = "factored", decimals: bool = False) -> Equal:
+        """Formula, numbers put in, result."""
+        put_in = self.numbers_in(terms[-1])
+        matrices = [node for node in walk(put_in) if isinstance(node, Mat)]
+        middle = [put_in] if all(map(is_followable, matrices)) else []
+        return self.stated(*terms, *middle, form, decimals=decimals)
+
+    def numbers_in(self, term: t.Term) -> t.Term:
+        match term:
+            case t.Product(factors):
+                return t.Product(tuple(map(self.numbers_in, factors)))
+            case t.Sum(terms):
+                return t.Sum(tuple(map(self.numbers_in, terms)))
+            case t.Negative(inner):
+                return t.Negative(self.numbers_in(inner))
+            case t.Quotient(top, bottom):
+                return self.numbers_in(top) / self.numbers_in(bottom)
+            case t.Name("A" | "b" | "W") | t.Adjoint(t.Name("A" | "b")):
+                return self.written(term, "plain")
+        return self.written(term)
+
+
+def is_followable(M: Mat) -> bool:
+    return max(M.shape) <= FOLLOWABLE and all(size(x) <= 24 for x in M.entries())
+
+
+def is_numeric(M: Mat) -> bool:
+    return isinstance(M, RationalMat) or all(is_constant(x) for x in M.entries())
+
+
+def wants_decimals(M: Mat) -> bool:
+    if not is_numeric(M) or (M.n > 1 and isinstance(M, RationalMat)) or not M.m * M.n:
+        return False
+    entries = M.entries()
+    if isinstance(entries[0], Number):
+        return any(g is not sp.I for x in entries for g in x.support)
+    return any(getattr(x, "q", 0) != 1 for x in entries)

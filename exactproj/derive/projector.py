@@ -1,0 +1,106 @@
+"""The projection matrix."""
+
+from exactproj.derive import identities
+from exactproj.derive.elimination import invert
+from exactproj.derive.page import Page, joined, unknown
+from exactproj.errors import counted
+from exactproj.exact import build
+from exactproj.proof.claims import Rank, equal
+from exactproj.proof.definitions import A, P, W
+from exactproj.proof.document import Posed
+from exactproj.proof.terms import ZERO, Formula, Name, Term, Value
+
+
+def narrate(page: Page) -> None:
+    page.heading("The problem")
+    subspace(page, "Find the matrix {P} that projects onto")
+    if page.detail != "answer":
+        page.heading("The projection matrix")
+        if not page.again and page.facts.ranks["rank"].rows:
+            page.say(
+                "The projection of any {b} is a combination {} of the columns, chosen so that what "
+                "is left of {b} is perpendicular to them all. Solving for the combination gives "
+                "one matrix that serves every {b}.",
+                A * unknown("x"),
+            )
+        letter = form(page, inverted=False, final=True)
+    page.box(P)
+    if page.detail != "answer":
+        page.heading("Checks")
+        identities.on_these_numbers(page)
+        identities.in_general(page, letter)
+
+
+def subspace(page: Page, task: str, *more: Term) -> None:
+    """States the task for the column space of A, or for the solutions of equations."""
+    others = [page.stated(name, "plain") for name in more]
+    if "E" not in page:
+        page.say(f"{task} the {'line through the column' if page['A'].n == 1 else 'column space'} of {{A}}, where")
+        page.show(page.stated(A, "plain"), *others)
+    else:
+        names = page.facts.formulas["coordinates"]
+        template, parts = joined([Formula(name) for name in names[:12]])
+        order = f"in the coordinates {template}" + (" and so on" if len(names) > 12 else "")
+        page.say(f"{task} the solutions of {{}}, {order}, where", Posed(Name("E") * unknown("v"), ZERO), *parts)
+        page.show(page.stated(Name("E"), "plain"), *others)
+        page.say("Set one free variable at a time. The solutions are the column space of")
+        page.show(page.stated(A, "plain"), equal(Name("E") * A, ZERO))
+    inner_product(page)
+
+
+def inner_product(page: Page) -> None:
+    if "W" in page:
+        v = unknown("v")
+        page.say(
+            "Lengths and right angles are weighted, {}. The weights multiply the squares, and are "
+            "not squared themselves:",
+            Posed(page.facts.norm_squared(v), v.H * W * v),
+        )
+        page.show(page.stated(W, "plain"))
+
+
+def independent_columns(page: Page) -> Name:
+    """A, or its pivot columns B."""
+    witness = page.facts.ranks["rank"]
+    if len(witness.columns) == page["A"].n:
+        return A
+    numbers = [str(j + 1) for j in witness.columns]
+    template, parts = joined(numbers) if len(numbers) <= 12 else ("of the reduced form's pivots", [])
+    page.say(
+        f"The columns of {{A}} are dependent: it has {counted(page['A'].n, 'column')} and {{}}. "
+        f"{'Columns' if len(numbers) > 1 else 'Column'} {template} alone "
+        f"{'span' if len(numbers) > 1 else 'spans'} the same space, so use",
+        rank_claim(page),
+        *parts,
+    )
+    B = page.let("B", page["A"].take(None, witness.columns))
+    page.because(equal(B, A * Value(build.selection(page["A"].n, witness.columns))))
+    page.show(page.stated(B, "plain"))
+    return B
+
+
+def rank_claim(page: Page) -> Rank:
+    """About A where its own witness is at hand, and else about its Gram matrix."""
+    term = page.facts.ranked
+    shown = {"G": A.H * page.facts.weighted(A), "H": A * A.H}
+    return Rank(shown.get(term.key, term), page.facts.ranks["rank"])
+
+
+def form(page: Page, *, inverted: bool, final: bool = False) -> str:
+    """Works out P, and returns the letter of the independent columns it used."""
+    if not page.facts.ranks["rank"].rows:
+        page.say("The column space holds only the zero vector, so {}.", equal(P, ZERO))
+        return "A"
+    M = independent_columns(page)
+    gram, left = M.H * page.facts.weighted(M), M.H * W if "W" in page else M.H
+    if final and page[M.key].n > 1:
+        page.show(page.worked(gram, form="plain"))
+    if page[M.key].n == 1:
+        page.say("For a single column, {} is a number:", gram)
+        formula = (M * left) / gram
+        chain = page.stated(P, formula, page.written(M * left, "plain") / page.written(gram))
+    else:
+        inverse = invert(page, gram) if final or (page.detail == "full" and not inverted) else page.inverse(gram)
+        chain = page.worked(P, M * inverse * left)
+    page.show(equal(*chain.terms[:-1]) if final else chain)
+    return M.key

@@ -1,0 +1,215 @@
+"""The routes to x̂. Each ends in a claim that what it found is the x̂ of the answer."""
+
+from collections.abc import Callable
+
+from exactproj.algebra import gram_schmidt, least_squares, svd
+from exactproj.algebra.rank import RankFactors
+from exactproj.derive import pseudoinverse, qr
+from exactproj.derive import svd as svd_steps
+from exactproj.derive.elimination import invert, reduce_augmented
+from exactproj.derive.page import FOLLOWABLE, Page, unknown
+from exactproj.derive.projector import rank_claim
+from exactproj.errors import counted
+from exactproj.exact import build
+from exactproj.proof.claims import Rank, equal
+from exactproj.proof.definitions import A, C, N, Q, R, U, V, W, b, d, pinv, ridge, x
+from exactproj.proof.document import Posed
+from exactproj.proof.terms import ZERO, Blocks, Identity, Name, Term, Value
+
+REDUCIBLE = 60  # unknowns; beyond this the witnesses of a row reduction cost more than solving
+
+
+def normal_equations(page: Page) -> tuple[Term, Term]:
+    """Their matrix and right side. A problem that starts from its Gram matrix has no A."""
+    left = A.H * W if "W" in page else A.H
+    gram, right = (left * A, left * b) if "A" in page else (Name("G"), Name("c"))
+    return gram + ridge * Identity(page["x_hat"].m) if "ridge" in page else gram, right
+
+
+def normal(page: Page) -> None:
+    if page["x_hat"].m > REDUCIBLE:
+        page.heading("The solution")
+        page.say("Eliminating in the {} normal equations gives", f"{page['x_hat'].m:,}")
+    elif _has_orthogonal_columns(page):
+        _dot_products(page)
+    elif "C" in page:
+        _products(page)
+        _bordered(page)
+    else:
+        _products(page)
+        page.say("Row-reduce the augmented matrix:")
+        factors, particular = reduce_augmented(page, *normal_equations(page))
+        if 0 < factors.rank < factors.M.n:
+            _shortest(page, page.let("x_0", particular))
+    conclude(page)
+
+
+def by_inverse(page: Page) -> None:
+    witness = page.facts.ranks["system" if "ridge" in page else "rank"]
+    if len(witness.rows) < page["x_hat"].m:
+        page.say("The columns are dependent, so {} has no inverse. Row reduction still works.", normal_equations(page)[0])
+    if len(witness.rows) < page["x_hat"].m or page["x_hat"].m == 1:
+        return normal(page)
+    _products(page)
+    M, right = normal_equations(page)
+    page.heading("The inverse")
+    inverse = invert(page, M)
+    if "A" in page:
+        mapping = inverse * (A.H * W if "W" in page else A.H)
+        page.say("The matrix that maps {b} to {x_hat} is")
+        page.show(page.worked(mapping))
+        page.say("Apply it to {b}:")
+        page.show(equal(x, mapping * b, page.written(mapping) * page.written(b, "plain")))
+    else:
+        page.show(equal(x, inverse * right))
+    return conclude(page)
+
+
+def by_pseudoinverse(page: Page) -> None:
+    factors = RankFactors(page["A"])
+    page.let("pinv", least_squares.pseudoinverse(page["A"], factors.C, factors.R)[0])
+    page.heading("The pseudoinverse")
+    pseudoinverse.form(page)
+    page.show(page.stated(pinv))
+    page.say("It maps {b} to the shortest solution of the normal equations:")
+    page.show(equal(*page.worked(x, pinv * b).terms[:-1]))
+    conclude(page)
+
+
+def by_qr(page: Page) -> None:
+    found = gram_schmidt.factorise(page.facts.numbers, page["A"], page.facts.values.get("W"))
+    page.facts.values |= {"Q": found.Q, "R": found.R}
+    if found.pivots:
+        qr.steps(page, found)
+        page.show(page.stated(Q), page.stated(R))
+        page.heading("Back substitution")
+        right = Q.H * page.facts.weighted(b)
+        page.say(
+            "With {} and {}, the normal equations become the triangular system {}:",
+            equal(A, Q * R),
+            equal(Q.H * page.facts.weighted(Q), Identity(len(found.pivots))),
+            equal(R * x, right),
+        )
+        page.show(equal(page.written(R) * x, page.written(right)))
+        many = len(found.pivots) < page["A"].n
+        page.say("Solve from the last row up" + (", and take the shortest solution:" if many else ":"))
+    conclude(page)
+
+
+def by_svd(page: Page) -> None:
+    found = svd.decompose(page.facts.numbers, page["A"], full=False)
+    page.facts.values |= {"U": found.U, "S": found.S, "V": found.V}
+    svd_steps.steps(page, found)
+    svd_steps.factors(page, boxed=False)
+    page.heading("The solution")
+    inverse = svd_steps.pseudoinverse(page, found)
+    page.show(equal(x, V * inverse * U.H * b, page.written(pinv) * page.written(b, "plain")))
+    conclude(page)
+
+
+ROUTES: dict[str, Callable[[Page], None]] = {
+    "normal": normal,
+    "inverse": by_inverse,
+    "pinv": by_pseudoinverse,
+    "qr": by_qr,
+    "svd": by_svd,
+}
+
+
+def conclude(page: Page) -> None:
+    if page.facts.kind == "solve":
+        page.box(x, "plain")
+    else:
+        page.show(page.stated(x, "plain", decimals=page.facts.kind != "project"))
+    if page.facts.kind != "project":
+        other_solutions(page)
+
+
+def other_solutions(page: Page) -> None:
+    if "null_basis" not in page:
+        if len(page.facts.ranks["rank"].rows) < page["x_hat"].m and "system" not in page.facts.ranks:
+            page.say("This is the shortest of many solutions, since {}.", rank_claim(page))
+        return
+    count = page["null_basis"].n
+    if not count:
+        return
+    if count == 1:
+        free, what = unknown("t") * N, "any number {}"
+    else:
+        free, what = N * unknown("t"), f"any vector {{}} of {count} numbers"
+    page.because(Rank(N, page.facts.ranks["null_basis"]), equal(N.H * x, ZERO))
+    page.say(f"This is the shortest solution. For {what}, {{}} fits equally well, where", unknown("t"), x + free)
+    page.show(page.stated(N, "plain"))
+
+
+def _products(page: Page) -> None:
+    M, right = normal_equations(page)
+    page.heading("The normal equations")
+    if "A" not in page:
+        page.show(page.stated(Name("G"), "plain"), page.stated(right, "plain"))
+    else:
+        page.show(page.worked(A.H * page.facts.weighted(A), form="plain"))
+        page.show(page.worked(right, form="plain"))
+    if "ridge" in page:
+        page.show(page.stated(M, "plain"))
+
+
+def _has_orthogonal_columns(page: Page) -> bool:
+    if "ridge" in page or "C" in page or "A" not in page or page["A"].n > FOLLOWABLE:
+        return False
+    G = page.value(normal_equations(page)[0])
+    return all(bool(G[i, j]) == (i == j) for i in range(G.n) for j in range(i + 1))
+
+
+def _dot_products(page: Page) -> None:
+    weighted, n = page.facts.weighted, page["A"].n
+    page.heading("Dot products")
+    if n == 1:
+        page.say("With a single column, the normal equation is one division:")
+        top, bottom = A.H * weighted(b), A.H * weighted(A)
+        page.show(page.worked(top), page.worked(bottom))
+        page.show(equal(x, top / bottom, page.written(top) / page.written(bottom)))
+        return
+    columns = [page.let(f"a_{j + 1}", column) for j, column in enumerate(page["A"].columns())]
+    page.because(equal(A, Blocks((tuple(columns),))))
+    page.say("The columns {} of {A} are orthogonal, so the normal equations separate:", unknown("a_j"))
+    page.show(page.stated(A.H * weighted(A), "plain"))
+    entries = [page.let(f"x_hat_{j + 1}", page["x_hat"].take([j])) for j in range(n)]
+    page.because(equal(x, Blocks(tuple((entry,) for entry in entries))))
+    for a, entry in zip(columns, entries):
+        top, bottom = a.H * weighted(b), a.H * weighted(a)
+        page.show(page.stated(entry, top / bottom, page.written(top) / page.written(bottom)))
+
+
+def _bordered(page: Page) -> None:
+    M, right = normal_equations(page)
+    count = page["C"].m
+    system = Blocks(((M, C.H), (C, Value(build.zeros(count, count), "plain"))))
+    K, r = page.let("K", system), page.let("r", Blocks(((right,), (d,))))
+    page.heading("The bordered system")
+    page.show(equal(K, system), equal(r, Blocks(((right,), (d,)))))
+    page.say("Row-reduce, to solve for {x_hat} and {mu} together:")
+    reduce_augmented(page, K, r)
+    page.because(equal(K * Blocks(((x,), (Name("mu"),))), r))
+    page.show(page.stated(Name("mu"), "plain"))
+
+
+def _shortest(page: Page, particular: Name) -> None:
+    M, right = normal_equations(page)
+    count = page["null_basis"].n
+    page.say(
+        f"With {counted(count, 'free variable')} there are many solutions. Setting "
+        f"{'it' if count == 1 else 'them'} to zero gives one, {{}}, and "
+        f"{'{null_basis} spans' if count == 1 else 'the columns of {null_basis} span'} the solutions of {{}}:",
+        particular,
+        Posed(M * unknown("x"), ZERO),
+    )
+    page.because(equal(M * particular, right), equal(M * N, ZERO))
+    page.show(page.stated(particular, "plain"), page.stated(N, "plain"))
+    page.say("The shortest has no part along {null_basis}, so take that part away:")
+    if count == 1:
+        share = (N.H * particular) / (N.H * N)
+        put_in = page.written(particular, "plain") - page.written(share) * page.written(N, "plain")
+        page.show(equal(x, particular - share * N, put_in))
+    else:
+        page.show(equal(x, particular - N * page.inverse(N.H * N) * N.H * particular))

@@ -1,0 +1,1 @@
+"""Pictures. They are drawn in floating point, from exact results; matplotlib is imported only here."""

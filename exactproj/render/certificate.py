@@ -1,0 +1,103 @@
+"""The certificate: every value, claim and witness as JSON. docs/certificates.md gives the format."""
+
+import hashlib
+import json
+from dataclasses import is_dataclass
+from typing import Any
+
+import sympy as sp
+from flint import arb
+
+from exactproj.exact.diagonal import DiagonalMat
+from exactproj.exact.enclosed import BallMat, decimal_expr
+from exactproj.exact.field import Number
+from exactproj.exact.matrix import Mat
+from exactproj.exact.tidy import to_expr
+from exactproj.proof.answers import answer, combination
+from exactproj.proof.gate import Checked
+from exactproj.render.source import source
+from exactproj.render.writer import Chapter
+
+FORMAT, VERSION = "exactproj certificate", 1
+ASSUMPTIONS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "integer", "real")
+
+
+def certificate(title: str, chapters: list[Chapter]) -> str:
+    problems = [_problem(c.checked) | {"cases": list(map(_problem, c.cases))} for c in chapters]
+    body = {"problems": problems} if chapters[0].title else problems[0]
+    whole = {"format": FORMAT, "version": VERSION, "title": title, **body}
+    whole["checksum"] = checksum(whole)
+    lines = (f"{json.dumps(key)}: {_spread(value)}" for key, value in whole.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def checksum(whole: dict[str, Any]) -> str:
+    """Covers the wording, which no claim does."""
+    content = {key: value for key, value in whole.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _spread(value: Any) -> str:
+    """One line for each item of the top level."""
+    if isinstance(value, dict) and value:
+        return "{\n" + ",\n".join(f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in value.items()) + "\n}"
+    if isinstance(value, list) and value:
+        return "[\n" + ",\n".join(f"  {json.dumps(item)}" for item in value) + "\n]"
+    return json.dumps(value)
+
+
+def _problem(checked: Checked) -> dict[str, Any]:
+    document, facts = checked.document, checked.document.facts
+    found = answer(facts)
+    if "basis" in facts.formulas:
+        found["function"] = combination(list(map(_expr, found["coefficients"])), facts.formulas["basis"])
+    symbols = {*facts.numbers.parameters, *(s for g in facts.formulas.values() for e in g for s in e.free_symbols)}
+    return {
+        "kind": facts.kind,
+        "answer": {name: _entries(value) for name, value in found.items()}
+        | {"conditions": _encoded(document.conditions)}
+        | ({"is_exact": "near_inverse" not in facts} if facts.kind == "fit" else {}),
+        "starts_from": "A" if "A" in facts else "the Gram matrix",
+        "symbols": {s.name: [a for a in ASSUMPTIONS if getattr(s, f"is_{a}")] for s in sorted(symbols, key=str)},
+        "values": _encoded(facts.values),
+        "formulas": _encoded(facts.formulas),
+        "ranks": _encoded(facts.ranks),
+        "steps": _encoded(document.blocks),
+    }
+
+
+def _expr(x: Any) -> sp.Expr:
+    return x if isinstance(x, sp.Basic) else decimal_expr(x) if isinstance(x, arb) else to_expr(x)
+
+
+def _entries(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_entries, value))
+    return source(_expr(value) if isinstance(value, Number | arb) else value)
+
+
+def _encoded(node: Any) -> Any:
+    if isinstance(node, Mat):
+        return _matrix(node)
+    if isinstance(node, sp.Basic):
+        return source(node)
+    if isinstance(node, tuple | list):
+        return list(map(_encoded, node))
+    if isinstance(node, dict):
+        return {key: _encoded(value) for key, value in node.items()}
+    if is_dataclass(node):
+        return {"is": type(node).__name__, **_encoded(vars(node))}
+    return node
+
+
+def _matrix(M: Mat) -> Any:
+    if isinstance(M, DiagonalMat):
+        return {"diagonal": _entries(M.weights.entries())}
+    if not M.m * M.n:
+        return {"empty": list(M.shape)}
+    if isinstance(M, BallMat):
+        entries = [[str(x.mid().fmpq()), str(x.rad().fmpq())] for x in M.entries()]
+    else:
+        entries = _entries(M.entries())
+    rows = [entries[i * M.n : (i + 1) * M.n] for i in range(M.m)]
+    return {"balls": rows} if isinstance(M, BallMat) else rows

@@ -1,0 +1,89 @@
+"""One self-contained web page: the LaTeX converted to MathML, with no script and no network."""
+
+from html import escape
+
+from latex2mathml.converter import convert
+
+from exactproj.render.boxes import Box, row
+from exactproj.render.latex_notation import WebLatex
+from exactproj.render.layout import Lines
+from exactproj.render.style import Style
+from exactproj.render.writer import Words, Writer
+
+STYLESHEET = """
+body { font: 18px/1.5 "Latin Modern Roman", Georgia, serif; max-width: 44em; margin: 2em auto;
+       padding: 0 1em; overflow-wrap: anywhere; color: #111; background: #fff }
+h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 1.6em } h3 { font-size: 1em }
+math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math }
+.display, .table { overflow-x: auto; overflow-y: hidden; margin: .7em 0; padding: .2em 0 }
+.display > div { display: grid; grid-template-columns: auto auto; width: max-content;
+                 margin: auto; align-items: baseline; row-gap: .5em }
+mtd { padding: .15em .45em }
+mtable[columnlines] mtd.bar { border-left: 1px solid }
+menclose { border: 1px solid; padding: .4em }
+table { border-collapse: collapse; margin: auto; white-space: nowrap }
+th { border-bottom: 1px solid } th, td { padding: .15em .6em; text-align: right }
+th:first-child, td:first-child { text-align: left }
+summary { cursor: pointer } img { display: block; max-width: 100%; max-height: 30em; margin: auto }
+@media (max-width: 40em) { body { font-size: 15px } }
+@media print {
+  body { font-size: 11pt; max-width: none; margin: 0 }
+  .display, .table { overflow: visible; break-inside: avoid }
+  h2, h3 { break-after: avoid }
+  details::details-content { content-visibility: visible }
+}
+"""
+
+
+class _Convertible(WebLatex):
+    new_row, sub = r" \\ ", "_"
+
+
+class HtmlWriter(Writer):
+    def __init__(self, style: Style) -> None:
+        super().__init__(style)
+        self.notation = _Convertible(style.brackets == "round")
+
+    def heading(self, words: Words, depth: int) -> str:
+        return f"<h{depth + 1}>{_inline(words)}</h{depth + 1}>"
+
+    def paragraph(self, words: Words) -> str:
+        return f"<p>{_inline(words)}</p>"
+
+    def display(self, lines: Lines) -> str:
+        heads = [lines.head or row([]), *[row([])] * len(lines.lines)]
+        cells = "".join(f"<span>{_math(b, True)}</span>" for pair in zip(heads, lines.lines) for b in pair)
+        return f'<div class="display"><div>{cells}</div></div>'
+
+    def table(self, rows: list[list[Words]]) -> str:
+        tags = ["th", *["td"] * len(rows)]
+        body = "".join(
+            "<tr>" + "".join(f"<{tag}>{_inline(cell)}</{tag}>" for cell in line) + "</tr>"
+            for tag, line in zip(tags, rows)
+        )
+        return f'<div class="table"><table>{body}</table></div>'
+
+    def folded(self, summary: str, body: list[str]) -> list[str]:
+        return [f"<details><summary>{escape(summary)}</summary>", *body, "</details>"]
+
+    def figure(self, address: str) -> list[str]:
+        return [f'<img alt="The picture of this problem" src="{escape(address)}">']
+
+    def whole(self, title: str, body: list[str]) -> str:
+        head = (
+            '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+            f"<title>{escape(title)}</title>\n<style>{STYLESHEET}</style>"
+        )
+        return "\n".join([head, self.heading([title], 0), *body, "</html>\n"])
+
+
+def _inline(words: Words) -> str:
+    return "".join(escape(word) if isinstance(word, str) else _math(word, False) for word in words)
+
+
+def _math(box: Box, large: bool) -> str:
+    if not box.source:
+        return ""
+    markup = convert(box.source).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    return markup.replace('display="inline"', 'displaystyle="true"') if large else markup

@@ -1,0 +1,164 @@
+"""How mathematics is spelled in LaTeX, with the width that each piece will take."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, box, row
+from exactproj.render.notation import GREEK, Notation
+
+SPECIALS = {
+    **{c: "\\" + c for c in "#$%&_{}"},
+    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}"},
+    **{"[": "{[}", "]": "{]}", "–": "--", "—": "---", "“": "``", "”": "''", "’": "'", "‘": "`"},
+    **{"×": r"$\times$", "≈": r"$\approx$", "−": "$-$", "…": r"\dots{}", "⋯": r"$\cdots$"},
+    **{"⋮": r"$\vdots$", "∞": r"$\infty$", "€": r"\texteuro{}"},
+    **{letter: f"$\\{name}$" for name, letter in GREEK.items()},
+    **{small: f"$_{k}$" for k, small in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+}
+MISSING_IN_T1 = "ĦħĸĿŀŉŦŧſ"
+OPERATORS = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "ln", "det"}
+OPERATORS |= {"arcsin", "arccos", "arctan"}
+
+
+def escaped(text: str) -> str:
+    """Words as words. What pdfTeX has no glyph for is given by its code point."""
+
+    def spelled(c: str) -> str:
+        if c in SPECIALS or c.isspace():
+            return SPECIALS.get(c, " ")
+        return c if c.isprintable() and c < "ƀ" and c not in MISSING_IN_T1 else f"(U+{ord(c):04X})"
+
+    return "".join(map(spelled, unicodedata.normalize("NFC", text)))
+
+
+class Latex(Notation):
+    line = 80.0
+    new_row = r" \\ "
+    sub = "_"
+    spellings: dict[str, tuple[str, float]] = {
+        **{s: (f" {s} ", 2.6) for s in "+-=<>"},
+        **{
+            s: (f" \\{name} ", 2.8)
+            for s, name in zip("≈≠≤≥←↔×", "approx neq leq geq leftarrow leftrightarrow times".split())
+        },
+        **{"→": (r" \longrightarrow ", 4.4), "minus": ("-", 1.6), "times": (r" \cdot ", 1.5)},
+        **{"beside": (" ", 0.3), "tight": (" ", 0), ",": (", ", 1), "gap": (r", \qquad ", 5)},
+        **{"pi": (r"\pi ", 1.2), "e": (r"\mathrm{e}", 1), "i": (r"\mathrm{i}", 0.7), "oo": (r"\infty ", 2)},
+        **{"…": (r"\ldots ", 2.7), "⋯": (r"\cdots ", 2.7), "⋮": (r"\vdots ", 1), "⋱": (r"\ddots ", 2.5)},
+        **{"about": (r"{\approx}", 1.6), "(": ("(", 0.8), ")": (")", 0.8), "/": ("/", 1)},
+        **{"&": (r"\text{ and }", 5), "or": (r"\text{ or }", 4), "star": (r"\ast ", 1), "plus": ("+", 1.6)},
+        **{"T": (r"\mathsf{T}", 1.4), "H": (r"\mathsf{H}", 1.4), "prime": (r"\prime ", 0.6)},
+    }
+
+    def sign(self, key: str) -> Box:
+        return box(*self.spellings[key])
+
+    def words(self, text: str) -> Box:
+        return box(rf"\text{{{escaped(text)}}}", len(text) * 1.1)
+
+    def letter(self, name: str, *, bold: bool = False, hat: bool = False) -> Box:
+        name = {letter: word for word, letter in GREEK.items()}.get(name, name)
+        if name in GREEK:
+            source, width = f"\\{name} ", 1.3
+        elif not re.fullmatch("[A-Za-z]+", name):
+            return self.words(name)
+        else:
+            font = r"\mathbf" if bold else r"\mathit" if len(name) > 1 else ""
+            source, width = f"{font}{{{name}}}" if font else name, sum(1.6 if c.isupper() else 1.15 for c in name)
+        return box(rf"\hat{{{source.strip()}}}" if hat else source, width)
+
+    def subscript(self, base: Box, index: str) -> Box:
+        return box(f"{base.source}{self.sub}{{{index}}}", base.width + 0.85 * len(index))
+
+    def parens(self, inner: Box) -> Box:
+        if re.search(r"\\frac|\\begin|\\sqrt|\\int|\\left", inner.source):
+            return box(rf"\left({inner.source}\right)", inner.width + 3)
+        return super().parens(inner)
+
+    def fenced(self, inner: Box, fence: str) -> Box:
+        bar = "vert" if fence == "|" else "Vert"
+        return box(rf"\l{bar} {inner.source} \r{bar} ", inner.width + 2)
+
+    def fraction(self, top: Box, bottom: Box) -> Box:
+        return box(rf"\frac{{{top.source}}}{{{bottom.source}}}", max(top.width, bottom.width) + 0.5, PRODUCT)
+
+    def juxtaposed(self, factors: Sequence[Box]) -> Box:
+        if len(factors) == 1:
+            return factors[0]
+        parts: list[Box] = []
+        for factor in (self.bound(factor, PRODUCT) for factor in factors):
+            if parts:
+                left, right = parts[-1].source, factor.source
+                runs_on = right[0].isdigit() or (right.startswith(r"\frac") and "\\end" not in left[-16:])
+                wordy = right.startswith(r"\mathit") or left.startswith(r"\mathit")
+                parts.append(self.sign("times" if runs_on or wordy else "beside"))
+            parts.append(factor)
+        return row(parts)
+
+    def power(self, base: Box, exponent: Box) -> Box:
+        base = self.bound(base, ATOM)
+        return box(f"{base.source}^{{{exponent.source}}}", base.width + 0.85 * exponent.width, POWER)
+
+    def scientific(self, mantissa: str, exponent: Box) -> Box:
+        return row([box(mantissa), self.sign("×"), self.power(box("10"), exponent)])
+
+    def root(self, inner: Box, index: int) -> Box:
+        return box(rf"\sqrt{f'[{index}]' * (index > 2)}{{{inner.source}}}", inner.width + 2.2, POWER)
+
+    def function(self, name: str, argument: Box, exponent: Box | None = None) -> Box:
+        command = f"\\{name}" if name in OPERATORS else name if len(name) == 1 else rf"\mathrm{{{name}}}"
+        head = box(command, len(name) + 0.5)
+        head = head if exponent is None else self.power(head, exponent)
+        if name in OPERATORS and re.fullmatch(r"[a-z]|\\[a-z]+ |[0-9]+", argument.source):
+            return row([head, self.sign("beside"), argument], PRODUCT)
+        return row([head, self.parens(argument)], ATOM if exponent is None else POWER)
+
+    def integral(self, integrand: Box, variable: Box, lower: Box, upper: Box) -> Box:
+        head = box(rf"\int{self.sub}{{{lower.source}}}^{{{upper.source}}} ", 3 + max(lower.width, upper.width))
+        return row([head, self.bound(integrand, PRODUCT), box(r"\ d", 1.8), variable], SUM)
+
+    def cases(self, branches: Sequence[tuple[Box, Box | None]]) -> Box:
+        pairs = [(value, self.words("otherwise") if when is None else when) for value, when in branches]
+        body = self.new_row.join(f"{value.source} & {when.source}" for value, when in pairs)
+        width = max(value.width for value, _ in pairs) + max(when.width for _, when in pairs) + 5
+        return box(rf"\begin{{cases}} {body} \end{{cases}}", width, SUM)
+
+    def arrow(self, labels: Sequence[Box]) -> Box:
+        stack = self.new_row.join(label.source for label in labels)
+        stack = rf"\substack{{{stack}}}" if len(labels) > 1 else stack
+        return box(rf" \xrightarrow{{{stack}}} ", 0.7 * max(label.width for label in labels) + 3)
+
+    def matrix(self, cells: Sequence[Sequence[Box]], bar: int | None = None) -> Box:
+        widths = [max(cell.width for cell in column) for column in zip(*cells)]
+        tall = any(r"\frac" in cell.source for entries in cells for cell in entries)
+        body = self._row_break(tall).join(" & ".join(cell.source for cell in entries) for entries in cells)
+        width = sum(widths) + 1.85 * len(widths) + 1.5
+        if bar is None and len(widths) <= 10:  # amsmath's own matrices stop at ten columns
+            name = "pmatrix" if self.round else "bmatrix"
+            return box(rf"\begin{{{name}}} {body} \end{{{name}}}", width)
+        layout = "".join("|" * (j == bar) + "c" for j in range(len(widths)))
+        left, right = "()" if self.round else "[]"
+        return box(rf"\left{left}\begin{{array}}{{{layout}}} {body} \end{{array}}\right{right}", width + 2)
+
+    def framed(self, inner: Box) -> Box:
+        return box(rf"\boxed{{{inner.source}}}", inner.width + 1.5)
+
+    def _row_break(self, tall: bool) -> str:
+        return r" \\[3pt] " if tall else self.new_row
+
+
+class WebLatex(Latex):
+    """Free of what Markdown would take for its own: \\\\, and an underscore next to a letter."""
+
+    line = 68.0
+    new_row = r" \cr "
+    sub = " _ "
+
+    def words(self, text: str) -> Box:
+        safe = "".join(c if c.isalnum() or c in " .,:;()+-=/" else "·" for c in text)
+        return box(rf"\text{{{safe}}}", len(text))
+
+    def _row_break(self, tall: bool) -> str:
+        return self.new_row

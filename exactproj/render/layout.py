@@ -1,0 +1,132 @@
+"""Displays broken into lines that fit. An answer is never abridged without being listed too."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from flint import arb
+
+from exactproj.exact.matrix import Mat
+from exactproj.exact.tidy import to_expr
+from exactproj.proof import claims as c
+from exactproj.proof import terms as t
+from exactproj.proof.document import Display, Math
+from exactproj.render.boxes import PRODUCT, Box, between, fill, row
+from exactproj.render.terms import Link, Terms
+
+HANGING = 12  # a left side up to this wide has the rest of its chain aligned after it
+LISTED = 2_000  # entries of a vector, or a tenth as many of a matrix, that are listed in full
+
+
+@dataclass(frozen=True)
+class Lines:
+    """`head` stands before the first line, and the others are indented past it."""
+
+    head: Box | None
+    lines: list[Box]
+    tight: bool = False  # pieces of one long number or formula
+
+
+class Layout:
+    def __init__(self, terms: Terms) -> None:
+        self.terms, self.n = terms, terms.n
+
+    def __call__(self, display: Display) -> Iterator[Lines]:
+        width = self.n.line - 4 * display.boxed
+        self.terms.values.abridged = False
+        groups = [self._chain(links, width) for links in self._chains(display.items)]
+        if not display.boxed:
+            yield from self._side_by_side(groups)
+            return
+        (group,), (item,) = groups, display.items
+        lines = group.lines if group.head is None else [row([group.head, group.lines[0]]), *group.lines[1:]]
+        if isinstance(item, c.Combination) and len(lines) > 1:
+            yield group  # half a function in a box would read as the whole
+        else:
+            yield Lines(None, [self.n.framed(lines[0]), *lines[1:]])
+        if self.terms.values.abridged and isinstance(item, c.Equal):
+            yield from self._listing(item)
+
+    def _chains(self, items: tuple[Math, ...]) -> list[list[Link]]:
+        """A row reduction carries on from the matrix that the claim before it ended with."""
+        chains: list[list[Link]] = []
+        for item in items:
+            links = self.terms.links(item)
+            if chains and isinstance(item, c.Reduces | c.RowStep) and chains[-1][-1][1] is item.before:
+                chains[-1] += links[1:]
+            else:
+                chains.append(links)
+        return chains
+
+    def _chain(self, links: list[Link], width: float) -> Lines:
+        first = self._pieces(links[0], width - 4)
+        head = first[0] if len(first) == 1 and first[0].width <= HANGING and len(links) > 1 else None
+        room = width - (head.width if head else 2)
+        pieces, previous = [] if head else first, ""
+        for link in links[1:]:
+            parts = self._pieces(link, room)
+            shown = "".join(part.source + "".join(part.lines) for part in parts)
+            if shown != previous or link[0] not in ("=", "≈"):  # 2/3 = 2/3 says nothing
+                pieces += parts
+            previous = shown
+        return Lines(head, fill(pieces, room))
+
+    def _pieces(self, link: Link, width: float) -> list[Box]:
+        """One link in one piece if it fits, or else in pieces that each do."""
+        relation, side = link
+        lead = relation if isinstance(relation, Box) else self.n.sign(relation) if relation else row([])
+        if isinstance(side, Box):
+            return [row([lead, side])]
+        room = width - lead.width
+        whole = self.terms(side, room - 1)
+        if whole.width <= room:
+            return [row([lead, whole])]
+        match side:
+            case t.Product(factors):
+                parts = [self._squeezed(f, room - 6) for f in factors]
+                parts = [self.n.bound(p, PRODUCT) for p in parts]
+                parts[1:] = [row([self.n.sign("×"), part]) for part in parts[1:]]
+            case t.Sum():
+                parts = list(self.terms.summands(side, room / 2 - 4))
+            case t.Formula(expr):
+                parts = list(self.terms.scalars.pieces(expr))
+            case _:
+                parts = [self._squeezed(side, room)]
+        return [row([lead, parts[0]]), *parts[1:]]
+
+    def _squeezed(self, term: t.Term, width: float) -> Box:
+        for share in (1, 2, 3, 5):
+            if (result := self.terms(term, width / share - 3)).width <= width:
+                break
+        return result
+
+    def _side_by_side(self, groups: list[Lines]) -> Iterator[Lines]:
+        gap, waiting = self.n.sign("gap"), list[Box]()
+        for group in groups:
+            single = row([*filter(None, [group.head]), group.lines[0]]) if len(group.lines) == 1 else None
+            if waiting and (single is None or between(gap, [*waiting, single]).width > self.n.line):
+                yield Lines(None, [between(gap, waiting)])
+                waiting = []
+            if single is None:
+                yield group
+            else:
+                waiting.append(single)
+        if waiting:
+            yield Lines(None, [between(gap, waiting)])
+
+    def _listing(self, claim: c.Equal) -> Iterator[Lines]:
+        name, value = claim.terms[0], next(term for term in claim.terms if isinstance(term, t.Value))
+        M: Mat = value.matrix
+        if M.m * M.n > (LISTED if M.n == 1 else LISTED // 10):
+            return
+        label = self.terms(name, self.n.line)
+        label = self.n.parens(label) if not label.level > 2 else label
+        for k, x in enumerate(M.entries()):
+            index = f"{k // M.n + 1},{k % M.n + 1}" if M.n > 1 else str(k + 1)
+            head = self.n.subscript(label, index) if M.m * M.n > 1 else label
+            if isinstance(x, arb) or value.form == "decimal":
+                pieces = [self.n.sign("≈"), self.terms.values.decimal(x)]
+            else:
+                whole = self.terms.scalars(to_expr(x))
+                fits = whole.width <= self.n.line - head.width - 3
+                pieces = [self.n.sign("="), *([whole] if fits else self.terms.scalars.pieces(to_expr(x)))]
+            yield Lines(head, fill(pieces, self.n.line - head.width), tight=True)

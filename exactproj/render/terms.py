@@ -1,0 +1,181 @@
+"""Terms and claims as boxes. It walks the same trees that the checker decided."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+import sympy as sp
+from flint import arb
+
+from exactproj.exact.enclosed import BallMat
+from exactproj.exact.matrix import Mat
+from exactproj.exact.tidy import to_expr
+from exactproj.proof import claims as c
+from exactproj.proof import terms as t
+from exactproj.proof.document import Document, Math, Model, Posed, walk
+from exactproj.render.boxes import POWER, PRODUCT, SUM, Box, row
+from exactproj.render.names import Names
+from exactproj.render.notation import Notation
+from exactproj.render.scalars import Scalars, is_negative, scaled
+from exactproj.render.style import Style
+from exactproj.render.values import SHORT, Values
+
+Link = tuple[str | Box, t.Term | Box]  # a relation, and what follows it
+
+
+class Terms:
+    def __init__(self, document: Document, notation: Notation, style: Style) -> None:
+        self.n, self.facts = notation, document.facts
+        self.names = Names(document, notation, style)
+        self.scalars = Scalars(notation, self.names.roots)
+        self.values = Values(self.scalars, style.digits)
+
+    def __call__(self, term: t.Term, room: float) -> Box:
+        """`room` is the width that each matrix in it may take."""
+        n = self.n
+        match term:
+            case t.Name(key):
+                return self.names(key)
+            case t.Value(M, form):
+                return self.values(M, form, room)
+            case t.Formula(expr):
+                return self.scalars(expr)
+            case t.Zero():
+                return n.atom("0")
+            case t.Identity():
+                return self.names("I")
+            case t.Sum():
+                return row(self.summands(term, room), SUM)
+            case t.Negative(inner):
+                return self.scalars.negated(self(inner, room))
+            case t.Product(factors):
+                return n.juxtaposed([self(factor, room) for factor in factors])
+            case t.Group(inner):
+                return n.parens(self(inner, room))
+            case t.Quotient(t.Value(M) as top, bottom) if M.shape != (1, 1):
+                return n.juxtaposed([n.fraction(n.atom("1"), self(bottom, room)), self(top, room)])
+            case t.Quotient(top, bottom):
+                return n.fraction(self(top, room), self(bottom, room))
+            case t.Adjoint(inner):
+                return n.power(self(inner, room), self.names.adjoint)
+            case t.Inverse(inner):
+                return n.power(self(inner, room), self.scalars.whole(-1))
+            case t.Square(inner):
+                return n.power(self(inner, room), n.atom("2"))
+            case t.Root(t.NormSquared(inner, weight)):
+                return self.names.norm(self(inner, room), weight is not None)
+            case t.Root(inner):
+                return n.root(self(inner, room), 2)
+            case t.NormSquared(inner, weight):
+                return n.power(self.names.norm(self(inner, room), weight is not None), n.atom("2"))
+            case t.Blocks(rows, augmented):
+                return self._blocks(rows, augmented, room)
+            case t.Integral(integrand, x, lower, upper):
+                return n.integral(*map(self.scalars, (integrand, x, lower, upper)))
+        raise TypeError(f"no way to print a {type(term).__name__}")
+
+    def summands(self, total: t.Sum, room: float) -> Iterator[Box]:
+        for k, term in enumerate(total.terms):
+            sign, inner = ("-", term.term) if isinstance(term, t.Negative) and k else ("+", term)
+            part = self(inner, room)
+            yield row([self.n.sign(sign), self.n.bound(part, PRODUCT)]) if k else part
+
+    def links(self, item: Math) -> list[Link]:
+        """A claim as a chain. The first link has no relation."""
+        n = self.n
+        match item:
+            case c.Equal(terms) | c.Law(terms):
+                return [("" if not k else "≈" if self._is_rounded(terms[k - 1 : k + 1]) else "=", term) for k, term in enumerate(terms)]
+            case Posed(left, right):
+                return [("", left), ("≈" if self._is_rounded((right,)) else "=", right)]
+            case Model():
+                return self._model(item)
+            case c.Unequal(left, right):
+                return [("", left), ("≠", right)]
+            case c.Rank(term, witness):
+                head = row([n.words("rank "), n.bound(self(term, n.line), POWER)])
+                return [("", head), ("=", n.atom(str(len(witness.rows))))]
+            case c.Reduces(before, after):
+                return [("", before), ("→", after)]
+            case c.RowStep(before, after, operations):
+                return [("", before), (n.arrow([self._operation(o) for o in operations]), after)]
+            case c.Characteristic(term, coefficients):
+                variable = sp.Symbol("lambda")
+                head = n.function("det", self(t.Formula(variable) * t.Identity(0) - term, n.line))
+                powers = [variable**k for k in range(coefficients.m)]
+                return [("", head), *self._combination("=", coefficients.entries()[::-1], powers[::-1], False)]
+            case c.Combination(label, _, t.Value(M, form), basis):
+                decimal = form == "decimal" or isinstance(M, BallMat)
+                return [("", label), *self._combination("≈" if decimal else "=", M.entries(), list(basis), decimal)]
+            case t.Term():
+                return [("", item)]
+        raise TypeError(f"no way to print a {type(item).__name__}")
+
+    def inline(self, item: Math) -> Box:
+        parts = []
+        for relation, side in self.links(item):
+            parts += [self.n.sign(relation)] if isinstance(relation, str) and relation else []
+            parts.append(side if isinstance(side, Box) else self(side, self.n.line / 2))
+        return row(parts)
+
+    def _model(self, model: Model) -> list[Link]:
+        links: list[Link] = []
+        for coefficient, function in zip(model.coefficients, model.functions):
+            factor, name, sign = self(function, SHORT), self(coefficient, SHORT), "+"
+            if isinstance(function, t.Value) and is_negative(to_expr(function.matrix[0, 0])):
+                factor, sign = self(t.Value(-function.matrix), SHORT), "-"
+            pair = [factor, name] if model.at_point else [name, factor]
+            term = name if factor.source == "1" else self.n.juxtaposed(pair)
+            links.append((sign, term) if links else ("", self.scalars.negated(term) if sign == "-" else term))
+        if model.at_point:
+            return [*links, ("=", model.response)]
+        return [("", model.response), ("≈", links[0][1]), *links[1:]]
+
+    def _is_rounded(self, pair: tuple[t.Term, ...]) -> bool:
+        for node in walk(pair):
+            if isinstance(node, t.Value) and node.form == "decimal" or isinstance(node, BallMat):
+                return True
+        return False
+
+    def _combination(self, relation: str, coefficients: list, basis: list[sp.Expr], decimal: bool) -> list[Link]:
+        """In the order of the basis, with a link for each piece so that lines can break."""
+        links: list[Link] = []
+        for x, function in zip(coefficients, basis):
+            if x.contains(0) if isinstance(x, arb) else not x:
+                continue
+            if decimal:
+                negative = self.values.is_below_zero(x)
+                pieces = [self.values.decimal(-x if negative else x)]
+            else:
+                negative = is_negative(expr := to_expr(x))
+                expr = scaled(expr, -1) if negative else expr
+                whole = self.scalars(expr)
+                fits = whole.width < self.n.line - 25
+                pieces = [whole] if fits else [self.n.sign("("), *self.scalars.pieces(expr), self.n.sign(")")]
+                pieces = [] if expr == 1 and function != 1 else pieces
+            factors = [*pieces[-1:], *([self.scalars(function)] if function != 1 else [])]
+            pieces[-1:] = [self.n.bound(self.n.juxtaposed(factors), PRODUCT)]
+            if not links:
+                pieces[0] = row([self.n.sign("minus"), pieces[0]]) if negative else pieces[0]
+            links.append((("-" if negative else "+") if links else relation, pieces[0]))
+            links += [("", piece) for piece in pieces[1:]]
+        return links or [(relation, t.ZERO)]
+
+    def _blocks(self, rows: tuple[tuple[t.Term, ...], ...], augmented: bool, room: float) -> Box:
+        blocks = [block for line in rows for block in line]
+        matrices = [block.matrix for block in blocks if isinstance(block, t.Value)]
+        if len(rows) == 1 and len(matrices) == len(blocks):
+            return self.values(reduce(Mat.beside, matrices), "plain", room, matrices[0].n if augmented else None)
+        cells = [[self(t.ZERO if isinstance(b, t.Value) and b.matrix.is_zero() else b, room) for b in line] for line in rows]
+        return self.n.matrix(cells, len(rows[0]) - 1 if augmented else None)
+
+    def _operation(self, operation: c.RowOperation) -> Box:
+        n = self.n
+        target, source = (n.symbol(f"R_{k + 1}") for k in (operation.target, operation.source))
+        if operation.factor is None:
+            return row([target, n.sign("↔"), source])
+        scaling, factor = operation.target == operation.source, operation.factor
+        negative = not scaling and is_negative(to_expr(factor[0, 0]))
+        size = self.values(-factor if negative else factor, "plain", 18)
+        multiple = source if size.source == "1" else n.juxtaposed([size, source])
+        parts = [multiple] if scaling else [target, n.sign("-" if negative else "+"), multiple]
+        return row([target, n.sign("←"), *parts])

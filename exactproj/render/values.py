@@ -1,0 +1,151 @@
+"""A matrix made to fit: a common denominator pulled out, or else visibly abridged."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from math import lcm
+
+import sympy as sp
+from flint import arb, fmpq
+
+from exactproj.exact.field import Number
+from exactproj.exact.matrix import Entry, Mat
+from exactproj.exact.roots import imaginary_unit
+from exactproj.exact.rounding import rounded
+from exactproj.exact.signs import is_constant, is_real, sign
+from exactproj.exact.tidy import size, to_expr
+from exactproj.render.boxes import SUM, Box, fill, row
+from exactproj.render.scalars import Scalars, assembled, split
+
+ROWS, COLUMNS = 14, 14  # the most that are shown
+SHORT = 14  # the width of a shortened entry
+HOPELESS = 600  # the size of an entry that is not worth setting to see whether it fits
+
+
+class Values:
+    def __init__(self, scalars: Scalars, digits: int) -> None:
+        self.scalars, self.n, self.digits = scalars, scalars.n, digits
+        self.abridged = False  # whether anything has been left out since this was last cleared
+
+    def __call__(self, M: Mat, form: str, room: float, bar: int | None = None) -> Box:
+        if not M.m * M.n:
+            return self.n.matrix([[self.n.words(" ")]])
+        rows, columns = _ends(M.m, ROWS), _ends(M.n, COLUMNS)
+        entries = [[M[i, j] for j in columns] for i in rows]
+        if form == "excerpt":
+            rows, form = [*rows[:-1], M.m], "plain"  # a gap before the last row
+        self.abridged |= (len(rows), len(columns)) != M.shape
+        decimal = form == "decimal" or isinstance(entries[0][0], arb)
+        if decimal or all(size(x) < HOPELESS for line in entries for x in line):
+            for candidate in self._whole(entries, "decimal" if decimal else form, rows, columns, bar):
+                if candidate.width <= room:
+                    return candidate
+        self.abridged = True
+        budget = max(SHORT, room / len(columns) - 4)
+        cells = [[self._short(x, budget, decimal) for x in line] for line in entries]
+        for count in range(len(columns), 0, -1):
+            kept = _ends(len(columns), count)
+            result = self._grid([[line[j] for j in kept] for line in cells], rows, [columns[j] for j in kept], bar)
+            if result.width <= room or count <= 2:
+                break
+        return result
+
+    def decimal(self, x: Entry, digits: int | None = None) -> Box:
+        digits = digits or self.digits
+        if isinstance(x, arb) or is_real(x):
+            return self.scalars.decimal(_without_idle_zeros(x, rounded(x, digits)))
+        real = (x + x.conjugate()) / 2
+        imaginary = rounded((x - real) / imaginary_unit(x.field), digits)
+        part = self.n.juxtaposed([self.scalars.decimal(imaginary.copy_abs()), self.n.sign("i")])
+        if not real:
+            return self.scalars.negated(part) if imaginary < 0 else part
+        return row([self.decimal(real, digits), self.n.sign("-" if imaginary < 0 else "+"), part], SUM)
+
+    def is_below_zero(self, x: Entry) -> bool:
+        return bool(x < 0) if isinstance(x, arb) else is_real(x) and sign(x) < 0
+
+    def _whole(
+        self, entries: list[list[Entry]], form: str, rows: list[int], columns: list[int], bar: int | None
+    ) -> list[Box]:
+        """The ways to show every entry, best first."""
+        if form == "decimal":
+            return [self._grid([list(map(self.decimal, line)) for line in entries], rows, columns, bar)]
+        exprs = [list(map(to_expr, line)) for line in entries]
+        plain = self._grid([list(map(self.scalars, line)) for line in exprs], rows, columns, bar)
+        if form == "plain" and plain.width < self.n.line / 2 or bar is not None:
+            return [plain]
+        if (common := _common_denominator([x for line in exprs for x in line])) is None:
+            return [plain]
+        cells = [[self.scalars(_times(x, *common)) for x in line] for line in exprs]
+        share = self.n.fraction(self.n.atom("1"), self.scalars(assembled(*common)))
+        factored = self.n.juxtaposed([share, self._grid(cells, rows, columns, bar)])
+        tidier = form == "factored" and factored.width <= 1.3 * plain.width + 6
+        return [factored, plain] if tidier else [plain, factored]
+
+    def _short(self, x: Entry, budget: float, decimal: bool) -> Box:
+        if decimal:
+            return self.decimal(x, min(self.digits, int(budget)))
+        if size(x) < HOPELESS and (whole := self.scalars(to_expr(x))).width <= budget:
+            return whole
+        if is_constant(x):
+            return row([self.n.sign("about"), self.decimal(x, min(self.digits, 8))], SUM)
+        pieces = self.scalars.pieces(to_expr(x)) if size(x) < HOPELESS else ()
+        start = fill(pieces, budget - 3)[0]
+        return row([*[start] * (start.width <= budget - 3), self.n.sign("⋯")], SUM)
+
+    def _grid(self, cells: list[list[Box]], rows: list[int], columns: list[int], bar: int | None) -> Box:
+        if rows == columns == [0]:
+            return cells[0][0]
+        row_gap, column_gap = _gap(rows), _gap(columns)
+        if bar is not None:
+            bar = sum(j < bar for j in columns)
+            bar += column_gap is not None and column_gap <= bar
+        if column_gap is not None:
+            cells = [[*line[:column_gap], self.n.sign("⋯"), *line[column_gap:]] for line in cells]
+        if row_gap is not None:
+            dots = [self.n.sign("⋱" if j == column_gap else "⋮") for j in range(len(cells[0]))]
+            cells = [*cells[:row_gap], dots, *cells[row_gap:]]
+        return self.n.matrix(cells, bar)
+
+
+def _ends(size: int, most: int) -> list[int]:
+    """All the indices, or the first several and the last."""
+    if size <= most:
+        return list(range(size))
+    return [*range(min(max(most, 2), 8) - 1), size - 1]
+
+
+def _gap(indices: list[int]) -> int | None:
+    return next((k for k, index in enumerate(indices) if index != k), None)
+
+
+def _without_idle_zeros(x: Entry, value: Decimal) -> Decimal:
+    """0.5 for one half, but 0.500000 for a number that only rounds to it."""
+    exact = x.rational() if isinstance(x, Number) else x
+    if isinstance(exact, arb) or abs(value.adjusted()) > 60 or exact != fmpq(*value.as_integer_ratio()):
+        return value
+    text = f"{value:f}"
+    return Decimal(text.rstrip("0").rstrip(".") if "." in text else text) if value.adjusted() < 15 else value
+
+
+def _common_denominator(exprs: Sequence[sp.Expr]) -> tuple[sp.Expr, list[tuple[sp.Expr, sp.Expr]]] | None:
+    """As a whole number and powers; None where pulling it out would not help."""
+    whole, below, fractions = 1, dict[sp.Expr, sp.Expr](), 0
+    for expr in exprs:
+        _, q, powers = split(expr)
+        q = lcm(*(split(term)[1] for term in expr.args)) if expr.is_Add else q
+        if any(not e.is_Integer and (q > 1 or e.is_negative) for _, e in powers):
+            return None  # 1/√2 belongs to its own entry
+        negative = {base: -exponent for base, exponent in powers if exponent.is_negative}
+        below |= {base: max(exponent, below.get(base, 0)) for base, exponent in negative.items()}
+        whole, fractions = lcm(whole, q), fractions + (q > 1 or bool(negative))
+    return (sp.Integer(whole), list(below.items())) if fractions > 1 else None
+
+
+def _times(expr: sp.Expr, whole: sp.Expr, below: list[tuple[sp.Expr, sp.Expr]]) -> sp.Expr:
+    if expr.is_Add and not below:
+        return sp.Add(*(_times(term, whole, []) for term in expr.args), evaluate=False)
+    p, q, powers = split(expr)
+    exponents = dict(below)
+    for base, exponent in powers:
+        exponents[base] = exponents.get(base, 0) + exponent
+    return assembled(sp.Rational(p, q) * whole, list(exponents.items()))

@@ -1,0 +1,133 @@
+"""The walk over checked documents. A format says how a heading, a paragraph or a display looks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from exactproj.errors import VerificationError
+from exactproj.exact.balls import ball
+from exactproj.exact.rounding import rounded
+from exactproj.proof.document import Block, Display, Folded, Heading, Table, Text
+from exactproj.proof.gate import Checked
+from exactproj.proof.terms import Formula
+from exactproj.render.boxes import Box, fill, row
+from exactproj.render.layout import Layout, Lines
+from exactproj.render.notation import Notation
+from exactproj.render.style import Style
+from exactproj.render.terms import Terms
+from flint import ctx
+
+Words = list[str | Box]
+
+ABRIDGED = "Dots, and entries marked ≈, stand for what is too long to show; the JSON form has it all."
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One problem: its derivation, then those of its exceptional cases."""
+
+    checked: Checked
+    cases: tuple[Checked, ...] = ()
+    title: str = ""
+    figure: str = ""  # the address of a picture, as this format refers to one
+
+
+class Writer(ABC):
+    notation: Notation
+
+    def __init__(self, style: Style) -> None:
+        self.style = style
+
+    @abstractmethod
+    def heading(self, words: Words, depth: int) -> str: ...
+
+    @abstractmethod
+    def paragraph(self, words: Words) -> str: ...
+
+    @abstractmethod
+    def display(self, lines: Lines) -> str: ...
+
+    @abstractmethod
+    def table(self, rows: list[list[Words]]) -> str:
+        """The first row is the header."""
+
+    @abstractmethod
+    def whole(self, title: str, body: list[str]) -> str: ...
+
+    def folded(self, summary: str, body: list[str]) -> list[str]:
+        return [self.paragraph([f"{summary}:"]), *body]
+
+    def figure(self, address: str) -> list[str]:
+        return []
+
+    def write(self, title: str, chapters: Sequence[Chapter]) -> str:
+        return self.whole(title, [part for chapter in chapters for part in self._chapter(chapter)])
+
+    def _chapter(self, chapter: Chapter) -> Iterator[str]:
+        depth = 2 if chapter.title else 1
+        if chapter.title:
+            yield self.heading([chapter.title], 1)
+        for checked in (chapter.checked, *chapter.cases):
+            if not isinstance(checked, Checked):
+                raise VerificationError("only a checked document can be rendered")
+            document, self.abridged = checked.document, False
+            self.terms = Terms(document, self.notation, self.style)
+            if point := document.facts.formulas.get("at"):
+                case = self.terms.inline(Formula(sp.Eq(*point, evaluate=False)))
+                yield self.heading(["The case ", case], depth)
+            yield from self._named_roots()
+            for block in document.blocks:
+                yield from self._block(block, depth)
+            if self.abridged:
+                yield self.paragraph([ABRIDGED])
+        if chapter.figure:
+            yield from self.figure(chapter.figure)
+
+    def _block(self, block: Block, depth: int) -> Iterator[str]:
+        match block:
+            case Heading(text):
+                yield self.heading(self._words(text), depth)
+            case Text():
+                yield self.paragraph(self._words(block))
+            case Display():
+                yield from map(self.display, list(Layout(self.terms)(block)))
+                self.abridged |= self.terms.values.abridged
+            case Folded(summary, blocks):
+                yield from self.folded(summary, [part for b in blocks for part in self._block(b, depth)])
+            case Table(header, rows):
+                yield from self._tables([list(map(self._words, line)) for line in (header, *rows)])
+
+    def _words(self, text: Text) -> Words:
+        return [part if isinstance(part, str) else self.terms.inline(part) for part in text.parts]
+
+    def _tables(self, rows: list[list[Words]]) -> Iterator[str]:
+        """In groups of columns that fit, each with the first column, and of rows that fit a page."""
+        widths = [max(map(width_of, column)) + 2 for column in zip(*rows)]
+        groups: list[list[int]] = [[0]]
+        for j in range(1, len(widths)):
+            if len(groups[-1]) > 1 and sum(widths[k] for k in (*groups[-1], j)) > self.notation.line:
+                groups.append([0])
+            groups[-1].append(j)
+        for group in groups:
+            for start in range(1, len(rows), 35):
+                yield self.table([[line[j] for j in group] for line in (rows[0], *rows[start : start + 35])])
+
+    def _named_roots(self) -> Iterator[str]:
+        """Each root that has no formula, by its minimal polynomial and a proved decimal."""
+        n, scalars, families = self.notation, self.terms.scalars, dict[sp.PurePoly, list[Box]]()
+        for root in sorted(self.terms.names.roots, key=self.terms.names.roots.__getitem__):
+            with ctx.workprec(256):
+                value = scalars.decimal(rounded(ball(root), self.style.digits))
+            families.setdefault(root.poly, []).append(row([scalars(root), n.sign("≈"), value]))
+        for polynomial, roots in families.items():
+            listed = [part for root in roots for part in (", ", root)][1:]
+            role = " stand for roots of" if len(roots) > 1 else " stands for a root of"
+            yield self.paragraph(["Below, ", *listed, f"{role} the irreducible polynomial"])
+            pieces = scalars.pieces(polynomial.as_expr(sp.Symbol("lambda")))
+            yield self.display(Lines(None, fill(pieces, n.line - 2), tight=True))
+
+
+def width_of(words: Words) -> float:
+    return sum(len(word) if isinstance(word, str) else word.width for word in words)
