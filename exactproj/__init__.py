@@ -1,0 +1,71 @@
+"""Exact projections and least squares, with machine-checked derivations."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from exactproj.errors import InputError, VerificationError
+
+if TYPE_CHECKING:
+    from exactproj.problems.approximation import approximate
+    from exactproj.problems.derivation import Derivation
+    from exactproj.problems.factoring import pinv, qr, svd
+    from exactproj.problems.fit import fit, linfit, plot_fits, polyfit
+    from exactproj.problems.solving import project, projector, solve
+    from exactproj.problems.verification import verify
+    from exactproj.render.style import Style
+    from exactproj.teaching.auditing import audit
+    from exactproj.teaching.checking import check
+    from exactproj.teaching.exercising import exercises
+    from exactproj.teaching.sheets import sheet
+
+__version__ = "0.1.0"
+__all__ = [
+    "Derivation",
+    "InputError",
+    "Style",
+    "VerificationError",
+    "approximate",
+    "audit",
+    "check",
+    "exercises",
+    "fit",
+    "linfit",
+    "pinv",
+    "plot_fits",
+    "polyfit",
+    "project",
+    "projector",
+    "qr",
+    "sheet",
+    "solve",
+    "svd",
+    "verify",
+]
+
+# Each name is imported on first use, so that a command pays only for what it runs.
+_HOMES = {
+    "problems.approximation": "approximate",
+    "problems.derivation": "Derivation",
+    "problems.factoring": "pinv qr svd",
+    "problems.fit": "fit linfit plot_fits polyfit",
+    "problems.solving": "project projector solve",
+    "problems.verification": "verify",
+    "render.style": "Style",
+    "teaching.auditing": "audit",
+    "teaching.checking": "check",
+    "teaching.exercising": "exercises",
+    "teaching.sheets": "sheet",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"exactproj.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'exactproj' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

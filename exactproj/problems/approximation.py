@@ -1,0 +1,189 @@
+"""`approximate`: least squares in a space of functions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import sympy as sp
+
+from exactproj import limits
+from exactproj.algebra.gram import Gram
+from exactproj.algebra.integrals import NoClosedForm, integral
+from exactproj.algebra.least_squares import minimise
+from exactproj.derive.page import Detail, Page
+from exactproj.errors import InputError, located
+from exactproj.exact import build, conditions
+from exactproj.exact.convert import to_number
+from exactproj.exact.expressions import conjugated
+from exactproj.exact.matrix import Mat
+from exactproj.exact.quadrature import confirms, sample_values
+from exactproj.problems.minimising import Minimum
+from exactproj.problems.result import At, Given
+from exactproj.proof.answers import combination
+from exactproj.proof.definitions import Facts
+from exactproj.reading.functions import read_degree, read_functions, variable_of
+from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols, rows_of
+
+if TYPE_CHECKING:
+    from exactproj.plots.canvas import Drawing
+
+
+def approximate(
+    f: NumberLike,
+    *,
+    on: MatrixLike,
+    degree: int | None = None,
+    basis: str | Sequence[NumberLike] | None = None,
+    weight: NumberLike = 1,
+    floats: Floats = "decimal",
+    symbols: Symbols = None,
+) -> Approximation:
+    """The combination of the basis that minimises ∫|f − g|²·weight over the interval `on`.
+
+    `basis` is a list of functions, or "legendre" or "fourier" with a degree. By default it is
+    the powers up to `degree`, itself 1 by default.
+
+    >>> approximate("exp(x)", degree=1, on=(0, 1)).coefficients.T
+    Matrix([[-10 + 4*E, 18 - 6*E]])
+    """
+
+    def again(at: At) -> Approximation:
+        return approximate(at(target), on=list(map(at, ends)), basis=list(map(at, functions)), weight=at(density))
+
+    reader = Reader(floats, symbols)
+    given = Given(reader, again)
+    with located("f"):
+        target = reader.expression(f)
+    with located("weight"):
+        density = reader.expression(1 if weight is None else weight)
+    with located("on"):
+        ends = _interval(given, on)
+    family = "powers" if basis is None else basis.lower() if isinstance(basis, str) and basis.lower() in FAMILIES else None
+    if family is None and degree is not None:
+        raise InputError("give a degree or a list of functions as the basis, not both")
+    functions = [] if family else read_functions(reader, basis)
+    x = variable_of([target, density, *functions], reader)
+    if family:
+        count = read_degree(1 if degree is None else degree)
+        functions = FAMILIES[family](count, x, *ends)
+    limits.require(len(functions), limits.FUNCTION_BASIS, "basis: the number of functions")
+    _require_real(x, ends, density, {"f": target, **{f"basis: {u}": u for u in functions}})
+    reader.names.met.pop(x.name, None)
+    formulas = {"f": (target,), "weight": (density,), "variable": (x,), "interval": ends, "basis": tuple(functions)}
+    return Approximation(given, Facts("approximate", reader.field, {}, formulas=formulas))
+
+
+class Approximation(Minimum):
+    title = "Best approximation of a function"
+    methods = ("normal", "inverse")
+
+    def __init__(self, given: Given, facts: Facts) -> None:
+        self._given, self._facts, self._unknown_error = given, facts, ""
+        basis, f = facts.formulas["basis"], facts.formulas["f"]
+        G, c, s = self._products(basis, basis), self._products(basis, f), None
+        try:
+            s = self._products(f, f)
+        except NoClosedForm as error:  # the coefficients do not need it
+            self._unknown_error = str(error)
+        super().__init__(given, facts, Gram(G, c, s), minimise(Gram(G, c, s)))
+
+    @property
+    def coefficients(self) -> sp.Matrix:
+        return self._matrix("x_hat")
+
+    @property
+    def function(self) -> sp.Expr:
+        return combination(list(self.coefficients), self._facts.formulas["basis"])
+
+    @property
+    def sse(self) -> sp.Expr:
+        """∫|f − g|²·weight."""
+        if self._unknown_error:
+            raise InputError(f"sse: {self._unknown_error}")
+        return super().sse
+
+    def _products(self, rows: Sequence[sp.Expr], columns: Sequence[sp.Expr]) -> Mat:
+        formulas, entries = self._facts.formulas, []
+        (x,), (weight,), ends = formulas["variable"], formulas["weight"], formulas["interval"]
+        for integrand in (conjugated(u) * v * weight for u in rows for v in columns):
+            value, name = integral(integrand, x, *ends), f"the integral of {integrand}"
+            with located(name):
+                entries.append(to_number(self._facts.numbers, value))
+            if not confirms(integrand, x, *ends, value):
+                raise InputError(f"{name} may diverge: quadrature does not confirm SymPy's {value}")
+            self._given.reader.typed.append(value)  # its denominators are conditions too
+        return build.matrix(len(rows), len(columns), entries)
+
+    def _prepare(self, detail: Detail) -> None:
+        self._show_null_basis()
+        if not self._unknown_error:
+            _ = self._sse
+
+    def _narrate(self, page: Page, method: str) -> None:
+        from exactproj.derive.approximation import narrate
+
+        narrate(page, method)
+
+    def _glimpse(self, page: Page) -> None:
+        from exactproj.derive.approximation import result
+
+        page.show(result(page))
+
+    def _has_picture(self) -> bool:
+        formulas = [e for group in self._facts.formulas.values() for e in group]
+        return not any(e.has(sp.I) or e.free_symbols - {*self._facts.formulas["variable"]} for e in formulas)
+
+    def _drawing(self) -> Drawing:
+        from exactproj.plots import functions
+
+        formulas = self._facts.formulas
+        return functions.drawing(*formulas["variable"], formulas["interval"], *formulas["f"], self.function)
+
+
+def _interval(given: Given, on: MatrixLike) -> tuple[sp.Expr, sp.Expr]:
+    entries = [entry for row in rows_of(on)[0] for entry in row]
+    if len(entries) != 2:
+        raise InputError("expected the two ends of an interval")
+    infinite = {float("inf"): sp.oo, -float("inf"): -sp.oo}
+    lower, upper = (given.reader.expression(infinite.get(e, e) if isinstance(e, float) else e) for e in entries)
+    width = upper - lower
+    needed = [] if width is sp.oo else None if not width.is_finite and width.is_number else conditions.positive(given.reader.scalar(width))
+    if needed is None:
+        raise InputError(f"the interval from {lower} to {upper} is empty: its ends must be real and ascend")
+    given.conditions += needed
+    return lower, upper
+
+
+def _require_real(x: sp.Symbol, ends: tuple[sp.Expr, sp.Expr], weight: sp.Expr, functions: dict[str, sp.Expr]) -> None:
+    """A root or logarithm of a negative number would be conjugated wrongly."""
+    for name, function in {**functions, "weight": weight}.items():
+        with located(name):
+            values = sample_values(function, x, *ends)
+            if not all(value.is_finite() for value in values):
+                raise InputError(f"{function} is not defined and real on the whole interval")
+    if weight.has(sp.I) or any(value < 0 for value in values) or all(value.is_zero() for value in values):
+        raise InputError(f"weight: {weight} must be positive on the interval")
+
+
+def _legendre(degree: int, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[sp.Expr]:
+    return [sp.expand(sp.legendre(k, _standard(x, lower, upper))) for k in range(degree + 1)]
+
+
+def _fourier(degree: int, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[sp.Expr]:
+    angle = sp.pi * _standard(x, lower, upper).diff(x) * x
+    return [sp.S.One, *(wave(k * angle) for k in range(1, degree + 1) for wave in (sp.cos, sp.sin))]
+
+
+def _standard(x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+    """x, moved and stretched so that the interval becomes [−1, 1]."""
+    if lower.is_infinite or upper.is_infinite:
+        raise InputError("basis: Legendre and Fourier bases need a finite interval")
+    return (2 * x - lower - upper) / (upper - lower)
+
+
+FAMILIES = {
+    "powers": lambda degree, x, lower, upper: [x**k for k in range(degree + 1)],
+    "legendre": _legendre,
+    "fourier": _fourier,
+}

@@ -1,0 +1,160 @@
+"""`pinv`, `qr` and `svd`."""
+
+from __future__ import annotations
+
+import sympy as sp
+
+from exactproj import limits
+from exactproj.algebra import gram_schmidt, least_squares
+from exactproj.algebra.rank import RankFactors
+from exactproj.derive.page import Page
+from exactproj.errors import InputError
+from exactproj.exact import build
+from exactproj.exact.diagonal import DiagonalMat
+from exactproj.exact.rational import RationalMat
+from exactproj.problems import options
+from exactproj.problems.result import Given, Result
+from exactproj.proof.definitions import Facts
+from exactproj.reading.reader import Floats, MatrixLike, Reader, Symbols
+
+
+def pinv(A: MatrixLike, *, floats: Floats = "decimal", symbols: Symbols = None) -> Pseudoinverse:
+    """The Moore–Penrose pseudoinverse, for any shape and rank.
+
+    >>> pinv("1 1; 1 2; 1 3").pinv
+    Matrix([
+    [ 4/3, 1/3, -2/3],
+    [-1/2,   0,  1/2]])
+    """
+    given = Given(Reader(floats, symbols), lambda at: pinv(at(M)))
+    M = options.read_matrix(given, A)
+    return Pseudoinverse(given, Facts("pinv", given.reader.field, {"A": M}))
+
+
+def qr(A: MatrixLike, *, weights: MatrixLike = None, floats: Floats = "decimal", symbols: Symbols = None) -> QR:
+    """A = QR by Gram–Schmidt, with dependent columns dropped from Q.
+
+    >>> qr("3 1; 4 2").R
+    Matrix([
+    [5, 11/5],
+    [0,  2/5]])
+    """
+    given = Given(Reader(floats, symbols), lambda at: qr(at(M), weights=at(options.as_given(W))))
+    M = options.read_matrix(given, A)
+    limits.require(min(M.shape), limits.QR_RANK, "A: its smaller side")
+    W = options.read_weights(given, weights, M.m)
+    return QR(given, Facts("qr", given.reader.field, options.present(A=M, W=W)))
+
+
+def svd(A: MatrixLike, *, full: bool = False, floats: Floats = "decimal", symbols: Symbols = None) -> SVD:
+    """A = USVᴴ, exactly, for entries without parameters.
+
+    >>> svd("2 3; 0 2").singular_values.T
+    Matrix([[4, 1]])
+    """
+    given = Given(Reader(floats, symbols), lambda at: svd(at(M), full=full))
+    M = options.read_matrix(given, A)
+    if parameters := given.reader.field.parameters:
+        raise InputError(
+            f"A: the SVD needs numbers, and {parameters[0]} is a parameter: the order of the "
+            "singular values, and the form of their vectors, would depend on it"
+        )
+    limits.require(max(M.shape) if full else min(M.shape), limits.SYMBOLIC_RANK, "A: its size for an exact SVD")
+    return SVD(given, Facts("svd", given.reader.field, {"A": M}), full)
+
+
+class Pseudoinverse(Result):
+    title = "Pseudoinverse"
+    headline = ("pinv",)
+
+    def __init__(self, given: Given, facts: Facts) -> None:
+        A = facts.values["A"]
+        if isinstance(A, RationalMat):
+            factors = RankFactors(A)
+            C, Z = factors.C, build.selection(A.m, factors.rows).T
+        elif A.m < A.n and (factors := RankFactors(A @ A.H)).rank == A.m:
+            # With parameters, a Gram determinant excludes fewer points than any one minor.
+            facts.values["H"] = factors.M
+            C = Z = build.identity(A.m)
+        else:
+            facts.values["G"] = A.H @ A
+            factors = RankFactors(facts.values["G"])
+            C = A.take(None, factors.columns)
+            Z = C.H
+        X, Y = least_squares.pseudoinverse(A, C, Z @ A)
+        facts.values |= options.present(pinv=X, Y=Y, Z=Y and Z)
+        facts.ranks["rank"] = factors.witness()
+        given.divisors.append(factors.determinant)
+        super().__init__(given, facts, factors.rank)
+
+    @property
+    def pinv(self) -> sp.Matrix:
+        return self._matrix("pinv")
+
+    def _narrate(self, page: Page, method: str) -> None:
+        from exactproj.derive.pseudoinverse import narrate
+
+        narrate(page)
+
+
+class QR(Result):
+    title = "QR factorisation by Gram–Schmidt"
+    headline = ("Q", "R")
+
+    def __init__(self, given: Given, facts: Facts) -> None:
+        found = self._found = gram_schmidt.factorise(facts.numbers, facts.values["A"], facts.values.get("W"))
+        lengths = DiagonalMat(build.vector(found.lengths))
+        facts.values |= {"Q": found.Q, "R": found.R, "orthogonal_basis": found.U, "lengths": lengths}
+        given.divisors += [length * length for length in found.lengths]
+        super().__init__(given, facts, len(found.pivots))
+
+    @property
+    def Q(self) -> sp.Matrix:
+        return self._matrix("Q")
+
+    @property
+    def R(self) -> sp.Matrix:
+        return self._matrix("R")
+
+    @property
+    def orthogonal_basis(self) -> list[sp.Matrix]:
+        """The columns of Q before they are normalised."""
+        return self._columns("orthogonal_basis")
+
+    def _narrate(self, page: Page, method: str) -> None:
+        from exactproj.derive.qr import narrate
+
+        narrate(page, self._found)
+
+
+class SVD(Result):
+    title = "Singular value decomposition"
+    headline = ("singular_values",)
+
+    def __init__(self, given: Given, facts: Facts, full: bool) -> None:
+        from exactproj.algebra.svd import decompose
+
+        found = self._found = decompose(facts.numbers, facts.values["A"], full)
+        facts.values |= {"U": found.U, "S": found.S, "V": found.V, "singular_values": found.S.diagonal()}
+        super().__init__(given, facts, found.rank)
+
+    @property
+    def U(self) -> sp.Matrix:
+        return self._matrix("U")
+
+    @property
+    def S(self) -> sp.Matrix:
+        return self._matrix("S")
+
+    @property
+    def V(self) -> sp.Matrix:
+        return self._matrix("V")
+
+    @property
+    def singular_values(self) -> sp.Matrix:
+        return self._matrix("singular_values")
+
+    def _narrate(self, page: Page, method: str) -> None:
+        from exactproj.derive.svd import narrate
+
+        narrate(page, self._found)

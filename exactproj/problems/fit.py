@@ -1,0 +1,145 @@
+"""`fit`, `polyfit` and `linfit`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from flint import arb, arb_mat, ctx
+
+from exactproj.algebra.gram import Gram
+from exactproj.algebra.least_squares import minimise, with_ridge
+from exactproj.algebra.rank import inverse
+from exactproj.errors import InputError
+from exactproj.exact import conditions
+from exactproj.exact.enclosed import BITS, DIGITS, BallMat
+from exactproj.exact.matrix import Mat
+from exactproj.exact.tidy import to_expr
+from exactproj.problems import gathering, options
+from exactproj.problems.fitted import Fit
+from exactproj.problems.models import Model, read_model
+from exactproj.problems.result import At, Given
+from exactproj.proof.definitions import Facts
+from exactproj.reading.datasets import Dataset, from_values
+from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def fit(
+    x: MatrixLike = None,
+    y: MatrixLike = None,
+    *,
+    degree: int | None = None,
+    basis: str | Sequence[NumberLike] | None = None,
+    intercept: bool = True,
+    weights: MatrixLike = None,
+    ridge: NumberLike = None,
+    data: Any = None,
+    response: NumberLike = None,
+    skip: int = 0,
+    decimal: str = "",
+    dates: str = "",
+    floats: Floats = "decimal",
+    symbols: Symbols = None,
+) -> Fit:
+    """The least-squares combination of `basis`, or the polynomial of `degree` (by default 1).
+
+    With `data`, a path or a data frame, `x`, `y` and `weights` name its columns. `response` is a
+    formula in y to fit in place of y. `skip`, `decimal` and `dates` settle what a file leaves open.
+
+    >>> fit([1, 2, 3], [2, 2, 4]).function
+    x + 2/3
+    """
+
+    def again(at: At) -> Fit:
+        rows = [[at(to_expr(value)) for value in row] for batch in dataset.batches() for row in batch.rows()]
+        k = dataset.predictors
+        return fit(
+            [row[:k] for row in rows],
+            [row[k] for row in rows],
+            basis=list(map(at, model.basis)),
+            weights=[row[-1] for row in rows] if dataset.weighted else None,
+            ridge=at(penalty),
+            response=model.response,
+        )
+
+    given = Given(reader := Reader(floats, symbols), again)
+    formula = "y"
+    if data is None:
+        if skip or decimal or dates:
+            raise InputError("skip, decimal and dates describe a file, but no data= was given")
+        dataset = from_values(reader, x, y, weights)
+    else:
+        from exactproj.reading.tables.columns import Hints, from_table
+
+        dataset, formula = from_table(data, x, y, weights, Hints(skip, decimal, dates), binary=reader.binary)
+    if response is not None and formula != "y":
+        raise InputError("the response is transformed twice, in y and in response")
+    model = read_model(reader, dataset, degree, basis, intercept, formula if response is None else response)
+    penalty = options.read_ridge(given, ridge)
+    facts = Facts("fit", reader.field, options.present(ridge=penalty))
+    facts.formulas = {"basis": model.basis, "variables": model.variables, "response": (model.response,)}
+    gathered = gathering.exactly(reader, model, dataset)
+    if gathered is None:
+        return _enclosed(given, facts, model, dataset)
+    gram = Gram.split(gathered.gram.take(range(len(model.basis) + 1), range(len(model.basis) + 1)))
+    if gathered.design is not None and gathered.count <= gathering.SHORT:
+        n, W = len(model.basis), gathering.weights_of(gathered.first, dataset)
+        facts.values |= options.present(A=gathered.design.take(None, range(n)), b=gathered.design.column(n), W=W)
+        for row in gathered.first if dataset.weighted else ():
+            given.conditions += conditions.positive(row[-1]) or []
+    return Fit(given, facts, gram, minimise(gram, penalty), model, dataset, gathered)
+
+
+def polyfit(x: MatrixLike, y: MatrixLike, degree: int, **more: Any) -> Fit:
+    """Coefficients ascend from the constant, the reverse of NumPy's `polyfit`."""
+    return fit(x, y, degree=degree, **more)
+
+
+def linfit(x: MatrixLike, y: MatrixLike = None, **more: Any) -> Fit:
+    return fit(x, y, degree=1, **more)
+
+
+def plot_fits(fits: Sequence[Fit]) -> Figure:
+    """Several fits side by side, on the same scales."""
+    from exactproj.plots import canvas
+    from exactproj.problems.fitted import drawing
+
+    return canvas.figure(drawing(fits), None)
+
+
+def _enclosed(given: Given, facts: Facts, model: Model, dataset: Dataset) -> Fit:
+    if given.reader.field.parameters:
+        raise InputError("a fit with parameters needs a closed form, and this one has too many values for that")
+    n, ridge = len(model.basis), facts.values.get("ridge")
+    for bits in (384, BITS):
+        gathered = gathering.in_balls(model, dataset, bits)
+        with ctx.workprec(BITS):
+            gram = Gram.split(gathered.gram.take(range(n + 1), range(n + 1)))
+            try:
+                found = minimise(gram, ridge)
+                near_inverse = inverse(with_ridge(gram.G, ridge))
+            except ZeroDivisionError:
+                continue
+            if bits == BITS or _is_sharp(found.x):
+                assert isinstance(near_inverse, BallMat)
+                facts.values["near_inverse"] = BallMat(near_inverse.balls.mid())
+                return Fit(given, facts, gram, replace(found, x=_widened(found.x)), model, dataset, gathered)
+    raise InputError(
+        f"the {n} functions of the basis seem dependent on these {gathered.count:,} points, and with "
+        "values that are not exact their rank cannot be decided: drop one"
+    )
+
+
+def _is_sharp(x: Mat) -> bool:
+    scale = max(abs(entry.mid()) for entry in x.entries())
+    return all(entry.rad() * 10 ** (DIGITS + 20) <= (scale if entry.contains(0) else abs(entry.mid())) for entry in x.entries())
+
+
+def _widened(x: Mat) -> Mat:
+    """With room for the checker's own rounding."""
+    slack = max(entry.rad() + abs(entry.mid()) * arb(2) ** (24 - BITS) for entry in x.entries()) + arb(2) ** (-2 * BITS)
+    return BallMat(arb_mat(x.m, 1, [arb(entry.mid(), 1024 * slack) for entry in x.entries()]))

@@ -1,0 +1,261 @@
+"""The result of a fit."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+from flint import arb, ctx, fmpq
+
+from exactproj.algebra import statistics
+from exactproj.algebra.gram import Gram
+from exactproj.algebra.least_squares import Minimiser
+from exactproj.derive import fit as steps
+from exactproj.derive.page import Detail, Page
+from exactproj.errors import InputError, VerificationError, located
+from exactproj.exact import build
+from exactproj.exact.batches import Row
+from exactproj.exact.enclosed import BITS, decimal_expr
+from exactproj.exact.matrix import Entry, Mat
+from exactproj.exact.tidy import to_expr
+from exactproj.problems.derivation import Derivation
+from exactproj.problems.gathering import SHORT, Gathered, weights_of
+from exactproj.problems.minimising import Minimum
+from exactproj.problems.models import Model
+from exactproj.problems.result import Given, styled
+from exactproj.proof.answers import combination, statistic
+from exactproj.proof.definitions import Facts
+from exactproj.reading.datasets import Dataset, days_since
+from exactproj.reading.reader import MatrixLike, NumberLike, Reader, rows_of
+from exactproj.render.style import Style
+from exactproj.render.writer import Chapter
+
+if TYPE_CHECKING:
+    from exactproj.plots.canvas import Drawing
+
+
+class Fit(Minimum):
+    """A statistic that does not exist is `nan`; F is ∞ for a perfect fit."""
+
+    title = "Least-squares fit"
+    methods = ("normal", "inverse")
+
+    def __init__(
+        self, given: Given, facts: Facts, gram: Gram, found: Minimiser, model: Model, data: Dataset, gathered: Gathered
+    ) -> None:
+        self._model, self._data, self._gathered = model, data, gathered
+        self.rows_used, self.rows_left_out = gathered.count, gathered.left_out
+        self.is_exact = "near_inverse" not in facts
+        self.basis, self.variables = list(model.basis), list(model.variables)
+        facts.values["rows_used"] = build.scalar(gathered.count)
+        super().__init__(given, facts, gram, found)
+
+    @property
+    def coefficients(self) -> sp.Matrix:
+        """In the order of the basis."""
+        return self._matrix("x_hat")
+
+    @property
+    def function(self) -> sp.Expr:
+        return combination(list(self.coefficients), self._model.basis)
+
+    @property
+    def residuals(self) -> sp.Matrix:
+        """One for each row used. A long file is read again for them."""
+        return self._residuals.to_sympy()
+
+    @property
+    def r_squared(self) -> sp.Expr:
+        """Uncentred if the basis has no constant."""
+        return self._statistic("r_squared")
+
+    @property
+    def adjusted_r_squared(self) -> sp.Expr:
+        return self._statistic("adjusted_r_squared")
+
+    @property
+    def residual_sd(self) -> sp.Expr:
+        return self._statistic("residual_sd")
+
+    @property
+    def f_statistic(self) -> sp.Expr:
+        return self._statistic("f_statistic")
+
+    @property
+    def standard_errors(self) -> sp.Matrix:
+        _ = self._errors
+        return sp.Matrix(list(map(_expr, statistic(self._facts, "standard_errors"))))
+
+    @property
+    def t_values(self) -> sp.Matrix:
+        _ = self._errors
+        return sp.Matrix(list(map(_expr, statistic(self._facts, "t_values"))))
+
+    @property
+    def p_values(self) -> sp.Matrix:
+        """Two-sided, as decimals; 0 stands for less than 10⁻³⁰⁰."""
+        return sp.Matrix([_expr(row.p) for row in self._inference(fmpq(95, 100)).rows])
+
+    def confidence_intervals(self, level: NumberLike = "0.95") -> sp.Matrix:
+        """A lower and an upper end for each coefficient, as decimals."""
+        return sp.Matrix([[_expr(row.lower), _expr(row.upper)] for row in self._inference(_level(level)).rows])
+
+    def predict(self, x: MatrixLike) -> sp.Expr | sp.Matrix:
+        """A number for one point, and a column for a list of points."""
+        reader, count = Reader(symbols=self._given.reader.names.symbols.values()), len(self.variables)
+        with located("predict"):
+            dated = self._data.origins and isinstance(x, str | datetime.date)
+            rows, flat = ([[x]], True) if dated else rows_of(x)
+            single = flat and (count > 1 or not hasattr(x, "__len__") or isinstance(x, str) and len(rows[0]) == 1)
+            rows = [[value] for value in rows[0]] if flat and count == 1 else rows
+            if any(len(row) != count for row in rows):
+                raise InputError(f"each point needs {count} values, for {', '.join(map(str, self.variables))}")
+            points = [tuple(reader.expression(self._undated(j, v)) for j, v in enumerate(row)) for row in rows]
+            values = [self._value_at(point) for point in points]
+        return values[0] if single else sp.Matrix(values)
+
+    def summary(self, *, digits: int | None = None, level: NumberLike = "0.95", style: Style | None = None) -> Derivation:
+        """The table of coefficients and statistics, in every format that a derivation has."""
+        self._prepare("answer")
+        page = Page(self._facts, "answer")
+        steps.summary(page, self._story(_level(level)))
+        return Derivation("Summary of the fit", [Chapter(self._sealed(page))], styled(style, digits))
+
+    @cached_property
+    def _goodness(self) -> None:
+        assert self._gram is not None
+        whole, n = self._gathered.gram, len(self.basis)
+        sums = (whole[n + 1, n + 1], whole[n + 1, n]) if self._model.has_intercept else None
+        with ctx.workprec(BITS):
+            found = statistics.goodness(
+                self._facts.numbers, self._gram, self._sse[0, 0], self.rows_used, self.rank, sums, "ridge" in self._facts
+            )
+            found |= dict(zip(("sum_w", "sum_y"), sums or ()))
+            self._confirm(**{key: build.scalar(value) for key, value in found.items()})
+
+    @cached_property
+    def _errors(self) -> None:
+        _ = self._goodness
+        if "variance" in self._facts:
+            with ctx.workprec(BITS):
+                K, variance = statistics.covariance(self._found), self._facts.values["variance"][0, 0]
+                found = statistics.errors(self._facts.numbers, self._found, K, self._null_basis, variance)
+                self._confirm(covariance=K, **{key: build.scalar(value) for key, value in found.items()})
+
+    @cached_property
+    def _residuals(self) -> Mat:
+        rows = self._gathered.first
+        if self.rows_used > SHORT:
+            rows = [row for batch in self._data.batches() for row in batch.rows()]
+        with ctx.workprec(BITS):
+            Z, n = self._design(rows), len(self.basis)
+            p = Z.take(None, range(n)) @ self._found.x
+            e = Z.column(n) - p
+            W = weights_of(rows, self._data)
+            if len(rows) != self.rows_used or not (e.H @ (W @ e if W else e)).equals(self._sse):
+                raise VerificationError("the residuals do not give the sum of squares: has the file changed?")
+        if "A" in self._facts:
+            self._confirm(projection=p, error=e)
+        return e
+
+    def _design(self, rows: list[Row]) -> Mat:
+        model = self._model
+        if self._gathered.design is not None and len(rows) == self.rows_used:
+            return self._gathered.design
+        if model.polynomial is not None:
+            return model.polynomially(rows)
+        entries = list(map(self._given.reader.scalar, model.exactly(rows))) if self.is_exact else model.enclosed(rows)
+        return build.matrix(len(rows), len(model.terms), entries)
+
+    def _statistic(self, name: str) -> sp.Expr:
+        _ = self._goodness
+        return _expr(statistic(self._facts, name))
+
+    def _inference(self, level: fmpq) -> Any:
+        from exactproj.algebra.inference import infer
+
+        _ = self._errors
+        if self._facts.numbers.parameters or sp.I in self._facts.numbers.generators:
+            raise InputError("p-values and intervals need real numbers, without parameters")
+        return infer({key: M[0, 0] for key, M in self._facts.values.items() if M.shape == (1, 1)}, self._found.x, level)
+
+    def _undated(self, j: int, value: Any) -> Any:
+        if j not in self._data.origins:
+            return value
+        if isinstance(value, str) and value.count("-") >= 2:
+            try:
+                value = datetime.datetime.fromisoformat(value)
+            except ValueError:
+                raise InputError(f"write the date {value!r} as year-month-day") from None
+        elif isinstance(value, str) and value.count("/") >= 2:
+            raise InputError(f"write the date {value!r} as year-month-day")
+        return days_since(self._data.origins[j], value) if isinstance(value, datetime.date) else value
+
+    def _value_at(self, point: tuple[sp.Expr, ...]) -> sp.Expr:
+        terms = self._model.basis_at(point)
+        if self.is_exact or any(term.free_symbols for term in terms):
+            return combination(list(self.coefficients), tuple(terms))
+        from exactproj.exact.balls import ball
+
+        with ctx.workprec(BITS):
+            return decimal_expr(sum(c * ball(term) for c, term in zip(self._found.x.entries(), terms)))
+
+    def _story(self, level: fmpq = fmpq(95, 100)) -> steps.Story:  # noqa: B008
+        gathered, numbers = self._gathered, self._facts.numbers
+        shown = gathered.first if gathered.count <= SHORT else [*gathered.first[:6], gathered.last]
+        with ctx.workprec(BITS):
+            design, k = self._design(shown), self._data.predictors
+        points = build.matrix(len(shown), k + 1, [value for row in shown for value in row[: k + 1]])
+        inference = None if numbers.parameters or sp.I in numbers.generators else self._inference(level)
+        data = self._data
+        return steps.Story(points, design, gathered.left_out, data.names, data.origins, data.weighted, inference)
+
+    def _prepare(self, detail: Detail) -> None:
+        self._show_null_basis()
+        if not self._facts.numbers.parameters:
+            _ = self._errors
+        if "A" in self._facts and not self._facts.numbers.parameters:
+            _ = self._residuals
+
+    def _narrate(self, page: Page, method: str) -> None:
+        with ctx.workprec(BITS):
+            steps.narrate(page, method, self._story())
+
+    def _glimpse(self, page: Page) -> None:
+        page.show(steps.function(page))
+
+    def _has_picture(self) -> bool:
+        return not self._facts.numbers.parameters and sp.I not in self._facts.numbers.generators
+
+    def _drawing(self) -> Drawing:
+        return drawing([self])
+
+
+def drawing(fits: Sequence[Fit]) -> Drawing:
+    from exactproj.plots import fits as plots
+
+    if not fits or not all(isinstance(f, Fit) for f in fits):
+        raise InputError("expected a list of fits")
+    panels = []
+    for f in fits:
+        f._require_picture()
+        labels = steps.axis_labels(f._model.variables, f._data.names, f._data.origins)
+        panels.append(plots.Panel(f._data.batches, f.rows_used, f._model.variables, f._model.basis, f._model.response, f._found.x, labels))
+    return plots.drawing(panels)
+
+
+def _expr(x: Entry) -> sp.Expr:
+    if x is None or isinstance(x, sp.Basic):
+        return sp.nan if x is None else x
+    return decimal_expr(x) if isinstance(x, arb) else to_expr(x)
+
+
+def _level(level: NumberLike) -> fmpq:
+    with located("level"):
+        value = Reader().scalar(level)
+        if not isinstance(value, fmpq) or not fmpq(1, 100) <= value <= fmpq(999_999, 10**6):
+            raise InputError("expected a probability from 0.01 to 0.999999")
+    return value

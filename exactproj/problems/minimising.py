@@ -1,0 +1,62 @@
+"""What solutions, fits and approximations share: a confirmed minimiser of a Gram form."""
+
+from functools import cached_property
+
+import sympy as sp
+from flint import ctx
+
+from exactproj.algebra.gram import Gram
+from exactproj.algebra.least_squares import Minimiser, sum_of_squares
+from exactproj.algebra.rank import RankFactors
+from exactproj.exact.enclosed import BITS
+from exactproj.exact.matrix import Mat
+from exactproj.problems.options import present
+from exactproj.problems.result import Given, Result
+from exactproj.proof.definitions import Facts
+
+NULL_SHOWN = 100  # unknowns, past which a page leaves out the null basis
+
+
+class Minimum(Result):
+    headline = ("x_hat",)
+
+    def __init__(self, given: Given, facts: Facts, gram: Gram | None, found: Minimiser) -> None:
+        self._gram, self._found = gram, found
+        if gram is not None:
+            facts.values |= present(G=gram.G, c=gram.c, s=gram.s)
+        facts.values |= present(x_hat=found.x, y=found.y, mu=found.multipliers)
+        if "near_inverse" not in facts:
+            facts.ranks["rank"] = found.factors.witness()
+            if found.system is not found.factors:
+                facts.ranks["system"] = found.system.witness()
+            given.divisors += [found.factors.determinant, found.system.determinant, *found.divisors]
+        super().__init__(given, facts, found.factors.rank)
+
+    @property
+    def null_basis(self) -> list[sp.Matrix]:
+        """A basis of the directions in which the solution can move and fit equally well."""
+        return [column.to_sympy() for column in self._null_basis.columns()]
+
+    @property
+    def sse(self) -> sp.Expr:
+        """The (weighted) sum of squared errors, without any ridge penalty."""
+        return self._sse.to_sympy()[0]
+
+    @cached_property
+    def _null_basis(self) -> Mat:
+        N = self._found.system.null_basis()
+        if "near_inverse" not in self._facts:
+            self._facts.ranks["null_basis"] = RankFactors(N, rows=self._found.system.free).witness()
+            self._confirm(null_basis=N)
+        return N
+
+    @cached_property
+    def _sse(self) -> Mat:
+        assert self._gram is not None
+        with ctx.workprec(BITS):
+            self._confirm(sse=(sse := sum_of_squares(self._gram, self._found.x)))
+        return sse
+
+    def _show_null_basis(self) -> None:
+        if self._found.x.m <= NULL_SHOWN:
+            _ = self._null_basis
