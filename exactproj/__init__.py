@@ -7,9 +7,10 @@ from exactproj.errors import InputError, VerificationError
 
 if TYPE_CHECKING:
     from exactproj.problems.approximation import approximate
+    from exactproj.problems.comparison import plot_fits
     from exactproj.problems.derivation import Derivation
     from exactproj.problems.factoring import pinv, qr, svd
-    from exactproj.problems.fit import fit, linfit, plot_fits, polyfit
+    from exactproj.problems.fit import fit, linfit, polyfit
     from exactproj.problems.solving import project, projector, solve
     from exactproj.problems.verification import verify
     from exactproj.render.style import Style
@@ -47,7 +48,8 @@ _HOMES = {
     "problems.approximation": "approximate",
     "problems.derivation": "Derivation",
     "problems.factoring": "pinv qr svd",
-    "problems.fit": "fit linfit plot_fits polyfit",
+    "problems.fit": "fit linfit polyfit",
+    "problems.comparison": "plot_fits",
     "problems.solving": "project projector solve",
     "problems.verification": "verify",
     "render.style": "Style",

@@ -22,6 +22,7 @@ FUNCTION_BASIS = 41  # functions in an approximation
 INTEGRAL_SECONDS = 20  # spent looking for one closed form
 SHOWN_DIGITS = 50  # decimals asked for
 EXERCISES = 500  # in one sheet
+EXERCISE_SIZE = 8  # rows or columns of an exercise
 
 
 def require(size: float, limit: int, what: str) -> None:

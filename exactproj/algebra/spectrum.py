@@ -9,7 +9,7 @@ from exactproj import limits
 from exactproj.errors import InputError
 from exactproj.exact import build, polynomials
 from exactproj.exact.balls import ball, excludes_zero
-from exactproj.exact.convert import to_number
+from exactproj.exact.convert import algebraic, to_number
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.exact.polynomials import Coefficients
@@ -70,8 +70,12 @@ def _roots(field: Field, f: Coefficients) -> list[Scalar]:
             "a singular value is a root of a cubic or higher polynomial whose coefficients "
             "are not algebraic, so it has no exact name"
         )
-    named = real_roots(fmpq_poly(rational))
-    return [to_number(field, value) for value in named if _is_root(field, f, value)]
+    return [
+        algebraic(field, value, minimal.coeffs()) if value.has(sp.CRootOf) else to_number(field, value)
+        for minimal, _ in fmpq_poly(rational).factor()[1]
+        for value in real_roots(minimal)
+        if _is_root(field, f, value)
+    ]
 
 
 def _is_root(field: Field, f: Coefficients, value: sp.Expr) -> bool:

@@ -7,7 +7,7 @@ from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.proof.claims import Reduces, RowOperation, RowStep, equal
 from exactproj.proof.document import Display, Folded
-from exactproj.proof.terms import Blocks, Inverse, Negative, Term, Value
+from exactproj.proof.terms import Blocks, Form, Inverse, Negative, Term, Value
 
 STEPWISE = 12  # rows; the operations on more would fill a book
 
@@ -21,7 +21,7 @@ def reduce_augmented(page: Page, left: Term, right: Term) -> tuple[RankFactors, 
     backward = factors.C @ build.selection(M.m, range(factors.rank)).T
     whole = M.beside(c)
     reduced = forward @ whole
-    before = _augmented(whole, M.n)
+    before = _augmented(whole, M.n, page.plain)
     page.show(
         equal(Blocks(((left, right),), augmented=True), before),
         Reduces(before, _augmented(reduced, M.n), forward, backward),
@@ -48,9 +48,9 @@ def invert(page: Page, term: Term) -> Inverse:
     return inverted
 
 
-def _augmented(M: Mat, width: int) -> Term:
+def _augmented(M: Mat, width: int, form: Form = "plain") -> Term:
     halves = M.take(None, range(width)), M.take(None, range(width, M.n))
-    return Blocks((tuple(Value(half, "plain") for half in halves),), augmented=True)
+    return Blocks((tuple(Value(half, form) for half in halves),), augmented=True)
 
 
 def _each_operation(page: Page, M: Mat, width: int) -> None:

@@ -8,17 +8,19 @@ import sympy as sp
 
 from exactproj.algebra.inference import Inference
 from exactproj.derive import routes
-from exactproj.derive.page import Page, is_followable, unknown, wants_decimals
+from exactproj.derive.page import Page, is_followable, text, unknown, wants_decimals
 from exactproj.derive.summary import table
 from exactproj.errors import counted
+from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import size
 from exactproj.proof.claims import Combination, Encloses, equal
 from exactproj.proof.definitions import A, G, W, b, c, e, ridge, s, sse, x
-from exactproj.proof.document import Display, Model, Posed
+from exactproj.proof.document import Display, Model, Posed, Table
 from exactproj.proof.terms import ZERO, Form, Formula, NormSquared, Term, Value
 
 EQUATIONS = 8  # points whose equations are all written out
+TABULATED = 24  # points that are listed with the model
 READABLE = 400  # the size of an exact coefficient past which the function is boxed in decimals
 
 
@@ -35,7 +37,7 @@ class Story:
 
 def narrate(page: Page, method: str, story: Story) -> None:
     page.heading("The model")
-    _model(page, story)
+    _model(page, story, data=True)
     if page.detail != "answer":
         _equations(page, story)
         if "near_inverse" in page:
@@ -61,7 +63,7 @@ def narrate(page: Page, method: str, story: Story) -> None:
 
 
 def summary(page: Page, story: Story) -> None:
-    _model(page, story)
+    _model(page, story, data=False)
     if "total" in page:
         table(page, story.inference, story.names)
     else:
@@ -81,7 +83,7 @@ def _coefficient(page: Page, j: int) -> Term:
     return unknown(f"beta_{j + (page.facts.formulas['basis'][0] != 1)}")
 
 
-def _model(page: Page, story: Story) -> None:
+def _model(page: Page, story: Story, *, data: bool) -> None:
     formulas, count = page.facts.formulas, int(page["rows_used"][0, 0])
     page.say(f"Fit to {counted(count, 'point')} the model")
     coefficients = tuple(_coefficient(page, j) for j in range(len(formulas["basis"])))
@@ -97,6 +99,13 @@ def _model(page: Page, story: Story) -> None:
             parts += [Formula(symbol), *filter(None, [name])]
     if clauses:
         page.say(f"where {', '.join(clauses)}.", *parts)
+    if data and count <= TABULATED:
+        symbols = (*formulas["variables"], sp.Symbol("y"))
+        lines = [
+            (text("{}", Formula(symbol)), *(text("{}", Value(build.scalar(v), page.plain)) for v in column.entries()))
+            for symbol, column in zip(symbols, story.points.columns())
+        ]
+        page.blocks.append(Table(lines[0], tuple(lines[1:])))
     if story.left_out:
         cause = "a missing value or a weight of zero" if story.weighted else "a missing value"
         page.say(f"{counted(story.left_out, 'row')} with {cause} {'was' if story.left_out == 1 else 'were'} left out.")
@@ -113,17 +122,19 @@ def _equations(page: Page, story: Story) -> None:
     page.heading("One equation for each point")
     if "A" in page and rows.m <= EQUATIONS and is_followable(story.design):
         for i in range(rows.m):
-            entries = tuple(Value(rows.take([i], [j]), "plain") for j in range(n))
-            page.show(Model(tuple(_coefficient(page, j) for j in range(n)), entries, Value(values.take([i])), True))
+            entries = tuple(Value(rows.take([i], [j]), page.plain) for j in range(n))
+            page.show(Model(tuple(_coefficient(page, j) for j in range(n)), entries, Value(values.take([i]), page.plain), True))
+    if not page.facts.formulas["response"][0].is_Symbol:
+        page.say("The values of {} make up {b}.", Formula(*page.facts.formulas["response"]))
     powers = [sp.Symbol("x") ** k for k in range(n)] == list(page.facts.formulas["basis"])
     name = "Vandermonde matrix" if powers and n > 2 else "design matrix"
-    page.say(f"Together they are {{}}, where each row of the {name} {{A}} holds the basis at one point:", Posed(A * beta, b))
+    page.say(f"The equations are {{}}, where each row of the {name} {{A}} holds the basis at one point:", Posed(A * beta, b))
     if "A" in page:
         page.show(*(page.stated(key, "plain") for key in (A, b, *([W] if "W" in page else []))))
         M, right = routes.normal_equations(page)
         page.say("The best coefficients solve the normal equations {}.", equal(M * x, right))
         return
-    form: Form = "plain" if rows.m == page["rows_used"][0, 0] else "excerpt"
+    form: Form = page.plain if rows.m == page["rows_used"][0, 0] else "excerpt"
     page.show(Posed(A, Value(rows, form)), Posed(b, Value(values, form)))
     left = A.H * W if story.weighted else A.H
     page.say(

@@ -25,9 +25,22 @@ def on_these_numbers(page: Page) -> None:
         page.show(equal(norm(p) + norm(e), parts, page.written(norm(b)), norm(b)))
 
 
-def in_general(page: Page, letter: str) -> None:
+def theory(page: Page) -> None:
+    """The whole argument, with no numbers in it."""
+    x, inverse = Name("x_hat"), Inverse(A.H * A)
+    page.say("Let {A} have independent columns, so that {} is invertible. For any {b}, define", A.H * A)
+    page.show(Law((x, inverse * A.H * b)), Law((P, A * inverse * A.H)), Law((p, A * x, P * b)), Law((e, b - p)))
+    in_general(page, "A", with_error=True)
+    page.say(
+        "So {error} is perpendicular to the column space. Any other point of that space differs from "
+        "{projection} by a vector in it, and by Pythagoras is further from {b}: {x_hat} is the "
+        "least-squares solution."
+    )
+
+
+def in_general(page: Page, letter: str, *, with_error: bool = False) -> None:
     """`letter` names the matrix whose columns are independent."""
-    if page.again:
+    if not page.proofs:
         return
     M, weighted, norm = Name(letter), page.facts.weighted, page.facts.norm_squared
     gram = M.H * weighted(M)
@@ -45,7 +58,7 @@ def in_general(page: Page, letter: str) -> None:
     else:
         law(P.H, M * Inverse(gram).H * left, formula, P)
     law(P * M, M * Inverse(gram) * Group(gram), M)
-    if "error" in page:
+    if with_error or "error" in page:
         law(left * e, left * b - Group(gram) * Inverse(gram) * left * b, ZERO)
         law(P * e, P * Group(b - P * b), P * b - Square(P) * b, ZERO)
         cross = p.H * weighted(e) + e.H * weighted(p)

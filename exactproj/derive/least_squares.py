@@ -23,7 +23,7 @@ def narrate(page: Page, method: str) -> None:
         return
     if not projecting:
         _solvability(page)
-    if not page.again:
+    if page.proofs:
         page.heading("The idea")
         (_penalised_idea if "ridge" in page or "C" in page else _idea)(page)
     routes.ROUTES[method](page)

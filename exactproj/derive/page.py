@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import Literal, TypeAlias
 
 import sympy as sp
+from flint import fmpq
 
 from exactproj.algebra.rank import inverse
+from exactproj.exact import build
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
@@ -43,11 +45,12 @@ def unknown(name: str) -> t.Term:
 
 
 class Page:
-    def __init__(self, facts: Facts, detail: Detail, *, again: bool = False) -> None:
+    def __init__(self, facts: Facts, detail: Detail, *, proofs: bool = True, decimals: bool = False) -> None:
+        self.plain: Form = "positional" if decimals else "plain"  # as the data was typed
         self.facts = replace(facts, values=dict(facts.values), gram_is_confirmed=False)
         self.value = Evaluator(facts.numbers, self.facts.values)
         self.detail = detail
-        self.again = again  # a special case of a problem just told: its theory is not repeated
+        self.proofs = proofs  # whether the general theory is told too
         self.blocks: list[Block] = []
 
     def __getitem__(self, key: str) -> Mat:
@@ -57,8 +60,7 @@ class Page:
         return key in self.facts
 
     def heading(self, template: str, *parts: str | Math) -> None:
-        if not self.again:
-            self.blocks.append(Heading(text(template, *parts)))
+        self.blocks.append(Heading(text(template, *parts)))
 
     def say(self, template: str, *parts: str | Math) -> None:
         self.blocks.append(text(template, *parts))
@@ -81,7 +83,8 @@ class Page:
         return t.Inverse(term, inverse(self.value(term)))
 
     def written(self, term: t.Term, form: Form = "factored") -> t.Value:
-        return t.Value(self.value(term), form)
+        exact = form == "plain" and not (isinstance(term, t.Name) and term.key == "x_hat")
+        return t.Value(self.value(term), self.plain if exact else form)
 
     def stated(self, *terms: t.Term | Form, decimals: bool = False) -> Equal:
         """The terms, then their value, in the form named last if one is."""
@@ -92,15 +95,15 @@ class Page:
 
     def worked(self, *terms: t.Term, form: Form = "factored", decimals: bool = False) -> Equal:
         """Formula, numbers put in, result."""
-        put_in = self.numbers_in(terms[-1])
-        matrices = [node for node in walk(put_in) if isinstance(node, Mat)]
-        middle = [put_in] if all(map(is_followable, matrices)) else []
+        operands = (node for node in walk(terms[-1]) if isinstance(node, t.Name | t.Inverse))
+        followable = all(is_followable(self.value(operand)) for operand in operands)
+        middle = [self.numbers_in(terms[-1])] if followable else []
         return self.stated(*terms, *middle, form, decimals=decimals)
 
     def numbers_in(self, term: t.Term) -> t.Term:
         match term:
             case t.Product(factors):
-                return t.Product(tuple(map(self.numbers_in, factors)))
+                return _fractions_first(list(map(self.numbers_in, factors)))
             case t.Sum(terms):
                 return t.Sum(tuple(map(self.numbers_in, terms)))
             case t.Negative(inner):
@@ -110,6 +113,17 @@ class Page:
             case t.Name("A" | "b" | "W") | t.Adjoint(t.Name("A" | "b")):
                 return self.written(term, "plain")
         return self.written(term)
+
+
+def _fractions_first(factors: list[t.Term]) -> t.Term:
+    """A·(1/6)[…]·B as (1/6)·A·[…]·B."""
+    share = fmpq(1)
+    for k, factor in enumerate(factors):
+        if isinstance(factor, t.Value) and factor.form == "factored" and isinstance(factor.matrix, RationalMat):
+            M = factor.matrix.lowest_terms()
+            if sum(x.q > 1 for x in M.entries()) > 1 and isinstance(M, RationalMat):
+                share, factors[k] = share / M.den, t.Value(RationalMat(M.num))
+    return t.Product((*([t.Value(build.scalar(share))] if share != 1 else []), *factors))
 
 
 def is_followable(M: Mat) -> bool:

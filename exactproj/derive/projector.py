@@ -1,8 +1,9 @@
 """The projection matrix."""
 
+from exactproj.algebra.rank import RankFactors
 from exactproj.derive import identities
 from exactproj.derive.elimination import invert
-from exactproj.derive.page import Page, joined, unknown
+from exactproj.derive.page import FOLLOWABLE, Page, is_numeric, joined, unknown
 from exactproj.errors import counted
 from exactproj.exact import build
 from exactproj.proof.claims import Rank, equal
@@ -16,7 +17,7 @@ def narrate(page: Page) -> None:
     subspace(page, "Find the matrix {P} that projects onto")
     if page.detail != "answer":
         page.heading("The projection matrix")
-        if not page.again and page.facts.ranks["rank"].rows:
+        if page.proofs and page.facts.ranks["rank"].rows:
             page.say(
                 "The projection of any {b} is a combination {} of the columns, chosen so that what "
                 "is left of {b} is perpendicular to them all. Solving for the combination gives "
@@ -80,8 +81,12 @@ def independent_columns(page: Page) -> Name:
 
 
 def rank_claim(page: Page) -> Rank:
-    """About A where its own witness is at hand, and else about its Gram matrix."""
+    """About A where that is cheap and needs no more conditions, and else about its Gram matrix."""
+    if "A" in page and max(page["A"].shape) <= FOLLOWABLE and is_numeric(page["A"]):
+        return Rank(A, RankFactors(page["A"]).witness())
     term = page.facts.ranked
+    if "A" not in page:
+        return Rank(term, page.facts.ranks["rank"])
     shown = {"G": A.H * page.facts.weighted(A), "H": A * A.H}
     return Rank(shown.get(term.key, term), page.facts.ranks["rank"])
 

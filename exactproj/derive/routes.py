@@ -133,12 +133,11 @@ def other_solutions(page: Page) -> None:
     count = page["null_basis"].n
     if not count:
         return
-    if count == 1:
-        free, what = unknown("t") * N, "any number {}"
-    else:
-        free, what = N * unknown("t"), f"any vector {{}} of {count} numbers"
+    taken = {symbol.name for symbol in page.facts.numbers.parameters}
+    t = unknown(next(letter for letter in ("t", "s", "tau", "t_free") if letter not in taken))
+    free, what = (t * N, "any number {}") if count == 1 else (N * t, f"any vector {{}} of {count} numbers")
     page.because(Rank(N, page.facts.ranks["null_basis"]), equal(N.H * x, ZERO))
-    page.say(f"This is the shortest solution. For {what}, {{}} fits equally well, where", unknown("t"), x + free)
+    page.say(f"This is the shortest solution. For {what}, {{}} fits equally well, where", t, x + free)
     page.show(page.stated(N, "plain"))
 
 

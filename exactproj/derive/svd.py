@@ -1,16 +1,17 @@
 """The singular value decomposition, from the eigenvectors of AᴴA."""
 
+from exactproj.algebra import least_squares
+from exactproj.algebra.rank import RankFactors
 from exactproj.algebra.svd import Decomposition
 from exactproj.derive.page import Page, unknown
 from exactproj.exact import build
-from exactproj.exact.tidy import size
+from exactproj.exact.field import Number, Scalar
 from exactproj.proof.claims import Characteristic, Equal, equal
 from exactproj.proof.definitions import A, S, U, V, pinv
 from exactproj.proof.document import Display, Posed
 from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, NormSquared, Root, Term
 
 STEPWISE = 12  # vectors that are shown one by one
-READABLE = 16  # the size of an entry past which a factor is shown by its columns and decimals
 
 
 def narrate(page: Page, found: Decomposition) -> None:
@@ -79,7 +80,7 @@ def factors(page: Page, *, boxed: bool) -> None:
     for name, letter in ((U, "u"), (S, ""), (V, "v")):
         M = page[name.key]
         claim = page.stated(name, "plain", decimals=True)
-        if letter and f"{letter}_1" in page and any(size(x) > READABLE for x in M.entries()):
+        if letter and f"{letter}_1" in page and any(map(_is_nested, M.entries())):
             columns = Blocks((tuple(Name(f"{letter}_{k + 1}") for k in range(M.n)),))
             claim = equal(name, columns, page.written(name, "decimal"))
         page.blocks.append(Display((claim,), boxed))
@@ -90,7 +91,8 @@ def pseudoinverse(page: Page, found: Decomposition) -> Term:
     sigmas = found.S.diagonal().entries()
     inverted = build.diagonal([1 / x if x else 0 for x in sigmas], found.S.n, found.S.m)
     inverse = page.let("S_plus", inverted)
-    page.let("pinv", V * inverse * U.H)
+    factors = RankFactors(page["A"])
+    page.let("pinv", least_squares.pseudoinverse(page["A"], factors.C, factors.R)[0])
     page.because(
         equal(S * inverse * S, S),
         equal(inverse * S * inverse, inverse),
@@ -100,6 +102,11 @@ def pseudoinverse(page: Page, found: Decomposition) -> Term:
     page.say("Invert each non-zero singular value to get {}. The roots cancel in the pseudoinverse:", inverse)
     page.show(page.stated(pinv, V * inverse * U.H))
     return inverse
+
+
+def _is_nested(x: Scalar) -> bool:
+    """Roots of roots, which read better in the columns above than in one matrix."""
+    return isinstance(x, Number) and any(g.is_Pow and not g.base.is_Rational for g in x.support)
 
 
 def _normalised(page: Page, unit: Name, w: Name) -> Equal:

@@ -134,8 +134,6 @@ def _compared(f: Number, relation: type[sp.Rel]) -> sp.Rel:
                 relation = {sp.Gt: sp.Lt, sp.Ge: sp.Le}.get(relation, relation)
             return relation(varying[0], bound, evaluate=False)
     expr = expanded(field, f.parts[0])
-    if relation is sp.Ne and expr.could_extract_minus_sign():
-        expr = -expr
     terms = sp.Add.make_args(expr)
     negative = [term for term in terms if term.could_extract_minus_sign()]
     if len(terms) == 2 and len(negative) == 1:

@@ -67,7 +67,7 @@ def _convert(field: Field, expr: sp.Expr) -> Scalar:
         return imaginary_unit(field)
     if isinstance(expr, sp.CRootOf):
         ball(expr)
-        return _algebraic(field, expr, [int(c) for c in reversed(expr.poly.all_coeffs())])
+        return algebraic(field, expr, [int(c) for c in reversed(expr.poly.all_coeffs())])
     if expr.func in QUOTIENTS:
         return to_number(field, QUOTIENTS[expr.func](*expr.args))
     if isinstance(expr, sp.conjugate):
@@ -169,7 +169,7 @@ def _trigonometric(field: Field, expr: sp.Expr) -> Scalar:
         order = (turns if isinstance(expr, sp.cos) else sp.Rational(1, 4) - turns).q
         limits.require(order, 8 * limits.FIELD_DEGREE, f"the degree of {expr}")
         doubled = fmpz_poly.cos_minpoly(order).coeffs()
-        return _algebraic(field, expr, [c * 2**k for k, c in enumerate(doubled)])
+        return algebraic(field, expr, [c * 2**k for k, c in enumerate(doubled)])
     sine, cosine = sp.sin(angle), sp.cos(angle)
     if not (isinstance(sine, sp.sin) and isinstance(cosine, sp.cos)):
         return _real_generator(field, expr)
@@ -180,7 +180,8 @@ def _trigonometric(field: Field, expr: sp.Expr) -> Scalar:
     return field.adjoin(expr)
 
 
-def _algebraic(field: Field, expr: sp.Expr, minimal: Sequence[int]) -> Number:
+def algebraic(field: Field, expr: sp.Expr, minimal: Sequence[int]) -> Number:
+    """The generator `expr`, given the coefficients of its minimal polynomial."""
     field.adjoin(expr)
     g = field.variable(expr)
     field.bind(expr, sum(c * g**k for k, c in enumerate(minimal)) / minimal[-1])

@@ -10,6 +10,7 @@ from exactproj.exact import polynomials
 from exactproj.exact.expressions import power, product, rational_expr
 from exactproj.exact.field import Field, Number, Poly, Scalar
 
+COLLECTED = 8  # terms, from which a sum is grouped
 FACTOR_TERMS = 5_000  # longer polynomials are unreadable anyway, and slow to factor
 
 
@@ -53,6 +54,9 @@ def expanded(field: Field, p: Poly) -> sp.Expr:
             in_sines += low * square
             square *= 1 - field.variable(sine) ** 2
         p = in_sines if len(in_sines) < len(p) else p
+    if len(p) >= COLLECTED and (linear := _linear_parameters(field, p)):
+        groups = [(g, *_polynomial_content(field.coefficients(p, g)[1].parts[0])) for g in linear]
+        return sp.Add(*(sp.Mul(rational_expr(c), g, expanded(field, rest)) for g, c, rest in groups))
     used = [(field.generators.index(g), g) for g in field.support(p)]
     return sp.Add(
         *(
@@ -67,6 +71,22 @@ def size(x: Scalar) -> int:
     if not isinstance(x, Number):
         return int(fmpq(x).height_bits()) // 3 + 1
     return sum(3 + c.p.bit_length() // 3 + c.q.bit_length() // 3 for p in x.parts for c in p.coeffs())
+
+
+def _linear_parameters(field: Field, p: Poly) -> list[sp.Expr]:
+    """Parameters, such as the entries of b, of which every term has exactly one."""
+    found, rest = [], p
+    for g, degree in zip(field.generators, p.degrees()):
+        if degree == 1 and g.is_Symbol and (remainder := rest % field.variable(g)) != rest:
+            if (p - p % field.variable(g)) == rest - remainder:
+                found.append(g)
+                rest = remainder
+    return found if not rest and 1 < len(found) <= len(p) // 2 else []
+
+
+def _polynomial_content(p: Poly) -> tuple[fmpq, Poly]:
+    content = reduce(fmpq.gcd, p.coeffs(), fmpq(0))
+    return content, p / content
 
 
 def _written(x: Number) -> sp.Expr:
@@ -121,10 +141,20 @@ def _polynomial_factors(field: Field, p: Poly) -> tuple[fmpq, list[tuple[Number,
     content, parts = p.factor() if len(p) <= FACTOR_TERMS else (fmpq(1), [(p, 1)])
     for f, n in parts:
         for g, m in _repeated_factors(field.fraction(f)):
-            scale = reduce(fmpq.gcd, g.parts[0].coeffs())
+            scale, primitive = _polynomial_content(g.parts[0])
+            if primitive.total_degree() > 0 and _starts_negative(field, primitive):
+                scale, primitive = -scale, -primitive
             content *= scale ** (m * int(n))
-            found.append((g * (1 / scale), m * int(n)))
+            found.append((field.fraction(primitive), m * int(n)))
     return content, found
+
+
+def _starts_negative(field: Field, p: Poly) -> bool:
+    """By the term that is printed first, so that a − b is preferred to b − a."""
+    order = sorted(range(len(field.generators)), key=lambda k: (not field.generators[k].free_symbols, getattr(field.generators[k], "name", "~")))
+    varying = [k for k in order if field.generators[k].free_symbols] or order
+    first = max(p.terms(), key=lambda term: (sum(term[0][k] for k in varying), [term[0][k] for k in order]))
+    return bool(first[1] < 0)
 
 
 def _repeated_factors(f: Number) -> list[tuple[Number, int]]:

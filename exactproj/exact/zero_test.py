@@ -159,12 +159,15 @@ def _modulo_sibling_roots(field: Field, p: Poly) -> Poly:
     The second is a root of f(x)/(x − λ₁), and so on. This sums over all the roots of f
     without ever inverting in the splitting field.
     """
-    families: dict[sp.PurePoly, list[Poly]] = {}
+    families: dict[tuple[sp.Expr, sp.PurePoly], list[sp.Expr]] = {}
     for g in reversed(field.support(p)):
-        if isinstance(g, sp.CRootOf):
-            families.setdefault(g.poly, []).append(field.variable(g))
-    for f, roots in families.items():
-        rest, rules = [field.one * int(c) / int(f.LC()) for c in f.all_coeffs()], []
+        scale, named = g.as_coeff_Mul()  # SymPy writes some roots as multiples of others
+        if isinstance(named, sp.CRootOf):
+            families.setdefault((scale, named.poly), []).append(g)
+    for (scale, f), members in families.items():
+        coefficients = (c / f.LC() * scale**k for k, c in enumerate(f.all_coeffs()))
+        rest, rules = [field.one * c.p / c.q for c in coefficients], []
+        roots = list(map(field.variable, members))
         for root in roots:
             for k in range(1, len(rest)):
                 rest[k] += rest[k - 1] * root

@@ -77,6 +77,7 @@ def approximate(
 class Approximation(Minimum):
     title = "Best approximation of a function"
     methods = ("normal", "inverse")
+    illustrated = True
 
     def __init__(self, given: Given, facts: Facts) -> None:
         self._given, self._facts, self._unknown_error = given, facts, ""
@@ -130,7 +131,8 @@ class Approximation(Minimum):
 
         page.show(result(page))
 
-    def _has_picture(self) -> bool:
+    @property
+    def has_picture(self) -> bool:
         formulas = [e for group in self._facts.formulas.values() for e in group]
         return not any(e.has(sp.I) or e.free_symbols - {*self._facts.formulas["variable"]} for e in formulas)
 

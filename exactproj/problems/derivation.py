@@ -75,6 +75,10 @@ class Derivation:
             content = getattr(self, form)()
         files.write(path, content.encode(errors="replace") if isinstance(content, str) else content)
 
+    def parts(self) -> list["Derivation"]:
+        """Each chapter by itself."""
+        return [Derivation(self.title, [c], self.style, [p]) for c, p in zip(self.chapters, self.pictures)]
+
     def __str__(self) -> str:
         return self.text()
 
@@ -102,6 +106,12 @@ class Derivation:
                 drawn[chapter.figure] = picture.draw(kind)
             chapters.append(chapter)
         return chapters, drawn
+
+
+def joined(title: str, parts: Sequence[tuple[str, Derivation]], style: Style) -> Derivation:
+    """Several derivations as one document, each under its own heading."""
+    chapters = [replace(chapter, title=heading) for heading, part in parts for chapter in part.chapters]
+    return Derivation(title, chapters, style, [picture for _, part in parts for picture in part.pictures])
 
 
 def format_of(path: files.PathLike) -> str:

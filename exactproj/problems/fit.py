@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import arb, arb_mat, ctx
 
@@ -23,9 +23,6 @@ from exactproj.problems.result import At, Given
 from exactproj.proof.definitions import Facts
 from exactproj.reading.datasets import Dataset, from_values
 from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def fit(
@@ -76,6 +73,7 @@ def fit(
         from exactproj.reading.tables.columns import Hints, from_table
 
         dataset, formula = from_table(data, x, y, weights, Hints(skip, decimal, dates), binary=reader.binary)
+        reader.saw_decimals = True
     if response is not None and formula != "y":
         raise InputError("the response is transformed twice, in y and in response")
     model = read_model(reader, dataset, degree, basis, intercept, formula if response is None else response)
@@ -101,14 +99,6 @@ def polyfit(x: MatrixLike, y: MatrixLike, degree: int, **more: Any) -> Fit:
 
 def linfit(x: MatrixLike, y: MatrixLike = None, **more: Any) -> Fit:
     return fit(x, y, degree=1, **more)
-
-
-def plot_fits(fits: Sequence[Fit]) -> Figure:
-    """Several fits side by side, on the same scales."""
-    from exactproj.plots import canvas
-    from exactproj.problems.fitted import drawing
-
-    return canvas.figure(drawing(fits), None)
 
 
 def _enclosed(given: Given, facts: Facts, model: Model, dataset: Dataset) -> Fit:

@@ -42,6 +42,7 @@ class Fit(Minimum):
 
     title = "Least-squares fit"
     methods = ("normal", "inverse")
+    illustrated = True
 
     def __init__(
         self, given: Given, facts: Facts, gram: Gram, found: Minimiser, model: Model, data: Dataset, gathered: Gathered
@@ -57,6 +58,11 @@ class Fit(Minimum):
     def coefficients(self) -> sp.Matrix:
         """In the order of the basis."""
         return self._matrix("x_hat")
+
+    @property
+    def degree(self) -> int | None:
+        """The highest total degree in a polynomial basis; None for any other."""
+        return max(sum(powers[:-1]) for powers in self._model.polynomial[0]) if self._model.polynomial else None
 
     @property
     def function(self) -> sp.Expr:
@@ -227,7 +233,8 @@ class Fit(Minimum):
     def _glimpse(self, page: Page) -> None:
         page.show(steps.function(page))
 
-    def _has_picture(self) -> bool:
+    @property
+    def has_picture(self) -> bool:
         return not self._facts.numbers.parameters and sp.I not in self._facts.numbers.generators
 
     def _drawing(self) -> Drawing:

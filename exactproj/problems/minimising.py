@@ -9,10 +9,12 @@ from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser, sum_of_squares
 from exactproj.algebra.rank import RankFactors
 from exactproj.exact.enclosed import BITS
+from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat
 from exactproj.problems.options import present
 from exactproj.problems.result import Given, Result
 from exactproj.proof.definitions import Facts
+from exactproj.proof.gate import Referee
 
 NULL_SHOWN = 100  # unknowns, past which a page leaves out the null basis
 
@@ -22,13 +24,8 @@ class Minimum(Result):
 
     def __init__(self, given: Given, facts: Facts, gram: Gram | None, found: Minimiser) -> None:
         self._gram, self._found = gram, found
-        if gram is not None:
-            facts.values |= present(G=gram.G, c=gram.c, s=gram.s)
-        facts.values |= present(x_hat=found.x, y=found.y, mu=found.multipliers)
+        _record(facts, gram, found)
         if "near_inverse" not in facts:
-            facts.ranks["rank"] = found.factors.witness()
-            if found.system is not found.factors:
-                facts.ranks["system"] = found.system.witness()
             given.divisors += [found.factors.determinant, found.system.determinant, *found.divisors]
         super().__init__(given, facts, found.factors.rank)
 
@@ -60,3 +57,19 @@ class Minimum(Result):
     def _show_null_basis(self) -> None:
         if self._found.x.m <= NULL_SHOWN:
             _ = self._null_basis
+
+
+def confirm_minimum(field: Field, gram: Gram, found: Minimiser) -> None:
+    """For a minimiser that becomes no result of its own."""
+    _record(facts := Facts("solve", field, {}), gram, found)
+    Referee(facts).confirm()
+
+
+def _record(facts: Facts, gram: Gram | None, found: Minimiser) -> None:
+    if gram is not None:
+        facts.values |= present(G=gram.G, c=gram.c, s=gram.s)
+    facts.values |= present(x_hat=found.x, y=found.y, mu=found.multipliers)
+    if "near_inverse" not in facts:
+        facts.ranks["rank"] = found.factors.witness()
+        if found.system is not found.factors:
+            facts.ranks["system"] = found.system.witness()

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import sympy as sp
@@ -51,6 +52,7 @@ class Given:
 class Result(ABC):
     title: ClassVar[str]
     methods: ClassVar[tuple[str, ...]] = ("normal",)
+    illustrated: ClassVar[bool] = False
     headline: ClassVar[tuple[str, ...]]  # the values that a glance at the result shows
 
     def __init__(self, given: Given, facts: Facts, rank: int) -> None:
@@ -98,20 +100,29 @@ class Result(ABC):
         *,
         digits: int | None = None,
         plot: bool | None = None,
+        proofs: bool = True,
     ) -> Derivation:
-        """The worked solution, checked. PDF and HTML show the picture unless `plot` is False;
-        with `plot=True` it is also saved beside LaTeX and Markdown files."""
+        """The worked solution, checked. PDF and HTML show the picture of a fit or a function.
+        `plot=True` adds any picture, and saves it beside LaTeX and Markdown files too.
+        `proofs=False` leaves out the general theory, as a sheet of many problems would."""
         method = method or self.methods[0]
         if method not in self.methods:
             raise InputError(f"method: this problem takes {', '.join(self.methods)}, not {quoted(method)}")
         if detail not in ("answer", "steps", "full"):
             raise InputError(f"detail: expected answer, steps or full, not {quoted(detail)}")
         cases, refusals = self._exceptional_cases(method, detail)
-        chapter = Chapter(self._checked(method, detail, refusals=refusals), tuple(cases))
+        chapter = Chapter(self._checked(method, detail, proofs, refusals=refusals), tuple(cases))
         if plot:
             self._require_picture()
-        shown = plot is not False and self._has_picture()
-        return Derivation(self.title, [chapter], styled(style, digits), [Picture(self._picture, bool(plot)) if shown else None])
+        shown = self.has_picture and (self.illustrated if plot is None else plot)
+        return Derivation(self.title, [chapter], styled(style, digits), [Picture(self.picture, bool(plot)) if shown else None])
+
+    def question(self, style: Style | None = None) -> Derivation:
+        """The statement of the problem alone, for a question sheet."""
+        document = self._checked(self.methods[0], "answer", False).document
+        stated = takewhile(lambda b: not (isinstance(b, Display) and b.boxed), document.blocks)
+        blocks = [block for block in stated if not isinstance(block, Heading)]
+        return Derivation(self.title, [Chapter(check(replace(document, blocks=blocks)))], styled(style, None))
 
     def plot(self, ax: Axes | None = None) -> Figure:
         from exactproj.plots import canvas
@@ -131,20 +142,22 @@ class Result(ABC):
     def _prepare(self, detail: Detail) -> None:  # noqa: B027
         """Works out whatever a page shows that is otherwise only formed on request."""
 
-    def _has_picture(self) -> bool:
+    @property
+    def has_picture(self) -> bool:
         return False
 
     def _drawing(self) -> Drawing:
         raise NotImplementedError
 
     def _require_picture(self) -> None:
-        if not self._has_picture():
+        if not self.has_picture:
             raise InputError(
                 "plot: there is a picture for fits, for functions, and for projections in two or "
                 "three dimensions, all with real numbers and no parameters"
             )
 
-    def _picture(self, kind: str) -> bytes:
+    def picture(self, kind: str = "png") -> bytes:
+        """The plot as the content of a "png", "svg" or "pdf" file."""
         from exactproj.plots import canvas
 
         self._require_picture()
@@ -162,15 +175,17 @@ class Result(ABC):
         return [column.to_sympy() for column in self._facts.values[key].columns()]
 
     def _checked(
-        self, method: str, detail: Detail, at: tuple[sp.Expr, ...] = (), refusals: Sequence[tuple[sp.Eq, str]] = ()
+        self, method: str, detail: Detail, proofs: bool, at: tuple[sp.Expr, ...] = (), refusals: Sequence[tuple[sp.Eq, str]] = ()
     ) -> Checked:
         self._prepare(detail)
-        page = Page(self._facts, detail, again=bool(at))
+        page = Page(self._facts, detail, proofs=proofs, decimals=self._given.reader.saw_decimals)
         if at:
             page.facts.formulas = page.facts.formulas | {"at": at}
         else:
             opening.letters(page, self._given.reader.names.met)
         self._narrate(page, method)
+        if at:  # a case is one section of its problem
+            page.blocks = [block for block in page.blocks if not isinstance(block, Heading)]
         return self._sealed(page, refusals)
 
     def _sealed(self, page: Page, refusals: Sequence[tuple[sp.Eq, str]] = ()) -> Checked:
@@ -193,7 +208,7 @@ class Result(ABC):
             try:
                 special = self.subs({symbol: value})
                 route = method if method in special.methods else special.methods[0]
-                cases.append(special._checked(route, detail, (symbol, value)))
+                cases.append(special._checked(route, detail, False, (symbol, value)))
             except InputError as error:
                 refusals.append((sp.Eq(symbol, value, evaluate=False), str(error)))
         return cases, refusals

@@ -198,7 +198,8 @@ class Solution(Minimum):
 
         narrate(page, method)
 
-    def _has_picture(self) -> bool:
+    @property
+    def has_picture(self) -> bool:
         values = self._facts.values
         plain = not ({"ridge", "C"} & values.keys() or self._facts.numbers.parameters)
         return plain and values["A"].m in (2, 3) and sp.I not in self._facts.numbers.generators

@@ -12,6 +12,7 @@ _FIT = (
     "residual_sd f_statistic standard_errors t_values"
 )
 NAMES = {
+    "laws": "",
     "solve": _SOLVE,
     "project": _SOLVE,
     "projector": "P rank",

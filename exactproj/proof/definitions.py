@@ -241,6 +241,7 @@ def statistics(facts: Facts) -> Properties:
 
 SOLVE = (_gram, _rank, _least_squares, _residual, _projector)
 KINDS: dict[str, tuple[Callable[[Facts], Properties], ...]] = {
+    "laws": (),
     "solve": SOLVE,
     "project": SOLVE,
     "projector": (_gram, _rank, _projector),

@@ -10,7 +10,7 @@ import sympy as sp
 from exactproj.exact.matrix import Mat
 
 
-Form = Literal["factored", "plain", "decimal", "excerpt"]
+Form = Literal["factored", "plain", "positional", "decimal", "excerpt"]
 
 
 class Term:
@@ -41,7 +41,7 @@ class Name(Term):
 class Value(Term):
     """A matrix written out. Its form changes how it is printed, never what it is.
 
-    An excerpt is the first rows and the last of a longer matrix, and stands in no claim.
+    Positional entries are exact, and written as decimals if they all terminate. An excerpt is the first rows and the last of a longer matrix, and stands in no claim.
     """
 
     matrix: Mat

@@ -37,6 +37,8 @@ class Reader:
         if floats not in ("decimal", "binary"):
             raise InputError(f"floats: expected 'decimal' or 'binary', not {quoted(floats)}")
         self.binary, self.field, self.names = floats == "binary", Field(), grammar.Names()
+        self.saw_decimals = False  # so that a page can show 0.225 and not 9/40
+        self.bounded = True  # whether the limits on fields apply, as they must before elimination
         self.typed: list[sp.Expr] = []  # every entry that is not rational
         for symbol in symbols.replace(",", " ").split() if isinstance(symbols, str) else symbols or ():
             with located("symbols"):
@@ -54,7 +56,8 @@ class Reader:
             return rational_value(exact)
         self.typed.append(exact)
         number = as_typed(self.field, exact)
-        require_small(self.field)
+        if self.bounded:
+            require_small(self.field)
         return number
 
     def matrix(self, value: MatrixLike, name: str, *, flat: str = "") -> Mat:
@@ -107,6 +110,7 @@ class Reader:
 
     def _exact(self, value: NumberLike) -> Any:
         """A FLINT rational, or else a SymPy expression."""
+        self.saw_decimals |= isinstance(value, float | Decimal) or isinstance(value, str) and "." in value
         if isinstance(value, str):
             number = plain_number(value)
             return grammar.expression(value, self.names) if number is None else number

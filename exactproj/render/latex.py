@@ -48,7 +48,7 @@ class LatexWriter(Writer):
         return f"\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.2}}\n{_shrunk(table, 1)}\n\\end{{center}}"
 
     def figure(self, address: str) -> list[str]:
-        size = r"width=0.85\linewidth,height=0.42\textheight,keepaspectratio"
+        size = r"width=0.85\linewidth,height=0.36\textheight,keepaspectratio"
         return [f"\\begin{{center}}\n\\includegraphics[{size}]{{{address}}}\n\\end{{center}}"]
 
     def whole(self, title: str, body: list[str]) -> str:

@@ -47,9 +47,9 @@ class Latex(Notation):
         **{"beside": (" ", 0.3), "tight": (" ", 0), ",": (", ", 1), "gap": (r", \qquad ", 5)},
         **{"pi": (r"\pi ", 1.2), "e": (r"\mathrm{e}", 1), "i": (r"\mathrm{i}", 0.7), "oo": (r"\infty ", 2)},
         **{"…": (r"\ldots ", 2.7), "⋯": (r"\cdots ", 2.7), "⋮": (r"\vdots ", 1), "⋱": (r"\ddots ", 2.5)},
-        **{"about": (r"{\approx}", 1.6), "(": ("(", 0.8), ")": (")", 0.8), "/": ("/", 1)},
+        **{"(": ("(", 0.8), ")": (")", 0.8), "/": ("/", 1)},
         **{"&": (r"\text{ and }", 5), "or": (r"\text{ or }", 4), "star": (r"\ast ", 1), "plus": ("+", 1.6)},
-        **{"T": (r"\mathsf{T}", 1.4), "H": (r"\mathsf{H}", 1.4), "prime": (r"\prime ", 0.6)},
+        **{"T": (r"\mathsf{T}", 1.4), "H": (r"\mathsf{H}", 1.4), "prime": (r"\prime ", 0.6), "bar": (r" \mid ", 1.6)},
     }
 
     def sign(self, key: str) -> Box:
@@ -100,6 +100,9 @@ class Latex(Notation):
     def power(self, base: Box, exponent: Box) -> Box:
         base = self.bound(base, ATOM)
         return box(f"{base.source}^{{{exponent.source}}}", base.width + 0.85 * exponent.width, POWER)
+
+    def roughly(self, decimal: Box) -> Box:
+        return box(rf"{{\approx}}{{{decimal.source}}}", decimal.width + 1.6, SUM)
 
     def scientific(self, mantissa: str, exponent: Box) -> Box:
         return row([box(mantissa), self.sign("×"), self.power(box("10"), exponent)])

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from flint import arb
 
 from exactproj.exact.matrix import Mat
-from exactproj.exact.tidy import to_expr
+from exactproj.exact.signs import is_constant
+from exactproj.exact.symbolic import SymbolicMat
+from exactproj.exact.tidy import size
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
 from exactproj.proof.document import Display, Math
-from exactproj.render.boxes import PRODUCT, Box, between, fill, row
+from exactproj.render.boxes import ATOM, PRODUCT, Box, between, fill, row
 from exactproj.render.terms import Link, Terms
 
 HANGING = 12  # a left side up to this wide has the rest of its chain aligned after it
@@ -36,6 +38,10 @@ class Layout:
         groups = [self._chain(links, width) for links in self._chains(display.items)]
         if not display.boxed:
             yield from self._side_by_side(groups)
+            match display.items:
+                case (c.Equal((t.Name() as name, *_, t.Value() as value)),):
+                    if self.terms.values.abridged and _is_a_few_formulas(value.matrix):
+                        yield from self._listing(name, value)
             return
         (group,), (item,) = groups, display.items
         lines = group.lines if group.head is None else [row([group.head, group.lines[0]]), *group.lines[1:]]
@@ -44,7 +50,7 @@ class Layout:
         else:
             yield Lines(None, [self.n.framed(lines[0]), *lines[1:]])
         if self.terms.values.abridged and isinstance(item, c.Equal):
-            yield from self._listing(item)
+            yield from self._listing(item.terms[0], next(v for v in item.terms if isinstance(v, t.Value)))
 
     def _chains(self, items: tuple[Math, ...]) -> list[list[Link]]:
         """A row reduction carries on from the matrix that the claim before it ended with."""
@@ -61,14 +67,16 @@ class Layout:
         first = self._pieces(links[0], width - 4)
         head = first[0] if len(first) == 1 and first[0].width <= HANGING and len(links) > 1 else None
         room = width - (head.width if head else 2)
-        pieces, previous = [] if head else first, ""
+        pieces, previous = [] if head else first, self._bare(links[0], room)
         for link in links[1:]:
-            parts = self._pieces(link, room)
-            shown = "".join(part.source + "".join(part.lines) for part in parts)
+            shown = self._bare(link, room)
             if shown != previous or link[0] not in ("=", "≈"):  # 2/3 = 2/3 says nothing
-                pieces += parts
+                pieces += self._pieces(link, room)
             previous = shown
         return Lines(head, fill(pieces, room))
+
+    def _bare(self, link: Link, room: float) -> tuple[str, ...]:
+        return link[1].lines if isinstance(link[1], Box) else self.terms(link[1], room - 4).lines
 
     def _pieces(self, link: Link, width: float) -> list[Box]:
         """One link in one piece if it fits, or else in pieces that each do."""
@@ -77,7 +85,7 @@ class Layout:
         if isinstance(side, Box):
             return [row([lead, side])]
         room = width - lead.width
-        whole = self.terms(side, room - 1)
+        whole = self.terms(side, width - max(lead.width + 1, 4))
         if whole.width <= room:
             return [row([lead, whole])]
         match side:
@@ -88,7 +96,7 @@ class Layout:
             case t.Sum():
                 parts = list(self.terms.summands(side, room / 2 - 4))
             case t.Formula(expr):
-                parts = list(self.terms.scalars.pieces(expr))
+                parts = list(self.terms.scalars.pieces(self.terms.names.expr(expr)))
             case _:
                 parts = [self._squeezed(side, room)]
         return [row([lead, parts[0]]), *parts[1:]]
@@ -113,20 +121,26 @@ class Layout:
         if waiting:
             yield Lines(None, [between(gap, waiting)])
 
-    def _listing(self, claim: c.Equal) -> Iterator[Lines]:
-        name, value = claim.terms[0], next(term for term in claim.terms if isinstance(term, t.Value))
-        M: Mat = value.matrix
+    def _listing(self, name: t.Term, value: t.Value) -> Iterator[Lines]:
+        M = value.matrix
         if M.m * M.n > (LISTED if M.n == 1 else LISTED // 10):
             return
         label = self.terms(name, self.n.line)
-        label = self.n.parens(label) if not label.level > 2 else label
+        label = self.n.parens(label) if label.level < ATOM else label
         for k, x in enumerate(M.entries()):
             index = f"{k // M.n + 1},{k % M.n + 1}" if M.n > 1 else str(k + 1)
             head = self.n.subscript(label, index) if M.m * M.n > 1 else label
             if isinstance(x, arb) or value.form == "decimal":
                 pieces = [self.n.sign("≈"), self.terms.values.decimal(x)]
             else:
-                whole = self.terms.scalars(to_expr(x))
+                whole = self.terms.scalars(expr := self.terms.names.expr(x))
                 fits = whole.width <= self.n.line - head.width - 3
-                pieces = [self.n.sign("="), *([whole] if fits else self.terms.scalars.pieces(to_expr(x)))]
+                pieces = [self.n.sign("="), *([whole] if fits else self.terms.scalars.pieces(expr))]
             yield Lines(head, fill(pieces, self.n.line - head.width), tight=True)
+
+
+def _is_a_few_formulas(M: Mat) -> bool:
+    """A shortened number still has its decimal, but a shortened formula says little."""
+    if not isinstance(M, SymbolicMat) or M.m * M.n > 16:
+        return False
+    return not all(map(is_constant, M.entries())) and all(size(x) < 200 for x in M.entries())

@@ -4,11 +4,13 @@ import re
 
 import sympy as sp
 
+from exactproj.exact.matrix import Entry
 from exactproj.exact.symbolic import SymbolicMat
 from exactproj.exact.tidy import to_expr
 from exactproj.proof.document import Document
 from exactproj.render.boxes import ATOM, Box
 from exactproj.render.notation import Notation, name_parts
+from exactproj.render.scalars import assembled, is_negative, split
 from exactproj.render.style import Style
 
 LETTERS = {"S": "Sigma", "ridge": "lambda", "orthogonal_basis": "U", "null_basis": "N"}
@@ -17,6 +19,7 @@ LETTERS_OF_KIND = {
     "approximate": {"x_hat": "c_hat", "c": "r", "x_0": "c_0"},
 }
 WORDS = {"sse": "SSE", "total": "SST"}
+LONG = 6  # terms, from which a denominator is given a letter
 
 
 class Names:
@@ -24,6 +27,8 @@ class Names:
         self.n, self.style, self.facts = notation, style, document.facts
         self.letters = LETTERS | {"projection": style.projection, "error": style.error}
         self.letters |= LETTERS_OF_KIND.get(self.facts.kind, {})
+        if not self.facts.formulas.get("response", (sp.Symbol("y"),))[0].is_Symbol:
+            self.letters["b"] = "z"  # y is still the data
         if "null_basis" in self.facts and self.facts.values["null_basis"].n == 1:
             self.letters["null_basis"] = "n"
         generators = self.facts.numbers.generators
@@ -37,6 +42,10 @@ class Names:
         )
         self.adjoint = notation.sign("H" if complex_input else style.transpose)
         self.roots = self._roots()
+        self.denominators: dict[sp.Expr, sp.Symbol] = {}
+        # Polynomials of roots, and denominators, whose letters have been used and need explaining.
+        self.pending: dict[sp.Basic, None] = {}
+        self.explained: set[sp.Basic] = set()
 
     def __call__(self, key: str) -> Box:
         n = self.n
@@ -58,12 +67,44 @@ class Names:
         plain = self.n.fenced(inner, "‖")
         return self.n.subscript(plain, "W")._replace(level=ATOM) if weighted else plain
 
-    def _roots(self) -> dict[sp.Expr, str]:
-        """An eigenvalue that is a CRootOf keeps its own name; any other is called ρₖ."""
-        values, found = self.facts.values, {}
-        for key, M in values.items():
+    def expr(self, x: Entry | sp.Basic) -> sp.Basic:
+        """As it is printed: with a letter for each root without a formula, and each long denominator."""
+        expr = x if isinstance(x, sp.Basic) else to_expr(x)
+        if expr.is_Atom and not isinstance(expr, sp.CRootOf):
+            return expr
+        if self.facts.numbers.parameters:
+            expr = self._abbreviated(expr)
+        found = expr.atoms(sp.CRootOf) if self.roots else ()
+        self.pending |= dict.fromkeys(root.poly for root in found if root.poly not in self.explained)
+        return expr.xreplace({r: self.roots[r][0] / self.roots[r][1] for r in found}) if found else expr
+
+    def _abbreviated(self, expr: sp.Basic) -> sp.Basic:
+        if isinstance(expr, sp.Ne):
+            return sp.Ne(self._letter(expr.lhs), expr.rhs, evaluate=False) if expr.rhs == 0 else expr
+        if not isinstance(expr, sp.Expr) or expr.is_Add:
+            return expr
+        p, q, powers = split(expr)
+        short = [(self._letter(b) if is_negative(k) or b in self.denominators else b, k) for b, k in powers]
+        return expr if short == powers else assembled(sp.Rational(p, q), short)
+
+    def _letter(self, base: sp.Expr) -> sp.Expr:
+        if not base.is_Add or not LONG <= len(base.args) <= 10 * LONG:
+            return base
+        if base not in self.denominators:
+            letter = "Delta" if "D" in self.taken else "D"
+            self.denominators[base] = sp.Symbol(f"{letter}_{len(self.denominators) + 1}" if self.denominators else letter)
+            self.pending[base] = None
+        return self.denominators[base]
+
+    def _roots(self) -> dict[sp.Expr, tuple[sp.Symbol, sp.Expr]]:
+        """Each CRootOf with the symbol that stands for a multiple of it: its eigenvalue, or ρₖ."""
+        found: dict[sp.Expr, tuple[sp.Symbol, sp.Expr]] = {}
+        for key, M in self.facts.values.items():
             if key.startswith("lambda_") and isinstance(M, SymbolicMat):
-                found.setdefault(to_expr(M[0, 0]), key)
-        roots = dict.fromkeys(r for g in reversed(self.facts.numbers.generators) for r in g.atoms(sp.CRootOf))
-        roots |= dict.fromkeys(r for e in self.facts.formulas.get("at", ()) for r in e.atoms(sp.CRootOf))
-        return {root: found.get(root, f"rho_{k + 1}") for k, root in enumerate(roots)}
+                scale, root = to_expr(M[0, 0]).as_coeff_Mul()
+                if isinstance(root, sp.CRootOf):
+                    found.setdefault(root, (sp.Symbol(key), scale))
+        sources = [*reversed(self.facts.numbers.generators), *self.facts.formulas.get("at", ())]
+        for root in (root for expr in sources for root in expr.atoms(sp.CRootOf)):
+            found.setdefault(root, (sp.Symbol(f"rho_{len(found) + 1}"), sp.S.One))
+        return found

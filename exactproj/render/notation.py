@@ -31,8 +31,8 @@ class Notation:
         **{s: f" {s} " for s in "+-=≈≠<>≤≥→←↔×"},
         **{"minus": "-", "times": "·", "beside": " ", "tight": "", ",": ", ", "gap": ",   "},
         **{"pi": "π", "e": "e", "i": "i", "oo": "∞", "…": "…", "⋯": "⋯", "⋮": "⋮", "⋱": "⋱"},
-        **{"about": "≈", "(": "(", ")": ")", "/": "/", "|": "|", "‖": "‖", "&": " and ", "or": " or "},
-        **{"T": "T", "H": "H", "prime": "′", "star": "*", "plus": "+"},
+        **{"(": "(", ")": ")", "/": "/", "|": "|", "‖": "‖", "&": " and ", "or": " or "},
+        **{"T": "T", "H": "H", "prime": "′", "star": "*", "plus": "+", "bar": " | "},
     }
 
     def __init__(self, round_brackets: bool = False) -> None:
@@ -105,6 +105,9 @@ class Notation:
             raised = row([self.atom("^"), self.bound(exponent, ATOM)])
         return row([self.bound(base, ATOM), raised], POWER)
 
+    def roughly(self, decimal: Box) -> Box:
+        return row([self.atom("≈"), decimal], SUM)
+
     def scientific(self, mantissa: str, exponent: Box) -> Box:
         return self.atom(f"{mantissa}e{exponent.source}")
 
@@ -159,7 +162,7 @@ class Ascii(Notation):
         **{small: plain for plain, small in SUBSCRIPTS.items()},
         **dict(zip("⎡⎤⎢⎥⎣⎦⎛⎞⎜⎟⎝⎠│─┌┐└┘×·≈→⋮⋱′–", "[][][]()()()|-++++x*~>:.'-")),
         **{"≠": "!=", "≤": "<=", "≥": ">=", "←": "<-", "↔": "<->", "∞": "oo", "…": "...", "⋯": "..."},
-        **{"‖": "||", "∫": "int", "\u0302": "hat", "“": '"', "”": '"'},
+        **{"‖": "||", "∫": "int", "\u0302": "hat", "“": '"', "”": '"', "−": "-", "ᵀ": "^T", "ᴴ": "^H", "²": "^2", "⁺": "^+", "⊥": "perpendicular to"},
     }
 
     def atom(self, text: str, level: int = ATOM) -> Box:

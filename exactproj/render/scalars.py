@@ -1,6 +1,6 @@
 """One SymPy expression, set in any notation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal
 from math import lcm
 from typing import Any
@@ -8,25 +8,25 @@ from typing import Any
 import sympy as sp
 from flint import fmpz
 
-from exactproj.render.boxes import ATOM, PRODUCT, SUM, Box, between, row
+from exactproj.render.boxes import ATOM, PRODUCT, SUM, Box, between, fill, row
 from exactproj.render.notation import Notation
 
 CONSTANTS = {sp.pi: "pi", sp.E: "e", sp.I: "i", sp.oo: "oo"}
 RELATIONS = {"==": "=", "!=": "≠", "<": "<", ">": ">", "<=": "≤", ">=": "≥"}
 RENAMED = {"log": "ln", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}
-PIECE = 36  # the widest piece of an expression that is broken over lines
+OMITTED = sp.Dummy("omitted")  # stands for the rest of a long sum
+PIECE = 48  # the widest piece of an expression that is broken over lines
 
 
 class Scalars:
-    def __init__(self, notation: Notation, roots: Mapping[sp.Expr, str] | None = None) -> None:
+    def __init__(self, notation: Notation) -> None:
         self.n = notation
-        self.roots = roots or {}  # the name on the page of each CRootOf
 
     def __call__(self, expr: sp.Basic) -> Box:
         if expr.is_Integer:
             return self.whole(expr.p)
         if expr.is_Symbol:
-            return self.n.symbol(expr.name)
+            return self.n.sign("⋯") if expr is OMITTED else self.n.symbol(expr.name)
         if expr.is_Add:
             return self.sum(expr)
         if expr is sp.S.NegativeInfinity:
@@ -41,8 +41,6 @@ class Scalars:
         n = self.n
         if expr in CONSTANTS:
             return n.sign(CONSTANTS[expr])
-        if isinstance(expr, sp.CRootOf):
-            return n.symbol(self.roots[expr])
         if isinstance(expr, sp.exp):
             return n.power(n.sign("e"), self(expr.exp))
         if isinstance(expr, sp.Abs):
@@ -114,7 +112,7 @@ class Scalars:
     def sum(self, expr: sp.Expr) -> Box:
         denominators = [split(term)[1] for term in expr.args]
         common = lcm(*denominators)
-        if sum(q > 1 for q in denominators) > 1 and common <= 6 * max(denominators):
+        if sum(q > 1 for q in denominators) > 1 and OMITTED not in expr.args and common <= 6 * max(denominators):
             whole = sp.Add(*(scaled(term, common) for term in expr.args), evaluate=False)
             return self.n.fraction(self.sum(whole), self.whole(common))
         return row([piece for sign, term in signed_terms(expr) for piece in self.signed(sign, self(term))], SUM)
@@ -135,7 +133,7 @@ class Scalars:
                 first, *rest = self.pieces(term)
                 yield from (row([n.sign(sign), first]) if sign else first, *rest)
         elif expr.is_Relational:
-            yield from (*self.pieces(expr.lhs), n.sign(RELATIONS[expr.rel_op]), *self.pieces(expr.rhs))
+            yield from (*self.pieces(expr.lhs), *fill([n.sign(RELATIONS[expr.rel_op]), *self.pieces(expr.rhs)], PIECE))
         elif expr.is_Rational or expr.is_Mul or expr.is_Pow:
             negative, above, below = self.fraction_parts(expr)
             yield from [n.sign("minus")] * negative
@@ -194,10 +192,19 @@ def assembled(coefficient: sp.Expr, powers: list[tuple[sp.Expr, sp.Expr]]) -> sp
     return sp.Mul(*[coefficient] * (coefficient != 1), *factors, evaluate=False)
 
 
+def elided(expr: sp.Expr, terms: int) -> sp.Expr:
+    """With only the first terms of each longer sum."""
+    if expr.is_Add:
+        kept = [elided(term, terms) for term in sorted(expr.args, key=_term_order)[: terms + 1]]
+        return sp.Add(*(kept if len(kept) == len(expr.args) else [*kept[:terms], OMITTED]), evaluate=False)
+    p, q, powers = split(expr)
+    return assembled(sp.Rational(p, q), [(elided(b, terms) if b.is_Add else b, e) for b, e in powers])
+
+
 def signed_terms(expr: sp.Expr) -> list[tuple[str, sp.Expr]]:
     """Highest degree first, but 1 + √2, 1 + 2i and 18 − 6e as people write them."""
     terms = sorted(expr.args, key=_term_order)
-    if len(terms) == 2 and is_negative(terms[0]) and not is_negative(terms[1]) and not terms[1].has(sp.I):
+    if len(terms) == 2 and is_negative(terms[0]) and not is_negative(terms[1]) and not terms[1].has(sp.I, OMITTED):
         terms.reverse()
     signs = ["-" if is_negative(term) else "+" for term in terms]
     signs[0] = "minus" if signs[0] == "-" else ""
@@ -211,7 +218,7 @@ def _flat_factors(expr: sp.Expr) -> list[sp.Expr]:
 def _turned(powers: list[Any]) -> list[Any] | None:
     """−(a − 1) as (1 − a)."""
     for k, (base, exponent) in enumerate(powers):
-        if base.is_Add and exponent == 1 and 2 * sum(map(is_negative, base.args)) >= len(base.args):
+        if base.is_Add and exponent == 1 and 2 * sum(map(is_negative, base.args)) >= len(base.args) and OMITTED not in base.args:
             opposite = sp.Add(*(scaled(term, -1) for term in base.args), evaluate=False)
             return [*powers[:k], (opposite, exponent), *powers[k + 1 :]]
     return None
@@ -225,9 +232,9 @@ def _factor_order(base: sp.Expr) -> tuple[int, int, str]:
 
 
 def _term_order(term: sp.Expr) -> tuple[Any, ...]:
-    powers = split(term)[2]
-    varying = [(b, e) for b, e in powers if b is not sp.I and (not b.args or b.is_Function or b.free_symbols) and not b.is_Rational]
+    powers = [b.as_base_exp() if isinstance(b, sp.exp) and b.exp.is_Rational else (b, e) for b, e in split(term)[2]]
+    varying = [(b, e) for b, e in powers if b is not sp.I and not b.is_Rational and not b.is_Add]
     degree = sum(float(e) if e.is_Rational else 1 for _, e in varying)
     named = [(_factor_order(b), -float(e) if e.is_Rational else 0) for b, e in varying]
     radicands = [b.p for b, _ in powers if b.is_Integer]
-    return any(b is sp.I for b, _ in powers), -degree, named, len(powers), radicands
+    return term is OMITTED, any(b is sp.I for b, _ in powers), -degree, named, len(powers), radicands

@@ -12,7 +12,7 @@ from exactproj.exact.tidy import to_expr
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
 from exactproj.proof.document import Document, Math, Model, Posed, walk
-from exactproj.render.boxes import POWER, PRODUCT, SUM, Box, row
+from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, row
 from exactproj.render.names import Names
 from exactproj.render.notation import Notation
 from exactproj.render.scalars import Scalars, is_negative, scaled
@@ -26,11 +26,21 @@ class Terms:
     def __init__(self, document: Document, notation: Notation, style: Style) -> None:
         self.n, self.facts = notation, document.facts
         self.names = Names(document, notation, style)
-        self.scalars = Scalars(notation, self.names.roots)
-        self.values = Values(self.scalars, style.digits)
+        self.scalars = Scalars(notation)
+        self._set: dict[tuple[t.Term, float], tuple[Box, bool]] = {}
+        self.values = Values(self.scalars, style.digits, self.names.expr)
 
     def __call__(self, term: t.Term, room: float) -> Box:
         """`room` is the width that each matrix in it may take."""
+        if (term, room) not in self._set:
+            before, self.values.abridged = self.values.abridged, False
+            self._set[term, room] = self._term(term, room), self.values.abridged
+            self.values.abridged = before
+        result, abridged = self._set[term, room]
+        self.values.abridged |= abridged
+        return result
+
+    def _term(self, term: t.Term, room: float) -> Box:
         n = self.n
         match term:
             case t.Name(key):
@@ -38,7 +48,7 @@ class Terms:
             case t.Value(M, form):
                 return self.values(M, form, room)
             case t.Formula(expr):
-                return self.scalars(expr)
+                return self.scalars(self.names.expr(expr))
             case t.Zero():
                 return n.atom("0")
             case t.Identity():
@@ -122,7 +132,7 @@ class Terms:
         for coefficient, function in zip(model.coefficients, model.functions):
             factor, name, sign = self(function, SHORT), self(coefficient, SHORT), "+"
             if isinstance(function, t.Value) and is_negative(to_expr(function.matrix[0, 0])):
-                factor, sign = self(t.Value(-function.matrix), SHORT), "-"
+                factor, sign = self(t.Value(-function.matrix, function.form), SHORT), "-"
             pair = [factor, name] if model.at_point else [name, factor]
             term = name if factor.source == "1" else self.n.juxtaposed(pair)
             links.append((sign, term) if links else ("", self.scalars.negated(term) if sign == "-" else term))
@@ -146,7 +156,7 @@ class Terms:
                 negative = self.values.is_below_zero(x)
                 pieces = [self.values.decimal(-x if negative else x)]
             else:
-                negative = is_negative(expr := to_expr(x))
+                negative = is_negative(expr := self.names.expr(x))
                 expr = scaled(expr, -1) if negative else expr
                 whole = self.scalars(expr)
                 fits = whole.width < self.n.line - 25
@@ -164,7 +174,10 @@ class Terms:
         blocks = [block for line in rows for block in line]
         matrices = [block.matrix for block in blocks if isinstance(block, t.Value)]
         if len(rows) == 1 and len(matrices) == len(blocks):
-            return self.values(reduce(Mat.beside, matrices), "plain", room, matrices[0].n if augmented else None)
+            form = next(block.form for block in blocks if isinstance(block, t.Value))
+            return self.values(reduce(Mat.beside, matrices), form, room, matrices[0].n if augmented else None)
+        if len(rows) == 1 and augmented:
+            return row([self.n.atom("["), self(blocks[0], room), self.n.sign("bar"), self(blocks[1], room), self.n.atom("]")], ATOM)
         cells = [[self(t.ZERO if isinstance(b, t.Value) and b.matrix.is_zero() else b, room) for b in line] for line in rows]
         return self.n.matrix(cells, len(rows[0]) - 1 if augmented else None)
 

@@ -1,7 +1,8 @@
 """A matrix made to fit: a common denominator pulled out, or else visibly abridged."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import partial
 from math import lcm
 
 import sympy as sp
@@ -12,18 +13,19 @@ from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.roots import imaginary_unit
 from exactproj.exact.rounding import rounded
 from exactproj.exact.signs import is_constant, is_real, sign
-from exactproj.exact.tidy import size, to_expr
-from exactproj.render.boxes import SUM, Box, fill, row
-from exactproj.render.scalars import Scalars, assembled, split
+from exactproj.exact.tidy import size
+from exactproj.render.boxes import SUM, Box, row
+from exactproj.render.scalars import Scalars, assembled, elided, split
 
-ROWS, COLUMNS = 14, 14  # the most that are shown
+POSITIONAL = 20  # digits, up to which data is shown as the decimals it was
+ROWS, COLUMNS = 16, 14  # the most that are shown
 SHORT = 14  # the width of a shortened entry
 HOPELESS = 600  # the size of an entry that is not worth setting to see whether it fits
 
 
 class Values:
-    def __init__(self, scalars: Scalars, digits: int) -> None:
-        self.scalars, self.n, self.digits = scalars, scalars.n, digits
+    def __init__(self, scalars: Scalars, digits: int, expr: Callable[[Entry], sp.Expr]) -> None:
+        self.scalars, self.n, self.digits, self.expr = scalars, scalars.n, digits, expr
         self.abridged = False  # whether anything has been left out since this was last cleared
 
     def __call__(self, M: Mat, form: str, room: float, bar: int | None = None) -> Box:
@@ -32,13 +34,23 @@ class Values:
         rows, columns = _ends(M.m, ROWS), _ends(M.n, COLUMNS)
         entries = [[M[i, j] for j in columns] for i in rows]
         if form == "excerpt":
-            rows, form = [*rows[:-1], M.m], "plain"  # a gap before the last row
+            rows, form = [*rows[:-1], M.m], "positional"  # a gap before the last row
         self.abridged |= (len(rows), len(columns)) != M.shape
-        decimal = form == "decimal" or isinstance(entries[0][0], arb)
-        if decimal or all(size(x) < HOPELESS for line in entries for x in line):
-            for candidate in self._whole(entries, "decimal" if decimal else form, rows, columns, bar):
-                if candidate.width <= room:
-                    return candidate
+        grid = partial(self._grid, rows=rows, columns=columns, bar=bar)
+        flat = [x for line in entries for x in line]
+        decimal = form == "decimal" or isinstance(flat[0], arb)
+        if decimal or form == "positional" and all(map(is_short_decimal, flat)):
+            digits = self.digits if decimal else POSITIONAL
+            if (whole := grid([[self.decimal(x, digits) for x in line] for line in entries])).width <= room:
+                return whole
+        elif all(size(x) < HOPELESS for x in flat):
+            exprs = [list(map(self.expr, line)) for line in entries]
+            for terms in (None,) if all(map(is_constant, flat)) else (None, 3, 1):
+                self.abridged |= terms is not None
+                shown = [[elided(x, terms) if terms else x for x in line] for line in exprs]
+                for candidate in self._candidates(shown, "plain only" if bar else form, grid):
+                    if candidate.width <= room:
+                        return candidate
         self.abridged = True
         budget = max(SHORT, room / len(columns) - 4)
         cells = [[self._short(x, budget, decimal) for x in line] for line in entries]
@@ -63,34 +75,28 @@ class Values:
     def is_below_zero(self, x: Entry) -> bool:
         return bool(x < 0) if isinstance(x, arb) else is_real(x) and sign(x) < 0
 
-    def _whole(
-        self, entries: list[list[Entry]], form: str, rows: list[int], columns: list[int], bar: int | None
-    ) -> list[Box]:
-        """The ways to show every entry, best first."""
-        if form == "decimal":
-            return [self._grid([list(map(self.decimal, line)) for line in entries], rows, columns, bar)]
-        exprs = [list(map(to_expr, line)) for line in entries]
-        plain = self._grid([list(map(self.scalars, line)) for line in exprs], rows, columns, bar)
-        if form == "plain" and plain.width < self.n.line / 2 or bar is not None:
+    def _candidates(self, exprs: list[list[sp.Expr]], form: str, grid: Callable[..., Box]) -> list[Box]:
+        """With and without a common denominator in front, the better first."""
+        cells = [list(map(self.scalars, line)) for line in exprs]
+        plain, long = grid(cells), any(cell.width > SHORT for line in cells for cell in line)
+        if form == "plain only" or (form != "factored" and not long and plain.width < self.n.line / 2):
             return [plain]
         if (common := _common_denominator([x for line in exprs for x in line])) is None:
             return [plain]
-        cells = [[self.scalars(_times(x, *common)) for x in line] for line in exprs]
         share = self.n.fraction(self.n.atom("1"), self.scalars(assembled(*common)))
-        factored = self.n.juxtaposed([share, self._grid(cells, rows, columns, bar)])
-        tidier = form == "factored" and factored.width <= 1.3 * plain.width + 6
+        inside = grid([[self.scalars(_times(x, *common)) for x in line] for line in exprs])
+        factored = self.n.juxtaposed([share, inside])
+        tidier = (form == "factored" or long) and inside.width <= 1.3 * plain.width + 3
         return [factored, plain] if tidier else [plain, factored]
 
     def _short(self, x: Entry, budget: float, decimal: bool) -> Box:
         if decimal:
             return self.decimal(x, min(self.digits, int(budget)))
-        if size(x) < HOPELESS and (whole := self.scalars(to_expr(x))).width <= budget:
-            return whole
-        if is_constant(x):
-            return row([self.n.sign("about"), self.decimal(x, min(self.digits, 8))], SUM)
-        pieces = self.scalars.pieces(to_expr(x)) if size(x) < HOPELESS else ()
-        start = fill(pieces, budget - 3)[0]
-        return row([*[start] * (start.width <= budget - 3), self.n.sign("⋯")], SUM)
+        if size(x) < HOPELESS:
+            for expr in (self.expr(x), *([] if is_constant(x) else [elided(self.expr(x), 1)])):
+                if (whole := self.scalars(expr)).width <= budget:
+                    return whole
+        return self.n.roughly(self.decimal(x, min(self.digits, 8))) if is_constant(x) else self.n.sign("⋯")
 
     def _grid(self, cells: list[list[Box]], rows: list[int], columns: list[int], bar: int | None) -> Box:
         if rows == columns == [0]:
@@ -107,6 +113,10 @@ class Values:
         return self.n.matrix(cells, bar)
 
 
+def is_short_decimal(x: Entry) -> bool:
+    return isinstance(x, fmpq) and abs(x.p) < 10**15 and 10**POSITIONAL % x.q == 0 and x == fmpq(*rounded(x, POSITIONAL).as_integer_ratio())
+
+
 def _ends(size: int, most: int) -> list[int]:
     """All the indices, or the first several and the last."""
     if size <= most:
@@ -120,7 +130,7 @@ def _gap(indices: list[int]) -> int | None:
 
 def _without_idle_zeros(x: Entry, value: Decimal) -> Decimal:
     """0.5 for one half, but 0.500000 for a number that only rounds to it."""
-    exact = x.rational() if isinstance(x, Number) else x
+    exact = x.rational() if isinstance(x, Number) else x.fmpq() if isinstance(x, arb) and x.is_exact() else x
     if isinstance(exact, arb) or abs(value.adjusted()) > 60 or exact != fmpq(*value.as_integer_ratio()):
         return value
     text = f"{value:f}"

@@ -77,9 +77,9 @@ class Writer(ABC):
             if point := document.facts.formulas.get("at"):
                 case = self.terms.inline(Formula(sp.Eq(*point, evaluate=False)))
                 yield self.heading(["The case ", case], depth)
-            yield from self._named_roots()
             for block in document.blocks:
-                yield from self._block(block, depth)
+                parts = list(self._block(block, depth))
+                yield from (*self._new_letters(sp.PurePoly), *parts, *self._new_letters(sp.Add))
             if self.abridged:
                 yield self.paragraph([ABRIDGED])
         if chapter.figure:
@@ -110,23 +110,33 @@ class Writer(ABC):
             if len(groups[-1]) > 1 and sum(widths[k] for k in (*groups[-1], j)) > self.notation.line:
                 groups.append([0])
             groups[-1].append(j)
+        if len(groups) > 1 and len(groups[-1]) == 2 < len(groups[-2]) - 1:  # no column stands alone
+            groups[-1].insert(1, groups[-2].pop())
         for group in groups:
             for start in range(1, len(rows), 35):
                 yield self.table([[line[j] for j in group] for line in (rows[0], *rows[start : start + 35])])
 
-    def _named_roots(self) -> Iterator[str]:
-        """Each root that has no formula, by its minimal polynomial and a proved decimal."""
-        n, scalars, families = self.notation, self.terms.scalars, dict[sp.PurePoly, list[Box]]()
-        for root in sorted(self.terms.names.roots, key=self.terms.names.roots.__getitem__):
-            with ctx.workprec(256):
-                value = scalars.decimal(rounded(ball(root), self.style.digits))
-            families.setdefault(root.poly, []).append(row([scalars(root), n.sign("≈"), value]))
-        for polynomial, roots in families.items():
-            listed = [part for root in roots for part in (", ", root)][1:]
-            role = " stand for roots of" if len(roots) > 1 else " stands for a root of"
-            yield self.paragraph(["Below, ", *listed, f"{role} the irreducible polynomial"])
-            pieces = scalars.pieces(polynomial.as_expr(sp.Symbol("lambda")))
-            yield self.display(Lines(None, fill(pieces, n.line - 2), tight=True))
+    def _new_letters(self, kind: type) -> Iterator[str]:
+        """Explains the letters that the last block was the first to use."""
+        n, names, scalars = self.notation, self.terms.names, self.terms.scalars
+        for meaning in [m for m in names.pending if isinstance(m, kind)]:
+            del names.pending[meaning]
+            names.explained.add(meaning)
+            if kind is sp.Add:
+                head, pieces = scalars(names.denominators[meaning]), [n.sign("="), *scalars.pieces(meaning)]
+                yield self.paragraph(["where"])
+                yield self.display(Lines(head, fill(pieces, n.line - head.width), tight=True))
+                continue
+            listed: Words = []
+            for root, (symbol, scale) in names.roots.items():
+                if root.poly == meaning:
+                    with ctx.workprec(512):
+                        value = scalars.decimal(rounded(ball(scale * root), self.style.digits))
+                    listed += [", ", row([scalars(symbol), n.sign("≈"), value])]
+                    polynomial = (meaning.as_expr(sp.Symbol("lambda") / scale)).as_content_primitive()[1]
+            role = " are roots" if len(listed) > 2 else " is a root"
+            yield self.paragraph(["Here ", *listed[1:], f"{role} of the irreducible polynomial"])
+            yield self.display(Lines(None, fill(scalars.pieces(polynomial), n.line - 2), tight=True))
 
 
 def width_of(words: Words) -> float:

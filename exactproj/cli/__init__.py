@@ -1,0 +1,45 @@
+"""The `exactproj` command: arguments, files and exit status."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from exactproj.cli.arguments import parse
+from exactproj.errors import InputError, VerificationError
+
+DONE, FALSE_CLAIM, BAD_INPUT = 0, 1, 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse(sys.argv[1:] if argv is None else argv)
+    try:
+        from exactproj.cli import commands
+
+        return DONE if commands.execute(arguments) else FALSE_CLAIM
+    except (InputError, VerificationError) as error:
+        print(f"exactproj: {error}", file=sys.stderr)
+        return BAD_INPUT if isinstance(error, InputError) else FALSE_CLAIM
+    except MemoryError:
+        print("exactproj: this problem needs more memory than there is", file=sys.stderr)
+        return BAD_INPUT
+
+
+def run() -> None:
+    """`main` as a whole process."""
+    # FLINT never returns to Python's handler in mid-calculation; the default one acts at once.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Collecting while SymPy is imported, and again at exit, is a quarter of a short run.
+    gc.set_threshold(500_000)
+    status = DONE
+    try:
+        status = main()
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print(f"exactproj: cannot write the output: {error.strerror}", file=sys.stderr)
+            status = BAD_INPUT
+    gc.freeze()
+    sys.exit(status)

@@ -1,0 +1,158 @@
+"""One function a command. Each returns whether every claim that it met was true."""
+
+import json
+import os
+import re
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import exactproj as ep
+from exactproj.cli import inputs, outputs
+from exactproj.cli.arguments import CLAIMS, parser
+from exactproj.errors import InputError, counted
+from exactproj.problems import files
+
+MATRICES = ("A", "b", "onto", "weights")
+PASSED_ON = ("f", "on", "degree", "basis", "weight", "ridge", "full", "dimension", "symbols")
+
+
+def execute(arguments: Namespace) -> bool:
+    if hasattr(arguments, "output"):
+        outputs.form(arguments)
+        _protect_inputs(arguments)
+    if getattr(arguments, "plot", None):
+        outputs.picture_kind(arguments.plot)
+    return SPECIAL.get(arguments.command, _derive)(arguments) is not False
+
+
+def _problem(arguments: Namespace) -> dict[str, Any]:
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    if sum(value == "-" for value in given.values()) - (given.get("output") == "-") > 1:
+        raise InputError("only one argument can be read from standard input")
+    keywords = {name: inputs.matrix(given[name]) for name in MATRICES if name in given}
+    if "subject_to" in given:
+        keywords["subject_to"] = tuple(map(inputs.matrix, given["subject_to"]))
+    return keywords | {name: given[name] for name in PASSED_ON if name in given}
+
+
+def _telling(arguments: Namespace) -> dict[str, Any]:
+    return {
+        "method": getattr(arguments, "method", None),
+        "detail": arguments.detail or "steps",
+        "style": outputs.style(arguments),
+    }
+
+
+def _derive(arguments: Namespace) -> None:
+    _tell(getattr(ep, arguments.command)(**_problem(arguments)), arguments)
+
+
+def _tell(result: Any, arguments: Namespace) -> None:
+    path = getattr(arguments, "plot", None)
+    derivation = result.derivation(**_telling(arguments), plot=_is_inside(arguments))
+    if path:
+        files.write(path, result.picture(outputs.picture_kind(path)))
+    outputs.deliver(derivation, arguments, arguments.output)
+
+
+def _is_inside(arguments: Namespace) -> bool | None:
+    return True if getattr(arguments, "plot", None) and outputs.form(arguments) in ("pdf", "html") else None
+
+
+def _fit(arguments: Namespace) -> None:
+    keywords = {name: getattr(arguments, name) for name in "basis intercept ridge response skip decimal dates symbols".split()}
+    if arguments.data is not None:
+        keywords |= {"data": inputs.table(arguments.data), "x": arguments.x, "y": arguments.y, "weights": arguments.weights}
+    elif arguments.y is None:
+        raise InputError("fit needs a table, or values in --y")
+    else:
+        x = arguments.x and inputs.matrix(arguments.x[0] if len(arguments.x) == 1 else _as_rows(arguments.x))
+        keywords |= {"x": x, "y": inputs.matrix(arguments.y), "weights": inputs.matrix(arguments.weights)}
+    degrees = arguments.degree or [None]
+    if len(degrees) == 1:
+        _tell(ep.fit(**keywords, degree=degrees[0]), arguments)
+        return
+    from exactproj.problems import comparison
+
+    if arguments.data == "-":
+        raise InputError("several degrees read the table several times, so it must be a file")
+    fits = [ep.fit(**keywords, degree=degree) for degree in degrees]
+    derivation = comparison.compared(fits, _is_inside(arguments), **_telling(arguments))
+    if arguments.plot:
+        files.write(arguments.plot, comparison.picture(fits, outputs.picture_kind(arguments.plot)))
+    outputs.deliver(derivation, arguments, arguments.output)
+
+
+def _as_rows(words: list[str]) -> str:
+    """--x 1 2 3 is one predictor, and --x "1 2 3" "0 1 0" is two."""
+    return "[" + "; ".join(words) + "]" + ("^T" if any(re.search(r"\S[ ,]+\S", word) for word in words) else "")
+
+
+def _check(arguments: Namespace) -> bool:
+    names = [name.replace("-", "_") for name in CLAIMS]
+    claimed = {name: inputs.matrix(value) for name in names if (value := getattr(arguments, name)) is not None}
+    verdict = ep.check(**_problem(arguments), **claimed)
+    outputs.say(json.dumps({"answer": vars(verdict)}, indent=2) if arguments.format == "json" else str(verdict))
+    return verdict.correct
+
+
+def _audit(arguments: Namespace) -> None:
+    from exactproj.render.source import source
+
+    report = ep.audit(**_problem(arguments), x=inputs.matrix(arguments.x))
+    answer = {
+        "digits": [f"{digits:.2f}" for digits in report.digits],
+        "x_hat": list(map(source, report.x_hat)),
+        "condition_number": str(report.condition_number),
+        "cause": report.cause,
+    }
+    outputs.say(json.dumps({"answer": answer}, indent=2) if arguments.format == "json" else str(report))
+
+
+def _exercises(arguments: Namespace) -> None:
+    size = re.fullmatch(r"([0-9]{1,9})[x×, ]+([0-9]{1,9})", " ".join(arguments.shape or []).lower())
+    if arguments.shape and not size:
+        raise InputError("--shape: expected rows and columns, as 4x2")
+    shape = (int(size[1]), int(size[2])) if size else None
+    problems = ep.exercises(arguments.kind, count=arguments.count, seed=arguments.seed, shape=shape, rank=arguments.rank)
+    key, path = problems.key(arguments.title, **_telling(arguments)), arguments.output
+    if path or outputs.form(arguments) in ("text", "markdown") or arguments.key:
+        outputs.deliver(problems.questions(arguments.title, key.style), arguments, path)
+    beside = str(Path(path).with_name(f"{Path(path).stem}-key{Path(path).suffix}")) if path and path != "-" else None
+    outputs.deliver(key, arguments, arguments.key or beside)
+
+
+def _sheet(arguments: Namespace) -> None:
+    inputs.prepare_tables()
+    outputs.deliver(ep.sheet(arguments.file, detail=arguments.detail, digits=arguments.digits), arguments, arguments.output)
+
+
+def _verify(arguments: Namespace) -> None:
+    print(f"verified: the answer's defining properties and {counted(ep.verify(arguments.file), 'claim')} hold")
+
+
+def _completion(arguments: Namespace) -> None:
+    import shtab
+
+    print(shtab.complete(parser(), arguments.shell))
+
+
+def _protect_inputs(arguments: Namespace) -> None:
+    targets = [path for name in ("output", "plot", "key") if (path := getattr(arguments, name, None)) and path != "-"]
+    sources = [getattr(arguments, name, None) for name in (*MATRICES, "data", "file")]
+    resolved = [os.path.realpath(path) for path in (*targets, *(s for s in sources if s and os.path.isfile(s)))]
+    for k, target in enumerate(targets):
+        if resolved.count(resolved[k]) > 1:
+            raise InputError(f"writing {target} would overwrite another file of this command")
+
+
+SPECIAL = {
+    "fit": _fit,
+    "check": _check,
+    "audit": _audit,
+    "exercises": _exercises,
+    "sheet": _sheet,
+    "verify": _verify,
+    "completion": _completion,
+}

@@ -1,0 +1,58 @@
+"""Where a derivation goes."""
+
+import sys
+from argparse import Namespace
+from dataclasses import fields
+from pathlib import Path
+
+from exactproj.errors import InputError, quoted
+from exactproj.problems.derivation import Derivation, format_of
+from exactproj.render.notation import Ascii
+from exactproj.render.style import Style
+
+
+def style(arguments: Namespace) -> Style:
+    choices = dict(part.strip().partition("=")[::2] for part in (arguments.style or "").split(",") if part.strip())
+    known = [field.name for field in fields(Style) if field.name != "digits"]
+    if unknown := choices.keys() - set(known):
+        raise InputError(f"--style: there is no {quoted(min(unknown))}; there are {', '.join(known)}")
+    return Style(**choices, digits=Style.digits if arguments.digits is None else arguments.digits)  # type: ignore[arg-type]
+
+
+def form(arguments: Namespace) -> str:
+    """Settled before the work starts, so that a slip in a file name costs no time."""
+    if not arguments.output or arguments.output == "-":
+        return str(arguments.format or "text")
+    if Path(arguments.output).suffix.lower() == ".pdf" and arguments.format in (None, "latex"):
+        from exactproj.render.pdf import engine
+
+        engine()
+        return "pdf"
+    return str(arguments.format or format_of(arguments.output))
+
+
+def picture_kind(path: str) -> str:
+    if (kind := Path(path).suffix.lower()[1:]) not in ("png", "svg", "pdf"):
+        raise InputError(f"--plot: end {quoted(path)} in .png, .svg or .pdf")
+    return kind
+
+
+def deliver(derivation: Derivation, arguments: Namespace, path: str | None) -> None:
+    chosen = form(arguments)
+    if path and path != "-":
+        derivation.save(path.strip(), form=chosen, fragment=arguments.fragment)
+        print(f"wrote {path.strip()}", file=sys.stderr)
+    elif chosen == "text":
+        say(derivation.text(ascii_only=not _is_unicode()), end="")
+    else:
+        text = derivation.latex(fragment=arguments.fragment) if chosen == "latex" else getattr(derivation, chosen)()
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+
+
+def say(text: str, end: str = "\n") -> None:
+    print(text if _is_unicode() else Ascii().atom(text).source, end=end)
+
+
+def _is_unicode() -> bool:
+    return (sys.stdout.encoding or "").lower().replace("-", "").startswith("utf")

@@ -1,0 +1,37 @@
+"""Several fits of the same data, side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from exactproj.errors import InputError
+from exactproj.problems.derivation import Derivation, Picture, joined
+from exactproj.problems.fitted import Fit, drawing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def plot_fits(fits: Sequence[Fit]) -> Figure:
+    """On the same scales."""
+    from exactproj.plots import canvas
+
+    return canvas.figure(drawing(fits), None)
+
+
+def picture(fits: Sequence[Fit], kind: str) -> bytes:
+    from exactproj.plots import canvas
+
+    return canvas.saved(drawing(fits), kind)
+
+
+def compared(fits: Sequence[Fit], plot: bool | None = None, **telling: Any) -> Derivation:
+    """One chapter for each polynomial, and one picture of them all."""
+    if not fits:
+        raise InputError("degree: the list is empty")
+    parts = [(f"Degree {fit.degree}", fit.derivation(plot=False, **telling)) for fit in fits]
+    whole = joined("Least-squares fits", parts, parts[0][1].style)
+    if plot or (plot is None and fits[0].has_picture):
+        whole.pictures[-1] = Picture(lambda kind: picture(fits, kind), bool(plot))
+    return whole

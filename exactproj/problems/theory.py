@@ -1,0 +1,19 @@
+"""The general proof, with no numbers in it."""
+
+from exactproj.derive import identities
+from exactproj.derive.page import Page
+from exactproj.exact.field import Field
+from exactproj.problems.derivation import Derivation
+from exactproj.proof.definitions import Facts
+from exactproj.proof.document import Document
+from exactproj.proof.gate import check
+from exactproj.render.style import Style
+from exactproj.render.writer import Chapter
+
+TITLE = "Why the projection formula is right"
+
+
+def theory() -> Derivation:
+    page = Page(Facts("laws", Field(), {}), "full")
+    identities.theory(page)
+    return Derivation(TITLE, [Chapter(check(Document(TITLE, page.facts, page.blocks)))], Style())

@@ -1,0 +1,1 @@
+"""The engine turned outward: judging answers, auditing solvers, making exercises and sheets."""

@@ -1,0 +1,105 @@
+"""`check`: a claimed answer, judged by its defining properties."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from exactproj.errors import InputError, counted, located, quoted
+from exactproj.exact import build
+from exactproj.exact.matrix import Mat
+from exactproj.problems import options
+from exactproj.problems.result import Given
+from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols, rows_of
+from exactproj.teaching import judging, slips
+from exactproj.teaching.reference import Reference
+
+VECTORS = ("x_hat", "projection", "error", "singular_values")
+BASES = ("null_basis", "orthogonal_basis")
+NAMES = (*VECTORS, *BASES, "P", "pinv", "Q", "R", "U", "S", "V", "sse", "distance", "rank")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    correct: bool
+    failed: tuple[str, ...]  # each property that fails, with the numbers that show it
+    hint: str  # the slip that explains it, or ""
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+    def __str__(self) -> str:
+        if self.correct:
+            return "Correct."
+        return "\n".join(["Not correct.", *(f"  {line}" for line in self.failed), *[f"Hint: {self.hint}."] * bool(self.hint)])
+
+
+def check(
+    A: MatrixLike,
+    b: MatrixLike = None,
+    *,
+    weights: MatrixLike = None,
+    ridge: NumberLike = None,
+    subject_to: tuple[MatrixLike, MatrixLike] | None = None,
+    floats: Floats = "decimal",
+    symbols: Symbols = None,
+    **claimed: MatrixLike,
+) -> Verdict:
+    """Whether the claimed values, named as the attributes of results are, are a valid answer.
+
+    >>> check("1 1; 1 2; 1 3", "2 2 4", x_hat="1 2/3").hint
+    'the coefficients are in reverse order'
+    """
+    if unknown := [name for name in claimed if name not in NAMES]:
+        raise InputError(f"cannot check {quoted(unknown[0])}: the names are {', '.join(NAMES)}")
+    if not claimed:
+        raise InputError(f"there is nothing to check: give one of {', '.join(NAMES)}")
+    given = Given(reader := Reader(floats, symbols), lambda at: None)
+    M = options.read_matrix(given, A, flat="" if "pinv" in claimed else "column")
+    v = None if b is None else reader.vector(b, "b")
+    if v is not None and v.m != M.m:
+        raise InputError(f"A has {counted(M.m, 'row')} but b has {counted(v.m, 'entry', 'entries')}")
+    W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
+    problem = Reference(reader.field, M, v, W, penalty, options.read_constraints(given, subject_to, M.n))
+    reader.bounded = False  # a claim is only multiplied, and Q has a square root for each column
+    values = {name: _read(reader, problem, name, value) for name, value in claimed.items()}
+    if "singular_values" in values and "S" not in values and {"U", "V"} <= values.keys():
+        values["S"] = _as_diagonal(values["singular_values"], values)
+    elif "S" in values and values["S"].n == 1 and values.get("V", build.zeros(0, M.n)).n > 1:
+        values["S"] = _as_diagonal(values["S"], values)
+    failed, hints = [], []
+    for name, value in values.items():
+        if found := judging.failures(problem, name, values):
+            failed += [f"{name}: {line}" if not line.startswith(name + " must") else line for line in found]
+            hints.append((name, slips.hint(problem, name, value, _typed(claimed.get(name), value))))
+    hints = [(name, hint) for name, hint in hints if hint]
+    hint = hints[0][1] if len({text for _, text in hints}) == 1 else "; ".join(f"{n}: {h}" for n, h in hints)
+    return Verdict(not failed, tuple(failed), hint)
+
+
+def _read(reader: Reader, problem: Reference, name: str, value: MatrixLike) -> Mat:
+    if getattr(value, "shape", None) is not None and 0 in value.shape and len(value.shape) == 2:
+        return build.zeros(*value.shape)
+    if name in BASES and isinstance(value, list | tuple):
+        columns = [reader.vector(vector, name) for vector in value]
+        if len({column.m for column in columns}) > 1:
+            raise InputError(f"{name}: the vectors have different lengths")
+        return build.from_columns(columns[0].m if columns else problem.A.shape[name == "null_basis"], columns)
+    if name in VECTORS:
+        return reader.vector(value, name)
+    if name in ("sse", "distance", "rank"):
+        with located(name):
+            return build.scalar(reader.scalar(value))
+    return reader.matrix(value, name, flat="row" if name == "R" or name == "pinv" and problem.A.n == 1 else "column")
+
+
+def _as_diagonal(values: Mat, claimed: dict[str, Mat]) -> Mat:
+    m, n = (claimed[name].n if name in claimed else values.m for name in "UV")
+    return build.diagonal(values.entries() + [0] * min(m, n), m, n) if values.m <= min(m, n) else values
+
+
+def _typed(value: MatrixLike, M: Mat) -> list[Decimal | None]:
+    """Each entry that was given as a decimal."""
+    entries = [x for row in rows_of(value)[0] for x in row] if value is not None and M.m * M.n else []
+    texts = [str(x) if isinstance(x, str | float | Decimal) or getattr(x, "is_Float", False) else "" for x in entries]
+    decimals = [Decimal(x) if re.fullmatch(r"\s*[-+]?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?\s*", x) else None for x in texts]
+    return decimals if len(decimals) == M.m * M.n else [None] * (M.m * M.n)

@@ -1,0 +1,183 @@
+"""The properties that make a claimed answer right. Any answer that has them all passes."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
+
+from exactproj.algebra.gram import gram_matrix, weighted
+from exactproj.algebra.least_squares import with_ridge
+from exactproj.algebra.rank import RankFactors
+from exactproj.errors import InputError
+from exactproj.exact import build
+from exactproj.exact.matrix import Mat
+from exactproj.exact.signs import is_constant, is_real, sign
+from exactproj.proof.claims import Equal
+from exactproj.proof.definitions import penrose, pinv
+from exactproj.proof.evaluation import Evaluator
+from exactproj.teaching import wording
+from exactproj.teaching.reference import Reference
+
+Claimed = Mapping[str, Mat]
+Failures = Iterator[str]
+
+
+def failures(problem: Reference, name: str, claimed: Claimed) -> list[str]:
+    M, (m, n) = claimed[name], problem.A.shape
+    rows, columns = {
+        **{"x_hat": (n, 1), "projection": (m, 1), "error": (m, 1), "P": (m, m), "pinv": (n, m)},
+        **{"Q": (m, M.n), "R": (claimed["Q"].n if "Q" in claimed else M.m, n), "U": (m, M.n), "V": (n, M.n)},
+        **{"S": (claimed.get("U", M.T).n, claimed.get("V", M).n), "singular_values": (min(M.m, m, n), 1)},
+        **{"null_basis": (n, M.n), "orthogonal_basis": (m, M.n)},
+    }.get(name, (1, 1))
+    if M.shape != (rows, columns):
+        return [f"{name} must be {rows} × {columns}, but it is {M.m} × {M.n}"]
+    if name not in JUDGES or (not problem.is_plain and name in ("projection", "error", "P")):
+        return list(_require(f"the value of {name}", M, problem.answer(name)))
+    return list(JUDGES[name](problem, M, claimed))
+
+
+def _require(property_: str, left: Mat, right: Mat | None = None) -> Failures:
+    right = right or build.zeros(*left.shape)
+    if not left.equals(right):
+        yield f"{property_} fails: {wording.contrast(left, right)}"
+
+
+def _adjoint(problem: Reference, letter: str = "A") -> str:
+    mark = "ᵀ" if all(map(is_real, problem.A.entries())) else "ᴴ"
+    return f"{letter}{mark}{'W' if problem.W else ''}"
+
+
+def _x_hat(problem: Reference, x: Mat, _: Claimed) -> Failures:
+    A, left = problem.A, _adjoint(problem)
+    gradient = A.H @ weighted(problem.W, problem.b) - with_ridge(problem.G, problem.ridge) @ x
+    equation = f"{left}(b − Ax̂){' − λx̂' if problem.ridge else ''}"
+    if problem.constraints is None:
+        yield from _require(f"the normal equation {equation} = 0", gradient)
+        return
+    C, d = problem.constraints
+    yield from _require("the constraint Cx̂ = d", C @ x, d)
+    yield from _require(f"{equation} ⊥ the null space of C", RankFactors(C).null_basis().H @ gradient)
+
+
+def _projection(problem: Reference, p: Mat, _: Claimed) -> Failures:
+    yield from _require(f"orthogonality, {_adjoint(problem)}(b − p) = 0,", problem.A.H @ weighted(problem.W, problem.b - p))
+    yield from _require("p in the column space of A, Pp = p,", problem.projected(p), p)
+
+
+def _error(problem: Reference, e: Mat, _: Claimed) -> Failures:
+    yield from _require(f"orthogonality, {_adjoint(problem)}e = 0,", problem.A.H @ weighted(problem.W, e))
+    yield from _require("b − e in the column space of A, P(b − e) = b − e,", problem.projected(problem.b - e), problem.b - e)
+
+
+def _projector(problem: Reference, P: Mat, _: Claimed) -> Failures:
+    WP = weighted(problem.W, P)
+    yield from _require("PA = A", P @ problem.A, problem.A)
+    yield from _require(f"symmetry of {'WP' if problem.W else 'P'}", WP.H, WP)
+    yield from _require("P² = P", P @ P, P)
+    yield from _require("P mapping into the column space of A", problem.projected(P), P)
+
+
+def _pseudoinverse(problem: Reference, X: Mat, _: Claimed) -> Failures:
+    value = Evaluator(problem.field, {"A": problem.A, "pinv": X})
+    for name, claim in penrose(pinv):
+        assert isinstance(claim, Equal)
+        yield from _require(f"the Penrose equation “{name}”", *map(value, claim.terms))
+
+
+def _q(problem: Reference, Q: Mat, claimed: Claimed) -> Failures:
+    yield from _require(f"orthonormality, {_adjoint(problem, 'Q')}Q = I,", gram_matrix(Q, problem.W), build.identity(Q.n))
+    if "R" not in claimed:
+        yield from _r(problem, Q.H @ weighted(problem.W, problem.A), {"Q": Q})
+
+
+def _r(problem: Reference, R: Mat, claimed: Claimed) -> Failures:
+    upper = build.matrix(*R.shape, [R[i, j] if i <= j else 0 for i in range(R.m) for j in range(R.n)])
+    yield from _require("R being upper triangular", R, upper)
+    if "Q" not in claimed:
+        yield from _require(f"RᵀR = {_adjoint(problem)}A", R.H @ R, problem.G)
+    elif claimed["Q"].m == problem.A.m:
+        yield from _require("QR = A", claimed["Q"] @ R, problem.A)
+
+
+def _singular_vectors(letter: str) -> Callable[[Reference, Mat, Claimed], Failures]:
+    def judge(problem: Reference, M: Mat, claimed: Claimed) -> Failures:
+        yield from _require(f"orthonormality, {letter}ᵀ{letter} = I,", M.H @ M, build.identity(M.n))
+        if {"U", "S", "V"} <= claimed.keys():
+            return
+        A = problem.A if letter == "V" else problem.A.H
+        squares = gram_matrix(A @ M, None)
+        diagonal = build.diagonal(squares.diagonal().entries(), *squares.shape)
+        yield from _require(f"the columns of {letter} being eigenvectors", A.H @ (A @ M), M @ diagonal)
+        yield from _require(f"{letter} spanning all that A does not send to 0", A @ M @ M.H, A)
+        yield from _descending(squares.diagonal())
+        if letter == "V" and "U" in claimed and claimed["U"].m == A.m:
+            yield from _sigma(problem, claimed["U"].H @ A @ M, {})
+
+    return judge
+
+
+def _sigma(problem: Reference, S: Mat, claimed: Claimed) -> Failures:
+    yield from _require("Σ being diagonal", S, build.diagonal(S.diagonal().entries(), *S.shape))
+    if not {"U", "V"} <= claimed.keys():
+        yield from _singular_values(problem, S.diagonal(), claimed)
+        return
+    yield from _descending(S.diagonal())
+    if (claimed["U"].m, claimed["V"].m) == problem.A.shape:
+        yield from _require("UΣVᵀ = A", claimed["U"] @ S @ claimed["V"].H, problem.A)
+
+
+def _singular_values(problem: Reference, values: Mat, _: Claimed) -> Failures:
+    """The sums of their even powers fix them, and need no eigenvalue. Zeros may be left off."""
+    yield from _descending(values)
+    A = problem.A
+    H = A.H @ A if A.m >= A.n else A @ A.H
+    power, powers = build.identity(H.n), build.vector([1] * values.m)
+    for k in range(1, H.n + 1):
+        power, powers = power @ H, powers.rows_scaled(values).rows_scaled(values)
+        sums = build.scalar(sum(powers.entries())), build.scalar(power.trace())
+        for failure in _require(f"Σσ^{2 * k} = trace((AᵀA)^{k})" if k > 1 else "Σσ² = trace(AᵀA)", *sums):
+            yield failure
+            return
+
+
+def _descending(values: Mat) -> Failures:
+    entries = values.entries()
+    if not all(map(is_constant, entries)):
+        raise InputError("singular values with parameters have no fixed order, so they cannot be checked")
+    if not all(map(is_real, entries)) or any(sign(a - b) < 0 for a, b in pairwise([*entries, 0])):
+        yield f"the singular values must descend and not be negative, but they are {', '.join(map(wording.number, entries[:6]))}"
+
+
+def _null_basis(problem: Reference, N: Mat, _: Claimed) -> Failures:
+    system = with_ridge(problem.G, problem.ridge) if problem.ridge else problem.A
+    system = system.above(problem.constraints[0]) if problem.constraints else system
+    yield from _require("An = 0", system @ N)
+    yield from _is_basis(N, system.n - RankFactors(system).rank)
+
+
+def _orthogonal_basis(problem: Reference, U: Mat, _: Claimed) -> Failures:
+    products = gram_matrix(U, problem.W)
+    yield from _require("orthogonality", products, build.diagonal(products.diagonal().entries(), U.n, U.n))
+    yield from _require("lying in the column space of A", problem.projected(U), U)
+    yield from _is_basis(U, problem.factors.rank)
+
+
+def _is_basis(vectors: Mat, dimension: int) -> Failures:
+    if not (rank := RankFactors(vectors).rank) == vectors.n == dimension:
+        yield f"a basis needs {dimension} independent vectors, but these are {vectors.n} with rank {rank}"
+
+
+JUDGES: dict[str, Callable[[Reference, Mat, Claimed], Failures]] = {
+    "x_hat": _x_hat,
+    "projection": _projection,
+    "error": _error,
+    "P": _projector,
+    "pinv": _pseudoinverse,
+    "Q": _q,
+    "R": _r,
+    "U": _singular_vectors("U"),
+    "S": _sigma,
+    "V": _singular_vectors("V"),
+    "singular_values": _singular_values,
+    "null_basis": _null_basis,
+    "orthogonal_basis": _orthogonal_basis,
+}

@@ -1,0 +1,83 @@
+"""`sheet`: a TOML file of problems, as one document of numbered worked solutions."""
+
+import inspect
+import tomllib
+from collections.abc import Callable
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from exactproj import limits
+from exactproj.errors import InputError, located, quoted
+from exactproj.problems import files
+from exactproj.problems.approximation import approximate
+from exactproj.problems.comparison import compared
+from exactproj.problems.derivation import Derivation, joined
+from exactproj.problems.factoring import pinv, qr, svd
+from exactproj.problems.fit import fit
+from exactproj.problems.result import styled
+from exactproj.problems.solving import project, projector, solve
+from exactproj.problems.theory import theory
+from exactproj.render.style import Style
+
+VERSION = 1
+KINDS: dict[str, Callable[..., Any]] = {
+    f.__name__: f for f in (solve, project, projector, pinv, qr, svd, fit, approximate, theory)
+}
+TELLING = {"kind": str, "title": str, "method": str, "detail": str, "plot": bool, "proofs": bool}
+
+
+def sheet(path: files.PathLike, *, detail: str | None = None, digits: int | None = None) -> Derivation:
+    """docs/instructors.md gives the format. `detail` overrides that of every problem."""
+    text = files.read_text(path)
+    with located(str(path)):
+        try:
+            content = tomllib.loads(text, parse_float=Decimal)  # so that 0.1 is one tenth
+        except (ValueError, RecursionError, ArithmeticError) as error:
+            raise InputError(f"it is not valid TOML: {error}") from None
+        _require_keys(content, {"version": int, "title": str, "style": dict, "problem": list})
+        if content.get("version") != VERSION:
+            raise InputError(f"it needs the line `version = {VERSION}`, the only format that this release reads")
+        if not content.get("problem"):
+            raise InputError("it has no [[problem]]")
+        limits.require(len(content["problem"]), limits.EXERCISES, "the number of problems")
+        with located("style"):
+            _require_keys(content.get("style", {}), dict.fromkeys(inspect.signature(Style).parameters, object))
+        style, parts = styled(Style(**content.get("style", {})), digits), []
+        for number, problem in enumerate(content["problem"], 1):
+            with located(f"problem {number}"):
+                worked = _worked(problem, Path(path).parent, detail)
+            heading = f"Problem {number}. {problem.get('title', worked.title)}"
+            parts += [(f"{heading}: {part.chapters[0].title}" if part.chapters[0].title else heading, part) for part in worked.parts()]
+    return joined(content.get("title", "Worked solutions"), parts, style)
+
+
+def _worked(problem: Any, folder: Path, detail: str | None) -> Derivation:
+    if not isinstance(problem, dict):
+        raise InputError("expected a table that starts with [[problem]]")
+    kind = problem.get("kind", "solve")
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise InputError(f"kind: expected one of {', '.join(KINDS)}, not {quoted(kind)}")
+    parameters = inspect.signature(KINDS[kind]).parameters
+    own = dict.fromkeys(parameters, object) | {"data": str, "full": bool, "intercept": bool}
+    _require_keys(problem, TELLING | {key: own[key] for key in parameters})
+    if missing := [name for name, p in parameters.items() if p.default is p.empty and name not in problem]:
+        raise InputError(f"{kind} needs {' and '.join(missing)}")
+    arguments = {key: folder / value if key == "data" else value for key, value in problem.items() if key in parameters}
+    telling = {key: problem[key] for key in ("method", "detail", "plot", "proofs") if key in problem}
+    telling |= {"detail": detail} if detail else {}
+    if kind == "theory":
+        return theory()
+    if kind == "fit" and isinstance(problem.get("degree"), list):
+        return compared([fit(**arguments | {"degree": degree}) for degree in problem["degree"]], **telling)
+    worked: Derivation = KINDS[kind](**arguments).derivation(**telling)
+    return worked
+
+
+def _require_keys(table: dict[str, Any], known: dict[str, type]) -> None:
+    words = {int: "a whole number", str: "text in quotes", bool: "true or false", dict: "a table", list: "a list of tables"}
+    for key, value in table.items():
+        if key not in known:
+            raise InputError(f"unknown key {quoted(key)}; the keys are {', '.join(known)}")
+        if not isinstance(value, known[key]):
+            raise InputError(f"{key}: expected {words[known[key]]}")

@@ -1,0 +1,137 @@
+"""The usual slips. One is named only where making it gives the claimed answer exactly."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+
+from flint import fmpq
+
+from exactproj.algebra.gram import gram_matrix, weighted
+from exactproj.algebra.rank import inverse
+from exactproj.errors import InputError
+from exactproj.exact import build
+from exactproj.exact.matrix import Mat
+from exactproj.exact.signs import is_constant, is_real, sign
+from exactproj.teaching import wording
+from exactproj.teaching.reference import Reference
+
+NO_INVERSE = "the inverse of AᵀA was left out"
+SIGNED_COLUMNS = ("Q", "U", "V")
+
+
+def hint(problem: Reference, name: str, claim: Mat, typed: list[Decimal | None]) -> str:
+    """`typed` has each entry that was given as a decimal, with its trailing zeros."""
+    try:
+        right = _with_signs_of(claim, problem.answer(name), name)
+    except InputError:  # a claimed SVD can be judged where ours would be past a limit
+        return ""
+    for slip, result in _slips(problem, name, claim, right):
+        if result.equals(claim) and not result.equals(right):
+            return slip
+    if claim.shape != right.shape or claim.equals(right):
+        return ""
+    return _rounding(claim, right, typed) or _factor(claim, right) or _one_entry(claim, right)
+
+
+def _slips(problem: Reference, name: str, claim: Mat, right: Mat) -> Iterator[tuple[str, Mat]]:
+    if name in ("x_hat", "projection", "error") and problem.given_b:
+        x, p, e = map(problem.answer, ("x_hat", "projection", "error"))
+        yield from (("this is x̂, the coefficients; the projection is p = Ax̂", x),) * (name == "projection")
+        yield "this is the projection p = Ax̂", p
+        yield "this is the error e = b − p", e
+        yield "this is b itself, which is not in the column space of A", problem.b
+        yield from (("the sign of e is reversed: e = b − p, not p − b", -e),) * (name == "error")
+        yield "the coefficients are in reverse order", x.take(range(x.m - 1, -1, -1))
+    if name in ("x_hat", "projection", "error", "P", "pinv"):
+        for slip, X in _wrong_left_inverses(problem):
+            yield slip, _from_left_inverse(problem, name, X)
+    if name == "P":
+        yield "this is I − P, which projects onto the orthogonal complement", build.identity(right.m) - right
+    if name in SIGNED_COLUMNS and claim.m == right.m:
+        products = gram_matrix(claim, problem.W)
+        squares = products.diagonal().entries()
+        if products.equals(build.diagonal(squares, claim.n, claim.n)) and any(s - 1 for s in squares):
+            yield "the vectors are orthogonal but not normalised: divide each by its length", claim
+    if name in ("singular_values", "S", "distance"):
+        yield "these are the squares: take the square root", build.matrix(*right.shape, [x * x for x in right.entries()])
+    if name == "singular_values":
+        yield "the values are in reverse order", right.take(range(right.m - 1, -1, -1))
+    if name == "sse":
+        yield "this is the length of the error, not its square", problem.answer("distance")
+    yield "this is the transpose of the answer", right.T
+
+
+def _wrong_left_inverses(problem: Reference) -> Iterator[tuple[str, Mat]]:
+    """What stands in for (AᵀA)⁻¹Aᵀ after each slip."""
+    A, G, left = problem.A, problem.G, weighted(problem.W, problem.A).H
+    orthogonal = G.equals(build.diagonal(G.diagonal().entries(), G.n, G.n))
+    yield NO_INVERSE + (": the vectors were not normalised" if orthogonal else ""), left
+    yield NO_INVERSE + ": it was multiplied by AᵀA itself", G @ left
+    with suppress(ZeroDivisionError):
+        yield "there is no conjugate: complex vectors need Aᴴ, not Aᵀ", inverse(A.T @ weighted(problem.W, A)) @ weighted(problem.W, A).T
+    with suppress(ZeroDivisionError):
+        if A.m == A.n:
+            yield "AAᵀ was used for AᵀA", inverse(A @ A.H) @ A.H
+    with suppress(ZeroDivisionError):
+        scales = build.vector([1 / square for square in G.diagonal().entries()])
+        yield "each column was projected onto by itself, which needs orthogonal columns", left.rows_scaled(scales)
+    if problem.W is not None:
+        with suppress(ZeroDivisionError):
+            yield "the weights were left out", inverse(replace(problem, W=None).G) @ A.H
+            twice = problem.W @ left.H
+            yield "the weights were squared", inverse(twice.H @ A) @ twice.H
+
+
+def _from_left_inverse(problem: Reference, name: str, X: Mat) -> Mat:
+    if name in ("pinv", "P"):
+        return X if name == "pinv" else problem.A @ X
+    x = X @ problem.b
+    return x if name == "x_hat" else problem.A @ x if name == "projection" else problem.b - problem.A @ x
+
+
+def _with_signs_of(claim: Mat, right: Mat, name: str) -> Mat:
+    """Our answer, with each column that may change sign pointing as the claim's does."""
+    if name == "R":
+        return _with_signs_of(claim.T, right.T, "Q").T
+    if name not in SIGNED_COLUMNS or claim.shape != right.shape:
+        return right
+    agreements = (right.H @ claim).diagonal().entries()
+    signs = [-1 if is_constant(x) and is_real(x) and sign(x) < 0 else 1 for x in agreements]
+    return right.T.rows_scaled(build.vector(signs)).T
+
+
+def _rounding(claim: Mat, right: Mat, typed: list[Decimal | None]) -> str:
+    wrong = wording.differences(claim, right)
+    gaps = (claim - right).entries()
+    decimals = [d for d in typed if d is not None]
+    if not decimals or not all(is_constant(gaps[k]) and is_real(gaps[k]) for k in wrong):
+        return ""
+    finest = min(decimals, key=lambda d: int(d.as_tuple().exponent))
+    units = [fmpq(10) ** int((finest if typed[k] is None else typed[k]).as_tuple().exponent) for k in wrong]  # type: ignore[union-attr]
+    digits = max(len((typed[k] or finest).as_tuple().digits) for k in wrong)
+
+    def within(share: fmpq) -> bool:
+        return all(sign(gaps[k] * sign(gaps[k]) - share * unit) <= 0 for k, unit in zip(wrong, units))
+
+    if within(fmpq(1, 2)):
+        return f"right to the {digits} digit{'s' * (digits > 1)} given, but not exact"
+    lost = next((k for k in range(1, digits - 1) if within(fmpq(10**k, 2))), None)
+    return f"right to {digits - lost} of the {digits} digits given" if lost else ""
+
+
+def _factor(claim: Mat, right: Mat) -> str:
+    pairs = [(a, b) for a, b in zip(claim.entries(), right.entries()) if a or b]
+    if len(pairs) < 2 or not pairs[0][0] or not pairs[0][1]:
+        return ""
+    factor = pairs[0][1] / pairs[0][0]
+    if not build.scaled(claim, factor).equals(right):
+        return ""
+    return f"a factor of {wording.number(factor)} was dropped" if factor + 1 else "the sign is reversed"
+
+
+def _one_entry(claim: Mat, right: Mat) -> str:
+    wrong = wording.differences(claim, right)
+    if len(wrong) != 1 or right.shape == (1, 1):
+        return ""
+    return f"one entry is wrong: {wording.position(right, wrong[0])} should be {wording.number(right.entries()[wrong[0]])}"
