@@ -2,9 +2,10 @@
 
 from exactproj.algebra.rank import RankFactors, inverse
 from exactproj.algebra.row_reduction import row_operations
-from exactproj.derive.page import Page, is_followable
+from exactproj.derive.page import Page
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
+from exactproj.exact.tidy import size
 from exactproj.proof.claims import Reduces, RowOperation, RowStep, equal
 from exactproj.proof.document import Display, Folded
 from exactproj.proof.terms import Blocks, Form, Inverse, Negative, Term, Value
@@ -35,7 +36,7 @@ def reduce_augmented(page: Page, left: Term, right: Term) -> tuple[RankFactors, 
 def invert(page: Page, term: Term) -> Inverse:
     """By the 2×2 formula where it applies."""
     M, inverted = page.value(term), page.inverse(term)
-    if M.n == 2 and is_followable(M):
+    if M.n == 2 and sum(map(size, M.entries())) <= 48:
         (a, b), (c, d) = ([Value(M.take([i], [j])) for j in range(2)] for i in range(2))
         adjugate = page.written(Blocks(((d, Negative(b)), (Negative(c), a))), "plain")
         page.say("Swap the diagonal, negate the other two entries, and divide by the determinant:")

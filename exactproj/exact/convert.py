@@ -51,7 +51,7 @@ def as_typed(field: Field, expr: sp.Expr) -> Scalar:
 def require_small(field: Field) -> None:
     """Refuse an input that has too many generators, or roots of too high a degree."""
     limits.require(len(field.generators), limits.GENERATORS, "the number of symbols and constants")
-    roots = [g for g in field.relations if not isinstance(g, sp.sin)]
+    roots = [g for g in field.relations if not (isinstance(g, sp.sin | sp.cos) and g.free_symbols)]
     degree = prod(len(field.coefficients(field.relations[g], g)) - 1 for g in roots)
     limits.require(degree, limits.FIELD_DEGREE, "the degree of the field of these roots")
 
@@ -170,14 +170,11 @@ def _trigonometric(field: Field, expr: sp.Expr) -> Scalar:
         limits.require(order, 8 * limits.FIELD_DEGREE, f"the degree of {expr}")
         doubled = fmpz_poly.cos_minpoly(order).coeffs()
         return algebraic(field, expr, [c * 2**k for k, c in enumerate(doubled)])
-    sine, cosine = sp.sin(angle), sp.cos(angle)
-    if not (isinstance(sine, sp.sin) and isinstance(cosine, sp.cos)):
-        return _real_generator(field, expr)
-    if sine not in field.relations:
-        _real_generator(field, cosine)
-        field.adjoin(sine)
-        field.bind(sine, field.variable(sine) ** 2 + field.variable(cosine) ** 2 - 1)
-    return field.adjoin(expr)
+    _real_generator(field, expr)
+    partner = sp.cos(angle) if isinstance(expr, sp.sin) else sp.sin(angle)
+    if partner in field.generators and partner not in field.relations:  # the later of the two is bound
+        field.bind(expr, field.variable(expr) ** 2 + field.variable(partner) ** 2 - 1)
+    return field.fraction(field.variable(expr))
 
 
 def algebraic(field: Field, expr: sp.Expr, minimal: Sequence[int]) -> Number:

@@ -1,7 +1,8 @@
 """The numbers of one problem, as fractions of polynomials in its generators.
 
 A generator is a parameter, a constant, a function value or a root. A *bound* generator has a
-relation, monic in itself over the earlier ones: √2 has g² − 2 and sin t has g² + cos²t − 1.
+relation, monic in itself over the earlier ones: √2 has g² − 2 and sin t, after cos t, has
+g² + cos²t − 1.
 Numerators are reduced by the relations and denominators hold no bound generator.
 
 Every relation is true, so what reduces to 0 is zero. The converse is never assumed:

@@ -1,6 +1,6 @@
 """Roots and absolute values as generators. Equal radicands always get the same generator."""
 
-from itertools import combinations
+from functools import reduce
 from math import prod
 
 import sympy as sp
@@ -12,7 +12,6 @@ from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.signs import fixed_sign, is_real, sign
 from exactproj.exact.tidy import factors, remember_divisor, to_expr
 
-EAGER_ROOTS = 6  # among so many, √6 = √2·√3 is noticed at once; later ones by the zero test
 
 
 def imaginary_unit(field: Field) -> Number:
@@ -34,7 +33,11 @@ def root(field: Field, x: Scalar, index: int = 2) -> Scalar:
     if (value := x.rational()) is not None:
         return _rational_root(field, value, index)
     if not x.parameters and x.parts[1].is_one() and set(x.support) <= set(field.relations):
-        return _adjoined_root(x, index)
+        content = reduce(fmpq.gcd, x.parts[0].coeffs(), fmpq(0))
+        if len(x.parts[0]) == 1:  # as SymPy would split it
+            return _rational_root(field, content, index) * _adjoined_root(x / content, index)
+        above, below = (prod(b ** (k // index) for b, k in _factored(n, index)) for n in (content.p, content.q))
+        return fmpq(above, below) * _adjoined_root(x * fmpq(below, above) ** index, index)
     content, parts = factors(x)
     result, rest = _rational_root(field, abs(content), index), field.number(sign(content))
     for f, exponent in parts:
@@ -80,30 +83,54 @@ def _complex_root(x: Number, index: int) -> Scalar:
 
 
 def _rational_root(field: Field, value: fmpq, index: int) -> Scalar:
-    outside, inside = fmpq(1), fmpz(1)
+    outside, inside = fmpq(1), dict[fmpz, int]()
     for whole, direction in ((value.p, 1), (value.q, -1)):
-        # Trial division of a long number costs more than the tidier radicand is worth.
-        short = whole.bit_length() < 4_000
-        for base, count in whole.factor_smooth(15, 0) if short else [(whole, 1)]:
-            if base.root(index) ** index == base:
-                base, count = base.root(index), count * index
-            quotient, left = divmod(direction * int(count), index)
+        for base, count in _factored(whole, index):
+            quotient, left = divmod(direction * count, index)
             outside *= fmpq(base) ** quotient
-            inside *= base**left
-    if inside == 1:
-        return outside
+            inside |= {base: left} if left else {}
     if index == 2:
-        earlier = [g for g in field.relations if g.is_Pow and g.base.is_Integer and g.exp.q == 2]
-        for count in range(1, EAGER_ROOTS + 1):
-            for subset in combinations(earlier[:EAGER_ROOTS], count):
-                radicand = prod(g.base.p for g in subset)
-                if (square := inside * radicand).is_square():
-                    scale = outside * square.isqrt() / radicand
-                    return prod((field.adjoin(g) for g in subset), start=scale)
-    generator = sp.Pow(rational_expr(inside), sp.Rational(1, index), evaluate=False)
-    if index > 2:  # SymPy writes ∛4 as 2^(2/3)
-        generator = power(*generator.args)
-    return outside * _generator(generator, field.number(inside), index)
+        return outside * _square_root(field, frozenset(inside))
+    result = outside
+    for base, left in inside.items():
+        # 2^(7/12) is 2^(1/4)·2^(1/3): one generator for each prime power keeps products recognisable.
+        exponent = fmpq(left, index)
+        for prime, count in fmpz(index).factor():
+            part = prime**count
+            share = left * pow(int(index // part), -1, int(part)) % part
+            result *= _repeated_root(field, base, int(prime), count) ** int(share)
+            exponent -= fmpq(share, part)
+        result *= fmpq(base) ** int(exponent)
+    return result
+
+
+def _repeated_root(field: Field, base: fmpz, prime: int, count: int) -> Scalar:
+    if count == 0 or (prime, count) == (2, 1):
+        return _square_root(field, frozenset([base])) if count else base
+    generator = sp.Pow(rational_expr(base), sp.Rational(1, prime**count), evaluate=False)
+    return _generator(generator, field.number(_repeated_root(field, base, prime, count - 1)), prime)
+
+
+def _factored(n: fmpz, index: int) -> list[tuple[fmpz, int]]:
+    """By trial division; on a long number even that costs more than a tidier radicand is worth."""
+    parts = n.factor_smooth(15, 0) if n.bit_length() < 4_000 else [(n, 1)]
+    return [(r, int(count) * index) if (r := base.root(index)) ** index == base else (base, int(count)) for base, count in parts]
+
+
+def _square_root(field: Field, primes: frozenset[fmpz]) -> Scalar:
+    """Of a product of distinct primes. Elimination modulo 2 finds that √6 is √2·√3."""
+    basis = field.known.setdefault("square roots", [])  # (pivot, primes, generators that give them)
+    rest, used = primes, frozenset[sp.Expr]()
+    for pivot, others, generators in basis:
+        if pivot in rest:
+            rest, used = rest ^ others, used ^ generators
+    radicand = prod(primes, start=fmpz(1))
+    if rest:
+        generator = sp.Pow(rational_expr(radicand), sp.S.Half, evaluate=False)
+        basis.append((max(rest), rest, used | {generator}))
+        return _generator(generator, field.number(radicand), 2)
+    known = prod(g.base.p for g in used)
+    return prod((field.adjoin(g) for g in used), start=fmpq((radicand * known).isqrt(), known))
 
 
 def _adjoined_root(x: Number, index: int) -> Number:

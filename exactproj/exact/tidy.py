@@ -46,8 +46,7 @@ def factors(x: Number) -> tuple[fmpq, list[tuple[Number, int]]]:
 
 def expanded(field: Field, p: Poly) -> sp.Expr:
     """p as a sum of terms, in sines where that is shorter than in cosines."""
-    for sine in [g for g in field.relations if isinstance(g, sp.sin)]:
-        cosine = field.variable(sp.cos(*sine.args))
+    for sine, cosine in _circles(field):
         rest, in_sines, square = p, p * 0, field.one
         while rest:
             rest, low = divmod(rest, cosine**2)
@@ -57,20 +56,34 @@ def expanded(field: Field, p: Poly) -> sp.Expr:
     if len(p) >= COLLECTED and (linear := _linear_parameters(field, p)):
         groups = [(g, *_polynomial_content(field.coefficients(p, g)[1].parts[0])) for g in linear]
         return sp.Add(*(sp.Mul(rational_expr(c), g, expanded(field, rest)) for g, c, rest in groups))
-    used = [(field.generators.index(g), g) for g in field.support(p)]
-    return sp.Add(
-        *(
-            product(rational_expr(c), *(g ** int(powers[k]) for k, g in used if powers[k]))
-            for powers, c in p.terms()
-        )
-    )
+    return sp.Add(*(_term(field, c, powers) for powers, c in p.terms()))
+
+
+def _term(field: Field, coefficient: fmpq, powers: tuple[int, ...]) -> sp.Expr:
+    """The entries of a matrix share their monomials, and SymPy is slow to build one."""
+    key = "monomial", field.epoch, powers
+    if key not in field.known:
+        field.known[key] = product(*(g ** int(k) for g, k in zip(field.generators, powers) if k)).as_coeff_Mul()
+    scale, monomial = field.known[key]
+    number = rational_expr(coefficient) if scale == 1 else rational_expr(coefficient) * scale
+    if number == 1 or monomial == 1 or monomial.is_Add:
+        return monomial if number == 1 else number * monomial
+    return sp.Mul(number, *sp.Mul.make_args(monomial), evaluate=False)
 
 
 def size(x: Scalar) -> int:
     """Roughly how many characters x takes."""
     if not isinstance(x, Number):
         return int(fmpq(x).height_bits()) // 3 + 1
-    return sum(3 + c.p.bit_length() // 3 + c.q.bit_length() // 3 for p in x.parts for c in p.coeffs())
+    overhead = 2 + min(x.parts[0].total_degree(), 6) if x.parameters else 3
+    return sum(overhead + c.p.bit_length() // 3 + c.q.bit_length() // 3 for p in x.parts for c in p.coeffs())
+
+
+def _circles(field: Field) -> list[tuple[sp.Expr, Poly]]:
+    """Each sine with the variable of its cosine; or the reverse, where the sine came first."""
+    bound = [g for g in field.relations if isinstance(g, sp.sin | sp.cos)]
+    pairs = [(g, field.support(field.relations[g])) for g in bound]
+    return [(g, field.variable(both[1])) for g, both in pairs if len(both) == 2 and both[1].args == g.args]
 
 
 def _linear_parameters(field: Field, p: Poly) -> list[sp.Expr]:
@@ -106,8 +119,10 @@ def _written(x: Number) -> sp.Expr:
 
 
 def _raised(f: Number, exponent: int) -> sp.Expr:
-    num, den = f.parts
-    base = expanded(f.field, num) / expanded(f.field, den)
+    field, (num, den) = f.field, f.parts
+    if (key := ("factor", field.epoch, str(f.parts))) not in field.known:  # a denominator recurs
+        field.known[key] = expanded(field, num) if den.is_one() else expanded(field, num) / expanded(field, den)
+    base = field.known[key]
     return base if exponent == 1 else power(base, sp.Integer(exponent))
 
 
@@ -130,11 +145,18 @@ def _with_divisors_restored(x: Number) -> tuple[Number, list[tuple[Number, int]]
 
 
 def _polynomial_factors(field: Field, p: Poly) -> tuple[fmpq, list[tuple[Number, int]]]:
-    found: list[tuple[Number, int]] = []
     if p.is_constant():
-        return (p.leading_coefficient() if p else fmpq(0)), found
-    for sine in [g for g in field.relations if isinstance(g, sp.sin)]:
-        square, count = 1 - field.variable(sp.cos(*sine.args)) ** 2, 0
+        return (p.leading_coefficient() if p else fmpq(0)), []
+    if (key := ("factors", field.epoch, str(p))) not in field.known:
+        field.known[key] = _factorised(field, p)
+    content, found = field.known[key]
+    return content, list(found)
+
+
+def _factorised(field: Field, p: Poly) -> tuple[fmpq, list[tuple[Number, int]]]:
+    found: list[tuple[Number, int]] = []
+    for sine, cosine in _circles(field):
+        square, count = 1 - cosine**2, 0
         while not p % square:
             p, count = p / square, count + 2
         found += [(field.adjoin(sine), count)] if count else []

@@ -38,7 +38,10 @@ def is_zero(x: Number) -> bool:
         return True
     epoch = field.epoch
     if generator := _newest_bound(field, p):
-        _bezout_or_split(x, generator)
+        if not any(field.coefficients(p, generator)):  # the hidden zero lies lower in the tower
+            return True
+        if field.epoch == epoch:
+            _bezout_or_split(x, generator)
     if field.epoch != epoch:
         return is_zero(x)
     if any(_is_separated(x, bits) for bits in PRECISIONS[1:]):

@@ -105,7 +105,9 @@ def _readable(model: Model, rows: list[Row], needed: bool) -> list[sp.Expr] | No
         for value in values:
             denominator = sp.Integer(sp.ilcm(denominator, value.q)) if value.is_Rational else denominator
         roots = sum(part.is_Pow for part in design | response)
-        hard = len(design) * max(len(model.basis), 3) > 3 * IN_DESIGN or roots > 5 or len(response) > IN_RESPONSE
+        # A sine with its cosine doubles the work of every division.
+        pairs = sum(isinstance(part, sp.sin) and sp.cos(*part.args) in design for part in design)
+        hard = (len(design) + pairs) * max(len(model.basis), 3) > 3 * IN_DESIGN or roots > 5 or len(response) > IN_RESPONSE
         needed = needed or any(value.has(sp.I) for value in values)
         if not needed and (hard or denominator.p.bit_length() > DENOMINATOR_BITS):
             return None

@@ -7,9 +7,11 @@ from typing import Any
 import sympy as sp
 from flint import arb, ctx, fmpq
 
+from exactproj.algebra.spectrum import characteristic
 from exactproj.errors import InputError, VerificationError
-from exactproj.exact import build
+from exactproj.exact import build, polynomials
 from exactproj.exact.balls import ball
+from exactproj.exact.conditions import assume
 from exactproj.exact.convert import as_typed, to_number
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BITS, decimal_expr
@@ -76,6 +78,11 @@ class _Decoder:
             for name, facts in problem["symbols"].items()
         }
         self.names, self.numbers = grammar.Names(symbols), dict[str, Entry]()
+        self.conditions = [grammar.condition(text, self.names) for text in problem["answer"]["conditions"]]
+        for condition in self.conditions:  # before any root is read, since signs split roots
+            assume(self.field, condition)
+        if problem["kind"] == "svd":
+            self.relate_singular_values(problem["values"])
         self.facts = Facts(
             problem["kind"],
             self.field,
@@ -84,10 +91,18 @@ class _Decoder:
             {key: tuple(map(self.expression, value)) for key, value in problem["formulas"].items()},
         )
 
+    def relate_singular_values(self, values: dict[str, Any]) -> None:
+        """For speed alone: a zero test ties each σ to the radicals in A before U and V are read."""
+        A = self.matrix(values["A"])
+        if self.field.relations:
+            polynomial = characteristic(A.H @ A if A.m >= A.n else A @ A.H)
+            for sigma in self.matrix(values["singular_values"]).entries():
+                bool(polynomials.value_at(polynomial, sigma * sigma))
+
     def verify(self) -> int:
         stated = dict(self.problem["answer"])
-        conditions = [grammar.condition(text, self.names) for text in stated.pop("conditions")]
-        checked = check(document.Document("", self.facts, list(self.node(self.problem["steps"])), conditions))
+        del stated["conditions"]
+        checked = check(document.Document("", self.facts, list(self.node(self.problem["steps"])), self.conditions))
         found = answer(self.facts)
         if "basis" in self.facts.formulas:
             self.compare_function(stated.pop("function"), stated["coefficients"])

@@ -93,6 +93,9 @@ class Layout:
                 parts = [self._squeezed(f, room - 6) for f in factors]
                 parts = [self.n.bound(p, PRODUCT) for p in parts]
                 parts[1:] = [row([self.n.sign("×"), part]) for part in parts[1:]]
+            case t.Quotient(t.Value(M) as top, bottom) if M.shape != (1, 1):
+                share = self.n.fraction(self.n.atom("1"), self._squeezed(bottom, room - 4))
+                parts = [share, row([self.n.sign("×"), self._squeezed(top, room - 4)])]
             case t.Sum():
                 parts = list(self.terms.summands(side, room / 2 - 4))
             case t.Formula(expr):

@@ -10,7 +10,7 @@ from exactproj.exact.tidy import to_expr
 from exactproj.proof.document import Document
 from exactproj.render.boxes import ATOM, Box
 from exactproj.render.notation import Notation, name_parts
-from exactproj.render.scalars import assembled, is_negative, split
+from exactproj.render.scalars import assembled, elided, is_negative, split
 from exactproj.render.style import Style
 
 LETTERS = {"S": "Sigma", "ridge": "lambda", "orthogonal_basis": "U", "null_basis": "N"}
@@ -79,6 +79,8 @@ class Names:
         return expr.xreplace({r: self.roots[r][0] / self.roots[r][1] for r in found}) if found else expr
 
     def _abbreviated(self, expr: sp.Basic) -> sp.Basic:
+        if isinstance(expr, sp.Ne) and len(expr.lhs.args) > 40 * LONG:
+            return sp.Ne(elided(expr.lhs, LONG), expr.rhs, evaluate=False)
         if isinstance(expr, sp.Ne):
             return sp.Ne(self._letter(expr.lhs), expr.rhs, evaluate=False) if expr.rhs == 0 else expr
         if not isinstance(expr, sp.Expr) or expr.is_Add:
@@ -88,7 +90,7 @@ class Names:
         return expr if short == powers else assembled(sp.Rational(p, q), short)
 
     def _letter(self, base: sp.Expr) -> sp.Expr:
-        if not base.is_Add or not LONG <= len(base.args) <= 10 * LONG:
+        if not base.is_Add or not LONG <= len(base.args) <= 40 * LONG:
             return base
         if base not in self.denominators:
             letter = "Delta" if "D" in self.taken else "D"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from math import lcm
 from typing import Any
 
@@ -21,8 +22,14 @@ PIECE = 48  # the widest piece of an expression that is broken over lines
 class Scalars:
     def __init__(self, notation: Notation) -> None:
         self.n = notation
+        self._set: dict[sp.Basic, Box] = {}
 
     def __call__(self, expr: sp.Basic) -> Box:
+        if expr not in self._set:
+            self._set[expr] = self.any(expr)
+        return self._set[expr]
+
+    def any(self, expr: sp.Basic) -> Box:
         if expr.is_Integer:
             return self.whole(expr.p)
         if expr.is_Symbol:
@@ -122,7 +129,7 @@ class Scalars:
 
     def pieces(self, expr: sp.Basic) -> Iterator[Box]:
         """The expression with no tall brackets or fraction bars, so that a line may end anywhere."""
-        n, whole = self.n, self(expr) if sp.count_ops(expr) < PIECE else None
+        n, whole = self.n, self(expr) if len(expr.args) < PIECE else None
         if whole and whole.width <= PIECE:
             yield whole
         elif expr.is_Integer:
@@ -224,6 +231,7 @@ def _turned(powers: list[Any]) -> list[Any] | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def _factor_order(base: sp.Expr) -> tuple[int, int, str]:
     kinds = (base.is_Rational, base is sp.I, base.is_NumberSymbol, base.is_Atom, not base.args, base.is_Add)
     rank = next((k for k, holds in enumerate(kinds) if holds), len(kinds))
@@ -231,6 +239,7 @@ def _factor_order(base: sp.Expr) -> tuple[int, int, str]:
     return rank, len(name) if base.is_Symbol else 0, name
 
 
+@lru_cache(maxsize=4096)
 def _term_order(term: sp.Expr) -> tuple[Any, ...]:
     powers = [b.as_base_exp() if isinstance(b, sp.exp) and b.exp.is_Rational else (b, e) for b, e in split(term)[2]]
     varying = [(b, e) for b, e in powers if b is not sp.I and not b.is_Rational and not b.is_Add]

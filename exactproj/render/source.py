@@ -5,6 +5,7 @@ import json
 import keyword
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import sympy as sp
 from flint import fmpq
@@ -63,8 +64,10 @@ class _Source(Scalars):
         return self.n.function(name, between(self.n.sign(","), map(self, arguments)))
 
 
-_PRINT = _Source(_Python())
-
-
 def source(value: sp.Basic | fmpq | int) -> str:
-    return _PRINT(value).source if isinstance(value, sp.Basic) else str(fmpq(value))
+    return _printed(value) if isinstance(value, sp.Basic) else str(fmpq(value))
+
+
+@lru_cache(maxsize=1024)
+def _printed(expr: sp.Basic) -> str:
+    return _Source(_Python())(expr).source
