@@ -57,6 +57,10 @@ def peak_megabytes(*arguments: str) -> float:
 
 def _once(job: Job) -> float:
     clear_cache()
+    for name, module in list(sys.modules.items()):  # no side may remember an earlier turn
+        for value in vars(module).values() if name.startswith("exactproj") else ():
+            if hasattr(value, "cache_clear"):
+                value.cache_clear()
     start = time.perf_counter()
     job()
     return time.perf_counter() - start

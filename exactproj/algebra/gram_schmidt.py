@@ -28,6 +28,7 @@ class Factorisation:
     Q: Mat
     R: Mat
     U: Mat
+    T: Mat
     pivots: list[int]
     lengths: list[Scalar]
 
@@ -43,7 +44,7 @@ def factorise(field: Field, A: Mat, W: Mat | None) -> Factorisation:
     found = orthogonalise(A, W)
     sizes = lengths(field, found.squares)
     Q, R = divide_columns(found.U, sizes), found.T.rows_scaled(build.vector(sizes))
-    return Factorisation(Q, R, found.U, found.pivots, sizes)
+    return Factorisation(Q, R, found.U, found.T, found.pivots, sizes)
 
 
 def lengths(field: Field, squares: list[Scalar]) -> list[Scalar]:

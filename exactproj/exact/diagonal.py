@@ -40,12 +40,17 @@ class DiagonalMat(Mat):
     def minor(self) -> Minor:
         return Minor(list(range(self.m)), list(range(self.n)))
 
+    def _sum(self, other: Mat) -> Mat:
+        return self.like(*self.shape, self.entries()) + other
+
     def __matmul__(self, other: Mat) -> Mat:
         if self.n != other.m:
             raise ValueError(f"cannot multiply shapes {self.shape} and {other.shape}")
         return self._product(other)
 
     def _product(self, other: Mat) -> Mat:
+        if isinstance(other, DiagonalMat):
+            return DiagonalMat(other.weights.rows_scaled(self.weights))
         return other.rows_scaled(self.weights)
 
     def _multiplied_by(self, left: Mat) -> Mat:

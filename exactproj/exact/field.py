@@ -177,6 +177,8 @@ class Number:
 
     def __mul__(self, other: Scalar) -> Number:
         (a, b), (c, d) = self.parts, self.field.number(other).parts
+        if b.is_one() and d.is_one() and (a.is_constant() or c.is_constant()):  # nothing to reduce
+            return Number(self.field, a * c, b)
         return self.field.fraction(times(a, c), times(b, d))
 
     __radd__, __rmul__ = __add__, __mul__

@@ -69,8 +69,10 @@ def gram(columns: Sequence[Column], weights: Column | None = None) -> Mat:
     left = columns if weights is None else [weights * column for column in columns]
     limbs = np.concatenate([column.limbs for column in columns])
     weighted = limbs if weights is None else np.concatenate([column.limbs for column in left])
-    products = fmpz_mat(_inner_products(weighted, limbs).tolist())
-    return _place_values(left).T @ RationalMat(products) @ _place_values(columns)
+    products = _inner_products(weighted, limbs)
+    if weights is None and len(limbs) == len(columns) and all(column.unit == 1 for column in columns):
+        return ArrayMat(products)
+    return _place_values(left).T @ ArrayMat(products) @ _place_values(columns)
 
 
 def _place_values(columns: Sequence[Column]) -> RationalMat:
@@ -105,6 +107,10 @@ class ArrayMat(RationalMat):
     @cached_property
     def num(self) -> fmpz_mat:  # type: ignore[override]
         return fmpz_mat(self.array.tolist())
+
+    @cached_property
+    def T(self) -> Mat:
+        return ArrayMat(self.array.T, self.den)
 
     def __getitem__(self, index: tuple[int, int]) -> fmpq:
         return fmpq(int(self.array[index]), self.den)

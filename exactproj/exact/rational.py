@@ -14,7 +14,7 @@ from sympy.polys.matrices import DomainMatrix
 from exactproj import limits
 from exactproj.exact.matrix import Entry, Mat, Minor
 
-PRIME = 2**31 - 1
+PRIME = 2**26 - 5  # FLINT is fastest where sums of products fit in a word
 
 
 class RationalMat(Mat):
@@ -42,11 +42,11 @@ class RationalMat(Mat):
     def equals(self, other: Mat) -> bool:
         if isinstance(other, RationalMat) and self.den == other.den:
             return bool(self.num == other.num)
-        return super().equals(other)
+        return other.equals(self) if other.generality == 1 else super().equals(other)
 
     def to_sympy(self) -> sp.Matrix:
         whole = self.den == 1
-        domain, rows = (sp.ZZ, self.num.tolist()) if whole else (sp.QQ, self._fractions().tolist())
+        domain, rows = (sp.ZZ, self.num.tolist()) if whole else (sp.QQ, self._rows_of_fractions())
         if sp.QQ.dtype is not fmpq:  # the user has told SymPy to work without FLINT
             rows = [[sp.QQ(int(x.numerator), int(x.denominator)) for x in row] for row in rows]
             domain = sp.QQ
@@ -81,7 +81,7 @@ class RationalMat(Mat):
 
     def minor(self) -> Minor:
         # Modulo a prime the rank can only fall, so a full set of leading pivots is final.
-        columns = _pivots(*nmod_mat(self.num, PRIME).rref())
+        columns = _pivots(*self.modulo(PRIME).rref())
         if columns != list(range(min(self.shape))):
             self._require_solvable(min(self.shape), 1)
             reduced, _, rank = self.num.rref()
@@ -93,16 +93,20 @@ class RationalMat(Mat):
         candidates = (_pivots(*nmod_mat(spanning.num, p).rref()) for p in _primes())
         return Minor(next(rows for rows in candidates if len(rows) == len(columns)), columns)
 
+    def modulo(self, modulus: int) -> nmod_mat:
+        """Of the numerators."""
+        return nmod_mat(self.num, modulus)
+
     def modular_inverse(self) -> tuple[Mat, int]:
         """An inverse of the numerator modulo a prime, and the prime: a cheap proof of rank."""
         for prime in _primes():
             try:
-                inverse = nmod_mat(self.num, prime).inv()
+                inverse = self.modulo(prime).inv()
             except ZeroDivisionError:
                 if self.num.det() == 0:
                     raise
             else:
-                return RationalMat(fmpz_mat(*self.shape, list(map(int, inverse.entries())))), prime
+                return _Residues(inverse), prime
         raise AssertionError
 
     def height(self) -> int:
@@ -123,12 +127,24 @@ class RationalMat(Mat):
     def _fractions(self) -> fmpq_mat:
         return fmpq_mat(self.num) / self.den
 
+    def _rows_of_fractions(self) -> list[list[fmpq]]:
+        """Cancelling is most of the cost of a large P, and symmetry halves it."""
+        if self.m != self.n or self.m < 20 or not self.equals(self.T):
+            return list(self._fractions().tolist())
+        rows: list[list[fmpq]] = []
+        for i, row in enumerate(self.num.tolist()):
+            upper = fmpq_mat(1, self.n - i, row[i:]) / self.den
+            rows.append([above[i] for above in rows] + upper.entries())
+        return rows
+
     def _over_one_denominator(self, other: RationalMat) -> tuple[fmpz_mat, fmpz_mat, fmpz]:
         den = self.den.lcm(other.den)
         left, right = (M.num if M.den == den else M.num * (den / M.den) for M in (self, other))
         return left, right, den
 
-    def _sum(self, other: RationalMat) -> Mat:
+    def _sum(self, other: Mat) -> Mat:
+        if not isinstance(other, RationalMat):
+            return other + self
         left, right, den = self._over_one_denominator(other)
         return RationalMat(left + right, den)
 
@@ -142,6 +158,20 @@ class RationalMat(Mat):
         self._require_solvable(self.n, right.n)
         num, den = self.num.solve(right.num).numer_denom()
         return RationalMat(num, den).scaled(fmpq(self.den, right.den))
+
+
+class _Residues(RationalMat):
+    """Whole numbers that are converted from their residues only if a certificate is written."""
+
+    def __init__(self, residues: nmod_mat) -> None:
+        self.residues, self.den, self.shape = residues, fmpz(1), (residues.nrows(), residues.ncols())
+
+    @cached_property
+    def num(self) -> fmpz_mat:  # type: ignore[override]
+        return fmpz_mat(*self.shape, list(map(int, self.residues.entries())))
+
+    def modulo(self, modulus: int) -> nmod_mat:
+        return self.residues if modulus == self.residues.modulus() else super().modulo(modulus)
 
 
 def _primes() -> Iterator[int]:

@@ -33,13 +33,14 @@ class SymbolicMat(Mat):
     def is_zero(self) -> bool:
         return not any(self._entries)
 
+    def equals(self, other: Mat) -> bool:
+        if self.shape != other.shape or other.generality > self.generality:
+            return super().equals(other)
+        pairs = zip(self._entries, map(self.field.number, other.entries()))
+        return not any(x.parts != y.parts and x - y for x, y in pairs)
+
     def to_sympy(self) -> sp.Matrix:
-        written: dict[str, sp.Expr] = {}  # a symmetric matrix has most entries twice
-        for x in self._entries:
-            if x.expr is None:
-                key = str(x.parts)
-                x.expr = written[key] = written[key] if key in written else to_expr(x)
-        return sp.Matrix(*self.shape, [x.expr for x in self._entries])
+        return sp.Matrix(*self.shape, list(map(to_expr, self._entries)))
 
     @cached_property
     def H(self) -> Mat:

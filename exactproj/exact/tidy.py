@@ -61,7 +61,7 @@ def expanded(field: Field, p: Poly) -> sp.Expr:
 
 def _term(field: Field, coefficient: fmpq, powers: tuple[int, ...]) -> sp.Expr:
     """The entries of a matrix share their monomials, and SymPy is slow to build one."""
-    key = "monomial", field.epoch, powers
+    key = "monomial", field.epoch, tuple(map(int, powers))
     if key not in field.known:
         field.known[key] = product(*(g ** int(k) for g, k in zip(field.generators, powers) if k)).as_coeff_Mul()
     scale, monomial = field.known[key]
@@ -106,6 +106,8 @@ def _written(x: Number) -> sp.Expr:
     field, (num, den) = x.field, x.parts
     if num.is_constant() and den.is_one():
         return rational_expr(x.rational())
+    if len(num) == 1 and den.is_one() and not any(len(d.parts[0]) == 1 for d in field.divisors):
+        return _term(field, num.leading_coefficient(), num.monomial(0))
     if x.parameters or not den.is_one():
         content, parts = factors(x)
         if len(parts) == 1 and parts[0][1] == 1:  # SymPy would spread the content over it anyway

@@ -104,7 +104,7 @@ class QR(Result):
     def __init__(self, given: Given, facts: Facts) -> None:
         found = self._found = gram_schmidt.factorise(facts.numbers, facts.values["A"], facts.values.get("W"))
         lengths = DiagonalMat(build.vector(found.lengths))
-        facts.values |= {"Q": found.Q, "R": found.R, "orthogonal_basis": found.U, "lengths": lengths}
+        facts.values |= {"Q": found.Q, "R": found.R, "orthogonal_basis": found.U, "T": found.T, "lengths": lengths}
         given.divisors += [length * length for length in found.lengths]
         super().__init__(given, facts, len(found.pivots))
 

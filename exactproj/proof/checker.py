@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from flint import fmpz, nmod_mat
+from flint import fmpz
 
 from exactproj.exact import build
 from exactproj.exact.enclosed import BallMat
@@ -60,11 +60,10 @@ def _has_rank(M: Mat, witness: RankWitness) -> bool:
     if minor.shape != (rank, rank) or inverse.shape != (rank, rank):
         return False
     if witness.modulus:
-        if not (isinstance(minor, RationalMat) and isinstance(inverse, RationalMat)):
+        if not (witness.modulus > 1 and isinstance(minor, RationalMat) and isinstance(inverse, RationalMat)):
             return False
-        left, right = nmod_mat(minor.num, witness.modulus), nmod_mat(inverse.num, witness.modulus)
-        unit = nmod_mat(build.identity(rank).num, witness.modulus)
-        at_least = witness.modulus > 1 and inverse.den == 1 and left * right == unit
+        left, right, unit = (M.modulo(witness.modulus) for M in (minor, inverse, build.identity(rank)))
+        at_least = inverse.den == 1 and left * right == unit
     else:
         at_least = (minor @ inverse).equals(build.identity(rank))
     if witness.factor is None:

@@ -159,7 +159,7 @@ def _projector(facts: Facts) -> Properties:
         yield "X solves the normal equations", equal(facts.normal_matrix * X, facts.weighted(A).H)
     else:
         yield "P is symmetric", equal(WP.H, WP)
-        yield "PA = A", equal(P * A, A)
+        yield "PA = A", equal(A * X * A, A)  # which costs mn², where PA costs m²n
 
 
 def _pseudoinverse(facts: Facts) -> Properties:
@@ -170,15 +170,16 @@ def _pseudoinverse(facts: Facts) -> Properties:
 
 
 def _qr(facts: Facts) -> Properties:
-    rank, orthogonal = facts.values["Q"].n, Name("orthogonal_basis")
-    yield "QR = A", equal(Q * R, A)
-    yield "Q has orthonormal columns", equal(Q.H * facts.weighted(Q), Identity(rank))
+    """Together: QR = A and QᴴWQ = I. Only the diagonal matrix L has square roots in it."""
+    orthogonal, T, L = map(Name, ("orthogonal_basis", "T", "lengths"))
+    yield "the rank", equal(Name("rank"), whole(facts.values["Q"].n))
+    yield "A is a combination of the orthogonal vectors", equal(orthogonal * T, A)
+    yield "the vectors are orthogonal", equal(orthogonal.H * facts.weighted(orthogonal), L * L)
+    yield "Q is the orthogonal basis, normalised", equal(Q * L, orthogonal)
+    yield "R is T, scaled", equal(R, L * T)
     yield "R is triangular with positive leading entries", Staircase(R)
-    yield "the rank", equal(Name("rank"), whole(rank))
-    if rank:
-        yield "Q is the orthogonal basis, normalised", equal(orthogonal, Q * Name("lengths"))
-        yield "the lengths are positive", Staircase(Name("lengths"))
-        yield "the lengths are diagonal", Staircase(Name("lengths").H)
+    yield "the lengths are positive", Staircase(L)
+    yield "the lengths are diagonal", Staircase(L.H)
 
 
 def _svd(facts: Facts) -> Properties:

@@ -55,6 +55,7 @@ def from_array(array: NDArray[Any], *, binary: bool, first: int = 0) -> Decimals
         return Decimals(array.astype(np.int64))
     if np.isinf(array).any():
         raise InputError(f"entry {first + np.isinf(array).argmax() + 1} is infinite")
+    array = np.ascontiguousarray(array)
     missing = np.isnan(array)
     array = np.where(missing, 0, array) if missing.any() else array
     if binary:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import datetime
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -127,11 +129,13 @@ def _as_array(column: Any) -> Any:
 def _from_arrays(reader: Reader, names: list[str], arrays: list[Any]) -> Iterator[Batch]:
     from exactproj.reading.arrays import from_array
 
+    def read(start: int, name: str, array: Any) -> Decimals:
+        with located(name):
+            return from_array(array[start : start + ROWS], binary=reader.binary, first=start)
+
     for start in range(0, len(arrays[0]), ROWS):
-        columns = []
-        for name, array in zip(names, arrays):
-            with located(name):
-                columns.append(from_array(array[start : start + ROWS], binary=reader.binary, first=start))
+        with ThreadPoolExecutor(os.cpu_count()) as pool:  # polars and NumPy release the GIL
+            columns = list(pool.map(partial(read, start), names, arrays))
         yield complete_rows(columns, names[-1] == "weights", partial(_weight_at, start))
 
 

@@ -87,7 +87,7 @@ class Reader:
         if len(set(map(len, rows))) > 1:
             i = next(i for i, row in enumerate(rows) if len(row) != n)
             raise InputError(f"row {i + 1} has {counted(len(rows[i]), 'entry', 'entries')}, row 1 has {n}")
-        if m >= TALL and m >= n and (tall := _tall_integers(rows)):
+        if (m >= max(TALL, n) or flat and n >= TALL) and (tall := _tall_integers(rows)):
             return tall
         entries = list(chain.from_iterable(rows))
         if set(map(type, entries)) == {int}:

@@ -1,7 +1,9 @@
 """The columns of a table that a fit asks for."""
 
+import os
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -48,15 +50,17 @@ def from_table(data: Any, x: Any, y: Any, weights: Any, hints: Hints, *, binary:
     chosen = [*xs, response, *weight]
     calendars = {k: c for k, j in enumerate(xs) if (c := _calendar(table, j, hints.dates))}
 
+    def read(cells: Cells, k: int) -> Decimals:
+        if k in calendars:
+            return calendars[k].days(cells.columns[k])
+        place = partial(_place, table, cells, chosen[k])
+        return numbers(cells.columns[k], hints.decimal or table.mark, bool(hints.decimal), place, binary=binary)
+
     def batches() -> Iterator[Batch]:
         count = 0
         for cells in table.batches(chosen):
-            columns = [
-                calendars[k].days(column)
-                if k in calendars
-                else numbers(column, hints.decimal or table.mark, bool(hints.decimal), partial(_place, table, cells, j), binary=binary)
-                for k, (j, column) in enumerate(zip(chosen, cells.columns))
-            ]
+            with ThreadPoolExecutor(os.cpu_count()) as pool:  # polars and NumPy release the GIL
+                columns = list(pool.map(partial(read, cells), range(len(chosen))))
             index = [] if xs else [Decimals(np.arange(count, count + len(columns[0])))]
             count += len(columns[0])
             yield complete_rows(index + columns, bool(weight), partial(_place, table, cells, chosen[-1]))
