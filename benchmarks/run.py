@@ -1,6 +1,6 @@
 """Prints exactproj's time over each peer's, as a Markdown table.
 
-    python benchmarks/run.py [WORD ...]     only the rows that contain one of the words
+python benchmarks/run.py [WORD ...]     only the rows that contain one of the words
 """
 
 import sys

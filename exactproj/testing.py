@@ -46,4 +46,6 @@ def _assert_close(name: str, reader: SolverReader, value: MatrixLike, exact: Mat
     short = sorted((k for k, score in enumerate(scores) if score < digits), key=scores.__getitem__)
     if short:
         lines = [report_line(f"{name}[{k // exact.n}, {k % exact.n}]", got[k], wanted[k], scores[k]) for k in short[:5]]
-        raise AssertionError("\n".join([f"{len(short)} entries of {name} have fewer than {digits} correct digits:", *lines]))
+        raise AssertionError(
+            "\n".join([f"{len(short)} entries of {name} have fewer than {digits} correct digits:", *lines])
+        )

@@ -30,9 +30,7 @@ def integral(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> sp.Exp
     if total.has(sp.oo, -sp.oo, sp.zoo, sp.nan, sp.AccumBounds):
         raise InputError(f"{name} diverges")
     if total.has(sp.Piecewise):
-        raise InputError(
-            f"{name} depends on the signs of its parameters: use a Symbol with positive=True"
-        )
+        raise InputError(f"{name} depends on the signs of its parameters: use a Symbol with positive=True")
     if total.has(sp.Integral, sp.Limit, sp.hyper, sp.meijerg):
         raise NoClosedForm(f"{name} has no closed form that SymPy can find")
     return total.xreplace({dummy: symbol for symbol, dummy in real.items()})

@@ -20,9 +20,7 @@ class Minimiser:
     divisors: tuple[Scalar, ...] = ()  # determinants, beyond those of the two above
 
 
-def minimise(
-    gram: Gram, ridge: Mat | None = None, constraints: tuple[Mat, Mat] | None = None
-) -> Minimiser:
+def minimise(gram: Gram, ridge: Mat | None = None, constraints: tuple[Mat, Mat] | None = None) -> Minimiser:
     factors = RankFactors(gram.G)
     M = with_ridge(gram.G, ridge)
     if constraints is None:

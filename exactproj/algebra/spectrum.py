@@ -33,7 +33,11 @@ def eigenvalues(field: Field, polynomial: Coefficients) -> list[Scalar]:
     degree = max(len(f) - 1 for f in factors)
     limits.require(degree, limits.EIGENVALUE_DEGREE, "the degree of a singular value's polynomial")
     found = [value for f in factors for value in _roots(field, f)]
-    return sorted(found, key=cmp_to_key(lambda a, b: sign(b - a)))
+    return sorted(found, key=cmp_to_key(_descending))
+
+
+def _descending(a: Scalar, b: Scalar) -> int:
+    return sign(b - a)
 
 
 def _factors(field: Field, f: Coefficients) -> list[Coefficients]:

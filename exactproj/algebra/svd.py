@@ -43,7 +43,7 @@ def decompose(field: Field, A: Mat, full: bool) -> Decomposition:
     U = build.from_columns(A.m, U.columns() + _normalised(field, A.m, completion).columns())
     S = build.diagonal(sigmas + [0] * (k - rank), columns_of_U, columns_of_V)
     eigenvalues += [0] * (columns_of_V - rank)
-    padded = [0] * (A.n - k) + polynomial
+    padded = [*[0] * (A.n - k), *polynomial]
     return Decomposition(U, S, V, rank, padded, eigenvalues, directions, completion)
 
 

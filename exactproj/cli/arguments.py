@@ -37,7 +37,7 @@ def parser() -> argparse.ArgumentParser:
     main = argparse.ArgumentParser(
         prog="exactproj",
         description="Exact projections and least squares, with machine-checked derivations.",
-        epilog=f'A matrix is text such as {LINE}, a file, or - for standard input. '
+        epilog=f"A matrix is text such as {LINE}, a file, or - for standard input. "
         "Exit status: 0 done, 1 a claim is false, 2 bad input.",
     )
     main.add_argument("--version", action="version", version=f"exactproj {__version__}")
@@ -81,7 +81,15 @@ def _arguments(command: str) -> list[tuple[list[str], dict[str, Any]]]:
     styled = [*page, _argument("--style", "such as brackets=round,solution=star,error=r", metavar="CHOICES")]
     return {
         "solve": [A, b, weights, ridge, constraints, routes, symbols, plot, *styled],
-        "project": [b, _argument("--onto", "spanning columns, or equations", required=True), weights, routes, symbols, plot, *styled],
+        "project": [
+            b,
+            _argument("--onto", "spanning columns, or equations", required=True),
+            weights,
+            routes,
+            symbols,
+            plot,
+            *styled,
+        ],
         "projector": [
             _argument("A", "spanning columns, or equations"),
             _argument("--dimension", "of the space, if equations leave out its last coordinates", type=int),
@@ -100,7 +108,13 @@ def _arguments(command: str) -> list[tuple[list[str], dict[str, Any]]]:
             _argument("--weights", "a column, or else values"),
             _argument("--response", "fit this formula in y, such as log(y)", metavar="FORMULA"),
             _argument("--skip", "lines at the top of the file to pass over", type=int, default=0, metavar="N"),
-            _argument("--decimal", "the decimal mark, where a file leaves it open", choices=(".", ","), default="", metavar="MARK"),
+            _argument(
+                "--decimal",
+                "the decimal mark, where a file leaves it open",
+                choices=(".", ","),
+                default="",
+                metavar="MARK",
+            ),
             _argument("--dates", "their order, where a file leaves it open", choices=("ymd", "dmy", "mdy"), default=""),
             *(ridge, two_routes, symbols, plot, *styled),
         ],

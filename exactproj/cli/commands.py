@@ -61,9 +61,16 @@ def _is_inside(arguments: Namespace) -> bool | None:
 
 
 def _fit(arguments: Namespace) -> None:
-    keywords = {name: getattr(arguments, name) for name in "basis intercept ridge response skip decimal dates symbols".split()}
+    keywords = {
+        name: getattr(arguments, name) for name in "basis intercept ridge response skip decimal dates symbols".split()
+    }
     if arguments.data is not None:
-        keywords |= {"data": inputs.table(arguments.data), "x": arguments.x, "y": arguments.y, "weights": arguments.weights}
+        keywords |= {
+            "data": inputs.table(arguments.data),
+            "x": arguments.x,
+            "y": arguments.y,
+            "weights": arguments.weights,
+        }
     elif arguments.y is None:
         raise InputError("fit needs a table, or values in --y")
     else:
@@ -115,7 +122,9 @@ def _exercises(arguments: Namespace) -> None:
     if arguments.shape and not size:
         raise InputError("--shape: expected rows and columns, as 4x2")
     shape = (int(size[1]), int(size[2])) if size else None
-    problems = ep.exercises(arguments.kind, count=arguments.count, seed=arguments.seed, shape=shape, rank=arguments.rank)
+    problems = ep.exercises(
+        arguments.kind, count=arguments.count, seed=arguments.seed, shape=shape, rank=arguments.rank
+    )
     key, path = problems.key(arguments.title, **_telling(arguments)), arguments.output
     if path or outputs.form(arguments) in ("text", "markdown") or arguments.key:
         outputs.deliver(problems.questions(arguments.title, key.style), arguments, path)
@@ -125,7 +134,9 @@ def _exercises(arguments: Namespace) -> None:
 
 def _sheet(arguments: Namespace) -> None:
     inputs.prepare_tables()
-    outputs.deliver(ep.sheet(arguments.file, detail=arguments.detail, digits=arguments.digits), arguments, arguments.output)
+    outputs.deliver(
+        ep.sheet(arguments.file, detail=arguments.detail, digits=arguments.digits), arguments, arguments.output
+    )
 
 
 def _verify(arguments: Namespace) -> None:

@@ -16,7 +16,7 @@ def style(arguments: Namespace) -> Style:
     known = [field.name for field in fields(Style) if field.name != "digits"]
     if unknown := choices.keys() - set(known):
         raise InputError(f"--style: there is no {quoted(min(unknown))}; there are {', '.join(known)}")
-    return Style(**choices, digits=Style.digits if arguments.digits is None else arguments.digits)  # type: ignore[arg-type]
+    return Style(**choices, digits=Style.digits if arguments.digits is None else arguments.digits)
 
 
 def form(arguments: Namespace) -> str:

@@ -61,8 +61,7 @@ def _each_operation(page: Page, M: Mat, width: int) -> None:
     steps, before = [], _augmented(M, width)
     for stage in row_operations(M, width):
         operations = tuple(
-            RowOperation(i, j, None if factor is None else build.scalar(factor))
-            for i, j, factor in stage.operations
+            RowOperation(i, j, None if factor is None else build.scalar(factor)) for i, j, factor in stage.operations
         )
         after = _augmented(stage.result, width)
         steps.append(RowStep(before, after, operations))

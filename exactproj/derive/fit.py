@@ -74,7 +74,9 @@ def function(page: Page) -> Combination:
     return Combination(Formula(*page.facts.formulas["response"]), x, page.written(x), page.facts.formulas["basis"])
 
 
-def axis_labels(variables: Sequence[sp.Symbol], names: Sequence[str], origins: Mapping[int, datetime.date]) -> list[str]:
+def axis_labels(
+    variables: Sequence[sp.Symbol], names: Sequence[str], origins: Mapping[int, datetime.date]
+) -> list[str]:
     labels = [name or str(symbol) for name, symbol in zip(names or [""] * (len(variables) + 1), (*variables, "y"))]
     return [f"{label} (days since {origins[k]})" if k in origins else label for k, label in enumerate(labels)]
 
@@ -88,14 +90,16 @@ def _model(page: Page, story: Story, *, data: bool) -> None:
     page.say(f"Fit to {counted(count, 'point')} the model")
     coefficients = tuple(_coefficient(page, j) for j in range(len(formulas["basis"])))
     page.show(Model(coefficients, tuple(map(Formula, formulas["basis"])), Formula(*formulas["response"])))
-    clauses, parts = [], []
+    clauses, parts = [], list[str | Term]()
     for k, symbol in enumerate((*formulas["variables"], sp.Symbol("y"))):
         name, origin = story.names[k] if story.names else None, story.origins.get(k)
         if name == "":
             clauses.append("{} counts the rows from 0")
             parts.append(Formula(symbol))
         elif origin or name not in (None, symbol.name):
-            clauses.append("{} is " + ("column “{}”" if name else "the date") + (f" in days since {origin}" if origin else ""))
+            clauses.append(
+                "{} is " + ("column “{}”" if name else "the date") + (f" in days since {origin}" if origin else "")
+            )
             parts += [Formula(symbol), *filter(None, [name])]
     if clauses:
         page.say(f"where {', '.join(clauses)}.", *parts)
@@ -113,7 +117,9 @@ def _model(page: Page, story: Story, *, data: bool) -> None:
         page.say("Each squared residual is multiplied by its weight; the weights are the diagonal of {W}.")
     if "ridge" in page:
         beta = unknown("beta")
-        page.say("The penalty {} is added to the sum of squares, with {}.", ridge * NormSquared(beta), page.stated(ridge))
+        page.say(
+            "The penalty {} is added to the sum of squares, with {}.", ridge * NormSquared(beta), page.stated(ridge)
+        )
 
 
 def _equations(page: Page, story: Story) -> None:
@@ -123,12 +129,18 @@ def _equations(page: Page, story: Story) -> None:
     if "A" in page and rows.m <= EQUATIONS and is_followable(story.design):
         for i in range(rows.m):
             entries = tuple(Value(rows.take([i], [j]), page.plain) for j in range(n))
-            page.show(Model(tuple(_coefficient(page, j) for j in range(n)), entries, Value(values.take([i]), page.plain), True))
+            page.show(
+                Model(
+                    tuple(_coefficient(page, j) for j in range(n)), entries, Value(values.take([i]), page.plain), True
+                )
+            )
     if not page.facts.formulas["response"][0].is_Symbol:
         page.say("The values of {} make up {b}.", Formula(*page.facts.formulas["response"]))
     powers = [sp.Symbol("x") ** k for k in range(n)] == list(page.facts.formulas["basis"])
     name = "Vandermonde matrix" if powers and n > 2 else "design matrix"
-    page.say(f"The equations are {{}}, where each row of the {name} {{A}} holds the basis at one point:", Posed(A * beta, b))
+    page.say(
+        f"The equations are {{}}, where each row of the {name} {{A}} holds the basis at one point:", Posed(A * beta, b)
+    )
     if "A" in page:
         page.show(*(page.stated(key, "plain") for key in (A, b, *([W] if "W" in page else []))))
         M, right = routes.normal_equations(page)
@@ -165,7 +177,10 @@ def _residuals(page: Page) -> None:
     if "error" in page:
         page.show(page.stated(e, b - A * x))
         if "ridge" not in page:
-            page.say("They are perpendicular to every column, {}, and their sum of squares is", equal(A.H * page.facts.weighted(e), ZERO))
+            page.say(
+                "They are perpendicular to every column, {}, and their sum of squares is",
+                equal(A.H * page.facts.weighted(e), ZERO),
+            )
         page.show(page.stated(sse, page.facts.norm_squared(e), decimals=True))
     else:
         page.say("With {s} the sum of the squares of {b}, the residuals' sum of squares is")

@@ -67,8 +67,7 @@ def _solvability(page: Page) -> None:
         return
     elif max(page["A"].shape) <= FOLLOWABLE and is_numeric(whole := page["A"].beside(page["b"])):
         page.say(
-            "The system {} has no solution, because {b} is not a combination of the columns of {A}: "
-            "{} but {}.",
+            "The system {} has no solution, because {b} is not a combination of the columns of {A}: {} but {}.",
             system,
             Rank(A, RankFactors(page["A"]).witness()),
             Rank(Blocks(((A, b),), augmented=True), RankFactors(whole).witness()),

@@ -1,9 +1,9 @@
 """Gram–Schmidt as books do it: orthogonal vectors first, and square roots last."""
 
 from exactproj.algebra.gram_schmidt import Factorisation
+from exactproj.algebra.rank import cleared
 from exactproj.derive.page import Page, is_followable, unknown
 from exactproj.derive.projector import inner_product
-from exactproj.algebra.rank import cleared
 from exactproj.exact.rational import RationalMat
 from exactproj.proof.claims import equal
 from exactproj.proof.definitions import A, Q, R
@@ -38,7 +38,11 @@ def steps(page: Page, found: Factorisation) -> None:
         page.show(page.stated(page.let("orthogonal_basis", found.U), "plain"))
     else:
         _normalise(page, _orthogonalise(page, found))
-    page.say("The {} are the columns of {Q}, and {} holds the coefficients.", unknown("q_j"), equal(R, Q.H * page.facts.weighted(A)))
+    page.say(
+        "The {} are the columns of {Q}, and {} holds the coefficients.",
+        unknown("q_j"),
+        equal(R, Q.H * page.facts.weighted(A)),
+    )
 
 
 def _orthogonalise(page: Page, found: Factorisation) -> list[Name]:

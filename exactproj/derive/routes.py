@@ -47,7 +47,9 @@ def normal(page: Page) -> None:
 def by_inverse(page: Page) -> None:
     witness = page.facts.ranks["system" if "ridge" in page else "rank"]
     if len(witness.rows) < page["x_hat"].m:
-        page.say("The columns are dependent, so {} has no inverse. Row reduction still works.", normal_equations(page)[0])
+        page.say(
+            "The columns are dependent, so {} has no inverse. Row reduction still works.", normal_equations(page)[0]
+        )
     if len(witness.rows) < page["x_hat"].m or page["x_hat"].m == 1:
         return normal(page)
     _products(page)

@@ -19,7 +19,9 @@ NONE = "undefined"
 def table(page: Page, inference: Inference | None, names: Sequence[str]) -> None:
     formulas = page.facts.formulas
     columns = {symbol: name for symbol, name in zip(formulas["variables"], names) if name}
-    labels: list[str | Math] = [_short(columns[u]) if u in columns else Formula(u) for u in formulas["basis"]]
+    labels: list[str | Math] = [
+        _short(columns[u]) if u in columns else "constant" if u == 1 else Formula(u) for u in formulas["basis"]
+    ]
     _dependence(page, labels)
     page.say(
         "All figures are rounded decimals."
@@ -29,7 +31,12 @@ def table(page: Page, inference: Inference | None, names: Sequence[str]) -> None
     header = ["term", "estimate", "std. error", "t", *(["p", f"{level} from", "to"] if inference else [])]
     rows = []
     for j, label in enumerate(labels):
-        cells = [text("{}", label), _decimal(page["x_hat"][j, 0]), _named(page, f"se_{j + 1}"), _named(page, f"t_{j + 1}")]
+        cells = [
+            text("{}", label),
+            _decimal(page["x_hat"][j, 0]),
+            _named(page, f"se_{j + 1}"),
+            _named(page, f"t_{j + 1}"),
+        ]
         rows.append((*cells, *(_inferred(inference.rows[j]) if inference else ())))
     page.blocks.append(Table(tuple(text("{}", word) for word in header), tuple(rows)))
     squared, explained, freedom = Square(unknown("R")), page["explained"][0, 0], page["freedom"][0, 0]
@@ -56,7 +63,11 @@ def _dependence(page: Page, labels: list[str | Math]) -> None:
     involved = [label for j, label in enumerate(labels) if not page["null_basis"].take([j]).is_zero()]
     template, parts = joined(involved)
     verb = "The terms {} are dependent" if len(involved) > 1 else "The term {} is zero"
-    page.say(verb.format(template) + " on this data, which does not determine those coefficients: the shortest choice is shown.", *parts)
+    page.say(
+        verb.format(template)
+        + " on this data, which does not determine those coefficients: the shortest choice is shown.",
+        *parts,
+    )
 
 
 def _short(name: str) -> str:

@@ -52,7 +52,10 @@ def steps(page: Page, found: Decomposition) -> None:
             sigmas.append(page.let(f"sigma_{k + 1}", page["S"].take([k], [k])))
             page.show(page.stated(values[k], decimals=True), page.stated(sigmas[k], Root(values[k]), decimals=True))
     page.heading("The columns of {V}")
-    page.say("Each is an eigenvector {} scaled to length 1; for a repeated eigenvalue, choose them orthogonal.", unknown("w_j"))
+    page.say(
+        "Each is an eigenvector {} scaled to length 1; for a repeated eigenvalue, choose them orthogonal.",
+        unknown("w_j"),
+    )
     vs = []
     for k, direction in enumerate(found.directions):
         w = page.let(f"w_{k + 1}", direction)

@@ -43,7 +43,7 @@ def positive(x: Scalar, *, strictly: bool = True) -> list[sp.Rel] | None:
 
 def assume(field: Field, relation: sp.Rel) -> None:
     """Let a condition such as k ≥ 0 make others unnecessary."""
-    facts = {sp.Gt: "positive", sp.Ge: "nonnegative"}
+    facts = {sp.Gt: "positive", sp.Ge: "nonnegative", sp.Ne: "nonzero"}
     if relation.lhs.is_Symbol and relation.rhs == 0 and type(relation) in facts:
         field.assumed.setdefault(relation.lhs, {})[facts[type(relation)]] = True
 

@@ -48,8 +48,12 @@ def as_typed(field: Field, expr: sp.Expr) -> Scalar:
     return copy
 
 
-def require_small(field: Field) -> None:
-    """Refuse an input that has too many generators, or roots of too high a degree."""
+def require_small(x: Number) -> None:
+    """Refuse an entry that is too large, or that takes the field of an input past its limits."""
+    field = x.field
+    limits.require(max(p.total_degree() for p in x.parts), limits.DEGREE, "the degree of an entry")
+    for exponent in (g.as_base_exp()[1] for g in x.support):
+        limits.require(abs(exponent.as_coeff_Mul()[0]), limits.EXPONENT, "an exponent")
     limits.require(len(field.generators), limits.GENERATORS, "the number of symbols and constants")
     roots = [g for g in field.relations if not (isinstance(g, sp.sin | sp.cos) and g.free_symbols)]
     degree = prod(len(field.coefficients(field.relations[g], g)) - 1 for g in roots)

@@ -1,6 +1,6 @@
 """Numerical integration, as a second opinion on closed forms. It confirms; it does not prove."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import mpmath
@@ -60,12 +60,10 @@ def confirms(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr, value: sp
         return any(_agrees(f, x, point, limits, parts, claimed) for parts in (1, 16, 128))
 
 
-def _agrees(
-    f: sp.Expr, x: sp.Symbol, point: Point, ends: list[sp.Expr], parts: int, claimed: mpmath.mpf
-) -> bool:
+def _agrees(f: sp.Expr, x: sp.Symbol, point: Point, ends: list[sp.Expr], parts: int, claimed: mpmath.mpf) -> bool:
     evaluate, ends = evaluator(f), [mpmath.mpf(float(e)) if e in (sp.oo, -sp.oo) else e for e in ends]
 
-    @lru_cache(maxsize=None)
+    @cache
     def integrand(t: mpmath.mpf) -> mpmath.mpf:
         value = evaluate({**point, x: arb(t)})
         return _to_mpmath(value) if value.is_finite() else mpmath.mpf(0)

@@ -167,7 +167,7 @@ class _Residues(RationalMat):
         self.residues, self.den, self.shape = residues, fmpz(1), (residues.nrows(), residues.ncols())
 
     @cached_property
-    def num(self) -> fmpz_mat:  # type: ignore[override]
+    def num(self) -> fmpz_mat:
         return fmpz_mat(*self.shape, list(map(int, self.residues.entries())))
 
     def modulo(self, modulus: int) -> nmod_mat:

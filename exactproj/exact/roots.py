@@ -7,11 +7,10 @@ import sympy as sp
 from flint import arb, fmpq, fmpz
 
 from exactproj.errors import InputError
-from exactproj.exact.expressions import power, rational_expr
+from exactproj.exact.expressions import rational_expr
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.signs import fixed_sign, is_real, sign
 from exactproj.exact.tidy import factors, remember_divisor, to_expr
-
 
 
 def imaginary_unit(field: Field) -> Number:
@@ -74,8 +73,7 @@ def _complex_root(x: Number, index: int) -> Scalar:
     field, i = x.field, imaginary_unit(x.field)
     if x.parameters or index != 2:
         raise InputError(
-            f"({to_expr(x)})^(1/{index}) is not real: write it as a + b·i, or as −(2^(1/3)) "
-            "for a real root"
+            f"({to_expr(x)})^(1/{index}) is not real: write it as a + b·i, or as −(2^(1/3)) for a real root"
         )
     size, real = absolute(field, x), (x + x.conjugate()) / 2
     direction = sign((x - real) / i) or 1
@@ -114,7 +112,10 @@ def _repeated_root(field: Field, base: fmpz, prime: int, count: int) -> Scalar:
 def _factored(n: fmpz, index: int) -> list[tuple[fmpz, int]]:
     """By trial division; on a long number even that costs more than a tidier radicand is worth."""
     parts = n.factor_smooth(15, 0) if n.bit_length() < 4_000 else [(n, 1)]
-    return [(r, int(count) * index) if (r := base.root(index)) ** index == base else (base, int(count)) for base, count in parts]
+    return [
+        (r, int(count) * index) if (r := base.root(index)) ** index == base else (base, int(count))
+        for base, count in parts
+    ]
 
 
 def _square_root(field: Field, primes: frozenset[fmpz]) -> Scalar:

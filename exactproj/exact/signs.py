@@ -53,10 +53,7 @@ def fixed_sign(f: Number) -> tuple[int, bool]:
 
 def with_assumptions(field: Field, expr: sp.Basic) -> sp.Basic:
     """`expr` in symbols that SymPy knows to be real, and signed where that is given."""
-    real = {
-        s: sp.Dummy(**s.assumptions0 | {"real": True} | field.assumed.get(s, {}))
-        for s in expr.free_symbols
-    }
+    real = {s: sp.Dummy(**s.assumptions0 | {"real": True} | field.assumed.get(s, {})) for s in expr.free_symbols}
     return expr.xreplace(real)
 
 
@@ -92,8 +89,7 @@ def real_zeros(f: Number) -> list[sp.Expr] | None:
         return [
             root
             for root in real_roots(fmpq_poly(coefficients))
-            if not excludes_zero(enclosure(f, {symbol: ball(root)}))
-            and sp.Eq(known, root) != sp.false
+            if not excludes_zero(enclosure(f, {symbol: ball(root)})) and sp.Eq(known, root) != sp.false
         ]
 
 

@@ -90,10 +90,10 @@ def _linear_parameters(field: Field, p: Poly) -> list[sp.Expr]:
     """Parameters, such as the entries of b, of which every term has exactly one."""
     found, rest = [], p
     for g, degree in zip(field.generators, p.degrees()):
-        if degree == 1 and g.is_Symbol and (remainder := rest % field.variable(g)) != rest:
-            if (p - p % field.variable(g)) == rest - remainder:
-                found.append(g)
-                rest = remainder
+        remainder = rest % field.variable(g)
+        if degree == 1 and g.is_Symbol and rest - remainder == p - p % field.variable(g):
+            found.append(g)
+            rest = remainder
     return found if not rest and 1 < len(found) <= len(p) // 2 else []
 
 
@@ -175,7 +175,10 @@ def _factorised(field: Field, p: Poly) -> tuple[fmpq, list[tuple[Number, int]]]:
 
 def _starts_negative(field: Field, p: Poly) -> bool:
     """By the term that is printed first, so that a − b is preferred to b − a."""
-    order = sorted(range(len(field.generators)), key=lambda k: (not field.generators[k].free_symbols, getattr(field.generators[k], "name", "~")))
+    order = sorted(
+        range(len(field.generators)),
+        key=lambda k: (not field.generators[k].free_symbols, getattr(field.generators[k], "name", "~")),
+    )
     varying = [k for k in order if field.generators[k].free_symbols] or order
     first = max(p.terms(), key=lambda term: (sum(term[0][k] for k in varying), [term[0][k] for k in order]))
     return bool(first[1] < 0)

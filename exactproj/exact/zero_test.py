@@ -93,8 +93,7 @@ def polynomial_ball(field: Field, p: Poly, values: dict[sp.Expr, Ball]) -> Ball:
 def polynomial_expr(field: Field, p: Poly) -> sp.Expr:
     return sp.Add(
         *(
-            sp.Rational(int(c.p), int(c.q))
-            * sp.Mul(*(g ** int(e) for g, e in zip(field.generators, exponents) if e))
+            sp.Rational(int(c.p), int(c.q)) * sp.Mul(*(g ** int(e) for g, e in zip(field.generators, exponents) if e))
             for exponents, c in p.terms()
         )
     )

@@ -73,7 +73,9 @@ def _draw(panel: Panel, axes: Sequence[Any], leftmost: bool) -> None:
 
 def _title(panel: Panel) -> str:
     x = panel.variables[0]
-    powers = len(panel.variables) == 1 and all(u == 1 or u.as_base_exp()[0] == x and u.is_polynomial(x) for u in panel.basis)
+    powers = len(panel.variables) == 1 and all(
+        u == 1 or u.as_base_exp()[0] == x and u.is_polynomial(x) for u in panel.basis
+    )
     return f"degree {sp.degree(panel.basis[-1], x)}" if powers else ", ".join(map(str, panel.basis))[:36]
 
 
@@ -84,7 +86,15 @@ def _scatter(ax: Any, x: Any, y: Any, colour: str, label: str) -> None:
     counts, x_edges, y_edges = np.histogram2d(x, y, bins=(300, 150 if label else 60))
     shades = LinearSegmentedColormap.from_list("", [(colour, 0.25), colour, "black"])
     extent = (*x_edges[[0, -1]], *y_edges[[0, -1]])
-    ax.imshow(np.ma.masked_equal(counts.T, 0), extent=extent, origin="lower", aspect="auto", cmap=shades, norm="log", interpolation="none")
+    ax.imshow(
+        np.ma.masked_equal(counts.T, 0),
+        extent=extent,
+        origin="lower",
+        aspect="auto",
+        cmap=shades,
+        norm="log",
+        interpolation="none",
+    )
     ax.plot([], [], "s", color=colour, label=f"density of {len(x):,} points" if label else "")
 
 

@@ -16,7 +16,7 @@ def drawing(basis: Mat, b: Mat, p: Mat, weighted: bool) -> Drawing:
     if not np.isfinite([*target, *foot, *floats(basis)]).all():
         raise InputError("plot: the numbers are too large to draw")
     span = np.linalg.qr(np.reshape(floats(basis), basis.shape))[0].T
-    size = max(np.linalg.norm(target), np.linalg.norm(foot)) or 1.0
+    size = float(max(np.linalg.norm(target), np.linalg.norm(foot))) or 1.0
     error = target - foot
     if len(span) == 2 == len(target) - 1 and _is_visible(foot, size):  # let one side of the patch run along p
         along = _unit(foot)
@@ -28,7 +28,11 @@ def drawing(basis: Mat, b: Mat, p: Mat, weighted: bool) -> Drawing:
             raise InputError(f"plot: this problem needs {len(target)}D axes")
         corners = _subspace(ax, span, foot, size)
         origin = np.zeros(len(target))
-        for start, end, colour, name in ((origin, target, DATA, "$b$"), (origin, foot, MODEL, "$p$"), (foot, target, ERROR, "$e = b - p$")):
+        for start, end, colour, name in (
+            (origin, target, DATA, "$b$"),
+            (origin, foot, MODEL, "$p$"),
+            (foot, target, ERROR, "$e = b - p$"),
+        ):
             if _is_visible(end - start, size):
                 _arrow(ax, start, end, colour, name, size)
         if not weighted and _is_visible(error, size) and len(span):
@@ -58,7 +62,9 @@ def _subspace(ax: Any, span: Any, foot: Any, size: float) -> list[Any]:
         from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
         far = np.linalg.norm(foot) / size + 0.2
-        corners = [size * (s * span[0] + t * span[1]) for s, t in ((-0.15, -0.35), (far, -0.35), (far, 0.35), (-0.15, 0.35))]
+        corners = [
+            size * (s * span[0] + t * span[1]) for s, t in ((-0.15, -0.35), (far, -0.35), (far, 0.35), (-0.15, 0.35))
+        ]
         ax.add_collection3d(Poly3DCollection([corners], facecolor=("0.6", 0.25), edgecolor="0.6", label="the subspace"))
         return corners
     return []

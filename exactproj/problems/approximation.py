@@ -59,7 +59,9 @@ def approximate(
         density = reader.expression(1 if weight is None else weight)
     with located("on"):
         ends = _interval(given, on)
-    family = "powers" if basis is None else basis.lower() if isinstance(basis, str) and basis.lower() in FAMILIES else None
+    family = (
+        "powers" if basis is None else basis.lower() if isinstance(basis, str) and basis.lower() in FAMILIES else None
+    )
     if family is None and degree is not None:
         raise InputError("give a degree or a list of functions as the basis, not both")
     functions = [] if family else read_functions(reader, basis)
@@ -140,7 +142,7 @@ class Approximation(Minimum):
         from exactproj.plots import functions
 
         formulas = self._facts.formulas
-        return functions.drawing(*formulas["variable"], formulas["interval"], *formulas["f"], self.function)
+        return functions.drawing(formulas["variable"][0], formulas["interval"], formulas["f"][0], self.function)
 
 
 def _interval(given: Given, on: MatrixLike) -> tuple[sp.Expr, sp.Expr]:
@@ -150,7 +152,13 @@ def _interval(given: Given, on: MatrixLike) -> tuple[sp.Expr, sp.Expr]:
     infinite = {float("inf"): sp.oo, -float("inf"): -sp.oo}
     lower, upper = (given.reader.expression(infinite.get(e, e) if isinstance(e, float) else e) for e in entries)
     width = upper - lower
-    needed = [] if width is sp.oo else None if not width.is_finite and width.is_number else conditions.positive(given.reader.scalar(width))
+    needed = (
+        []
+        if width is sp.oo
+        else None
+        if not width.is_finite and width.is_number
+        else conditions.positive(given.reader.scalar(width))
+    )
     if needed is None:
         raise InputError(f"the interval from {lower} to {upper} is empty: its ends must be real and ascend")
     given.conditions += needed

@@ -126,7 +126,9 @@ def _enclosed(given: Given, facts: Facts, model: Model, dataset: Dataset) -> Fit
 
 def _is_sharp(x: Mat) -> bool:
     scale = max(abs(entry.mid()) for entry in x.entries())
-    return all(entry.rad() * 10 ** (DIGITS + 20) <= (scale if entry.contains(0) else abs(entry.mid())) for entry in x.entries())
+    return all(
+        entry.rad() * 10 ** (DIGITS + 20) <= (scale if entry.contains(0) else abs(entry.mid())) for entry in x.entries()
+    )
 
 
 def _widened(x: Mat) -> Mat:

@@ -123,7 +123,9 @@ class Fit(Minimum):
             values = [self._value_at(point) for point in points]
         return values[0] if single else sp.Matrix(values)
 
-    def summary(self, *, digits: int | None = None, level: NumberLike = "0.95", style: Style | None = None) -> Derivation:
+    def summary(
+        self, *, digits: int | None = None, level: NumberLike = "0.95", style: Style | None = None
+    ) -> Derivation:
         """The table of coefficients and statistics, in every format that a derivation has."""
         self._prepare("answer")
         page = Page(self._facts, "answer")
@@ -137,7 +139,13 @@ class Fit(Minimum):
         sums = (whole[n + 1, n + 1], whole[n + 1, n]) if self._model.has_intercept else None
         with ctx.workprec(BITS):
             found = statistics.goodness(
-                self._facts.numbers, self._gram, self._sse[0, 0], self.rows_used, self.rank, sums, "ridge" in self._facts
+                self._facts.numbers,
+                self._gram,
+                self._sse[0, 0],
+                self.rows_used,
+                self.rank,
+                sums,
+                "ridge" in self._facts,
             )
             found |= dict(zip(("sum_w", "sum_y"), sums or ()))
             self._confirm(**{key: build.scalar(value) for key, value in found.items()})
@@ -250,7 +258,11 @@ def drawing(fits: Sequence[Fit]) -> Drawing:
     for f in fits:
         f._require_picture()
         labels = steps.axis_labels(f._model.variables, f._data.names, f._data.origins)
-        panels.append(plots.Panel(f._data.batches, f.rows_used, f._model.variables, f._model.basis, f._model.response, f._found.x, labels))
+        panels.append(
+            plots.Panel(
+                f._data.batches, f.rows_used, f._model.variables, f._model.basis, f._model.response, f._found.x, labels
+            )
+        )
     return plots.drawing(panels)
 
 

@@ -58,7 +58,11 @@ def exactly(reader: Reader, model: Model, data: Dataset) -> Gathered | None:
         if found.count > CLOSED_FORM:
             return None
         rows += batch.rows()
-    if (entries := _readable(model, rows, bool(reader.field.parameters or reader.names.met.keys() & reader.names.symbols.keys()))) is None:
+    if (
+        entries := _readable(
+            model, rows, bool(reader.field.parameters or reader.names.met.keys() & reader.names.symbols.keys())
+        )
+    ) is None:
         return None
     found.design = build.matrix(len(rows), len(model.terms), list(map(reader.scalar, entries)))
     found.gram = gram_matrix(found.design, weights_of(rows, data))
@@ -107,7 +111,9 @@ def _readable(model: Model, rows: list[Row], needed: bool) -> list[sp.Expr] | No
         roots = sum(part.is_Pow for part in design | response)
         # A sine with its cosine doubles the work of every division.
         pairs = sum(isinstance(part, sp.sin) and sp.cos(*part.args) in design for part in design)
-        hard = (len(design) + pairs) * max(len(model.basis), 3) > 3 * IN_DESIGN or roots > 5 or len(response) > IN_RESPONSE
+        hard = (
+            (len(design) + pairs) * max(len(model.basis), 3) > 3 * IN_DESIGN or roots > 5 or len(response) > IN_RESPONSE
+        )
         needed = needed or any(value.has(sp.I) for value in values)
         if not needed and (hard or denominator.p.bit_length() > DENOMINATOR_BITS):
             return None

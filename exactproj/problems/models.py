@@ -76,7 +76,9 @@ class Model:
     def polynomially(self, rows: Sequence[Row]) -> Mat:
         assert self.polynomial is not None
         monomials, combinations = self.polynomial
-        entries = [prod((x**k for x, k in zip(row, powers) if k), start=fmpq(1)) for row in rows for powers in monomials]
+        entries = [
+            prod((x**k for x, k in zip(row, powers) if k), start=fmpq(1)) for row in rows for powers in monomials
+        ]
         return build.matrix(len(rows), len(monomials), entries) @ combinations
 
     def enclosed(self, rows: Sequence[Row]) -> list[arb]:
@@ -97,10 +99,17 @@ class Model:
 
 def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept: bool, response: Any) -> Model:
     """Names in the model are its own, so that data may hold parameters called x1 or y."""
-    own = Reader("binary" if reader.binary else "decimal", [s for s in reader.names.symbols.values() if s.name not in reader.names.met])
+    own = Reader(
+        "binary" if reader.binary else "decimal",
+        [s for s in reader.names.symbols.values() if s.name not in reader.names.met],
+    )
     names = ["x"] if data.predictors == 1 else [f"x{j + 1}" for j in range(data.predictors)]
     columns = data.names[:-1]
-    if len(set(columns)) > 1 and all(re.fullmatch("x[0-9]+", name) for name in columns) and len(set(columns)) == len(columns):
+    if (
+        len(set(columns)) > 1
+        and all(re.fullmatch("x[0-9]+", name) for name in columns)
+        and len(set(columns)) == len(columns)
+    ):
         names = columns
     own.names.symbols |= {name: sp.Symbol(name) for name in columns if name in ("e", "E", "i", "I")}
     functions = [] if basis is None else read_functions(own, basis)
@@ -109,7 +118,7 @@ def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept
         if {s.name for s in formula.free_symbols} != {"y"}:
             raise InputError(f"{formula} must be a formula in y, or in one column, alone")
     used = {s.name: s for function in functions for s in function.free_symbols}
-    if data.predictors == 1 and "x" not in used and not columns and len(used) == 1:
+    if data.predictors == 1 and "x" not in used and not columns and len(used) == 1 and not re.match("x|y", *used):
         names = list(used)
     variables = tuple(used.get(name, sp.Symbol(name)) for name in names)
     aliases = {"x1": variables[0]} if data.predictors == 1 else {}

@@ -20,7 +20,7 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.derivation import Derivation, Picture
 from exactproj.proof.definitions import Facts
-from exactproj.proof.document import Display, Document, Heading
+from exactproj.proof.document import Block, Display, Document, Heading
 from exactproj.proof.gate import Checked, Referee, check, unstated_conditions
 from exactproj.proof.terms import Name
 from exactproj.reading.operations import substituted
@@ -78,10 +78,12 @@ class Result(ABC):
         reader, values = Reader("binary" if self._given.reader.binary else "decimal", known.values()), {}
         for name, number in pairs.items() if isinstance(pairs, Mapping) else pairs:
             with located(f"subs: {name}"):
-                if (symbol := known.get(getattr(name, "name", name))) is None:
+                if (symbol := known.get(str(name))) is None:
                     raise InputError(f"not a parameter of this problem ({', '.join(known) or 'it has none'})")
                 values[symbol] = reader.expression(number)
-                if broken := [k for k, v in symbol.assumptions0.items() if getattr(values[symbol], f"is_{k}") is (not v)]:
+                if broken := [
+                    k for k, v in symbol.assumptions0.items() if getattr(values[symbol], f"is_{k}") is (not v)
+                ]:
                     raise InputError(f"{values[symbol]} contradicts what the symbol assumes ({min(broken, key=len)})")
 
         def at(given: Any) -> Any:
@@ -115,13 +117,15 @@ class Result(ABC):
         if plot:
             self._require_picture()
         shown = self.has_picture and (self.illustrated if plot is None else plot)
-        return Derivation(self.title, [chapter], styled(style, digits), [Picture(self.picture, bool(plot)) if shown else None])
+        return Derivation(
+            self.title, [chapter], styled(style, digits), [Picture(self.picture, bool(plot)) if shown else None]
+        )
 
     def question(self, style: Style | None = None) -> Derivation:
         """The statement of the problem alone, for a question sheet."""
         document = self._checked(self.methods[0], "answer", False).document
         stated = takewhile(lambda b: not (isinstance(b, Display) and b.boxed), document.blocks)
-        blocks = [block for block in stated if not isinstance(block, Heading)]
+        blocks: list[Block] = [block for block in stated if not isinstance(block, Heading)]
         return Derivation(self.title, [Chapter(check(replace(document, blocks=blocks)))], styled(style, None))
 
     def plot(self, ax: Axes | None = None) -> Figure:
@@ -175,7 +179,12 @@ class Result(ABC):
         return [column.to_sympy() for column in self._facts.values[key].columns()]
 
     def _checked(
-        self, method: str, detail: Detail, proofs: bool, at: tuple[sp.Expr, ...] = (), refusals: Sequence[tuple[sp.Eq, str]] = ()
+        self,
+        method: str,
+        detail: Detail,
+        proofs: bool,
+        at: tuple[sp.Expr, ...] = (),
+        refusals: Sequence[tuple[sp.Eq, str]] = (),
     ) -> Checked:
         self._prepare(detail)
         page = Page(self._facts, detail, proofs=proofs, decimals=self._given.reader.saw_decimals)

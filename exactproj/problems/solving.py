@@ -208,7 +208,9 @@ class Solution(Minimum):
         from exactproj.plots import geometry
 
         values = self._facts.values
-        return geometry.drawing(values["A"].take(None, self._found.factors.columns), values["b"], self._split[0], "W" in values)
+        return geometry.drawing(
+            values["A"].take(None, self._found.factors.columns), values["b"], self._split[0], "W" in values
+        )
 
 
 class Projection(Solution):

@@ -108,7 +108,8 @@ def _descends(S: Mat, rank: int) -> bool:
 
 def _is_characteristic(M: Mat, coefficients: list[Scalar]) -> bool:
     """Newton's identities tie the coefficients to the traces of the powers."""
-    n, power, traces = M.n, build.identity(M.n), []
+    n, traces = M.n, []
+    power: Mat = build.identity(n)
     if len(coefficients) != n + 1 or coefficients[n] - 1:
         return False
     for k in range(1, n + 1):

@@ -126,7 +126,8 @@ def _least_squares(facts: Facts) -> Properties:
         yield "the constraints", equal(C * x, d)
     if "near_inverse" in facts:
         return
-    system, witness = G if "G" in facts else A, facts.ranks["rank"]
+    system: Term = facts.ranked
+    witness = facts.ranks["rank"]
     if constrained or "ridge" in facts:
         system, witness = Blocks(((M,), (C,))) if constrained else M, facts.ranks["system"]
         yield "the rank of the system", Rank(system, witness)

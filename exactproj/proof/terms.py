@@ -9,7 +9,6 @@ import sympy as sp
 
 from exactproj.exact.matrix import Mat
 
-
 Form = Literal["factored", "plain", "positional", "decimal", "excerpt"]
 
 
@@ -41,7 +40,8 @@ class Name(Term):
 class Value(Term):
     """A matrix written out. Its form changes how it is printed, never what it is.
 
-    Positional entries are exact, and written as decimals if they all terminate. An excerpt is the first rows and the last of a longer matrix, and stands in no claim.
+    Positional entries are exact, and written as decimals if they all terminate. An excerpt is
+    the first rows and the last of a longer matrix, and stands in no claim.
     """
 
     matrix: Mat

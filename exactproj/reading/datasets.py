@@ -38,10 +38,10 @@ def from_values(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLik
     with located("y"):
         (response,) = _columns(y, None)
     with located("x"):
-        predictors = [range(len(response))] if x is None else _columns(x, len(response))
+        predictors: list[Any] = [range(len(response))] if x is None else _columns(x, len(response))
     with located("weights"):
         named = [*(("x", column) for column in predictors), ("y", response)]
-        named += [] if weights is None else [("weights", *_columns(weights, None))]
+        named += [] if weights is None else [("weights", _columns(weights, None)[0])]
     for name, column in named:
         if len(column) != len(response):
             raise InputError(f"{name} has {counted(len(column), 'entry', 'entries')} but y has {len(response)}")

@@ -9,6 +9,7 @@ import sympy as sp
 from exactproj import limits
 from exactproj.errors import InputError, quoted
 from exactproj.exact import build
+from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.reading.reader import MatrixLike, Reader
 
@@ -38,7 +39,7 @@ def read_equations(reader: Reader, value: MatrixLike, dimension: int | None) -> 
         chains = [item.args] if isinstance(item, sp.Eq) else _chains(item)
         sides += [reader.expression(a) - reader.expression(b) for c in chains for a, b in pairwise(c)]
     coordinates = _coordinates({s.name: s for side in sides for s in side.free_symbols}, dimension)
-    entries = []
+    entries: list[Scalar] = []
     for side in sides:
         row = [side.diff(x) for x in coordinates]
         if any(entry.has(*coordinates) for entry in row):

@@ -1,10 +1,10 @@
 """The grammar of one entry. Each method is one rule, and builds SymPy objects directly.
 
-    sum     = product {("+" | "-") product}
-    product = signed {("*" | "/") signed | power}        2 sqrt(3) is a product
-    signed  = {"+" | "-"} power
-    power   = atom ["^" signed]
-    atom    = number | name | function atom | "(" sum ")" | "|" sum "|" | \\frac atom atom
+sum     = product {("+" | "-") product}
+product = signed {("*" | "/") signed | power}        2 sqrt(3) is a product
+signed  = {"+" | "-"} power
+power   = atom ["^" signed]
+atom    = number | name | function atom | "(" sum ")" | "|" sum "|" | \\frac atom atom
 """
 
 import json
@@ -24,8 +24,14 @@ from exactproj.reading.tokens import Token, plain, tokenise
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 RELATIONS = {"<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge, "!=": sp.Ne, "=": sp.Eq}
 CONSTANTS = {
-    **{"pi": sp.pi, "Pi": sp.pi, "e": sp.E, "E": sp.E, "i": sp.I, "I": sp.I},
-    **{"EulerGamma": sp.EulerGamma, "Catalan": sp.Catalan},
+    "pi": sp.pi,
+    "Pi": sp.pi,
+    "e": sp.E,
+    "E": sp.E,
+    "i": sp.I,
+    "I": sp.I,
+    "EulerGamma": sp.EulerGamma,
+    "Catalan": sp.Catalan,
 }
 INFINITIES = {"oo", "inf", "infinity"}
 NOT_NUMBERS = {"nan", "na", "none", "null", "zoo", "true", "false"}

@@ -16,7 +16,7 @@ from exactproj.errors import InputError, counted, located, quoted
 from exactproj.exact import build
 from exactproj.exact.convert import as_typed, require_small
 from exactproj.exact.expressions import rational_expr, rational_value
-from exactproj.exact.field import Field, Scalar
+from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 from exactproj.reading import grammar, pasted
@@ -40,7 +40,8 @@ class Reader:
         self.saw_decimals = False  # so that a page can show 0.225 and not 9/40
         self.bounded = True  # whether the limits on fields apply, as they must before elimination
         self.typed: list[sp.Expr] = []  # every entry that is not rational
-        for symbol in symbols.replace(",", " ").split() if isinstance(symbols, str) else symbols or ():
+        listed = symbols.replace(",", " ").split() if isinstance(symbols, str) else symbols or ()
+        for symbol in listed if isinstance(listed, Iterable) else [listed]:
             with located("symbols"):
                 self._declare(sp.Symbol(symbol) if isinstance(symbol, str) else symbol)
 
@@ -56,8 +57,8 @@ class Reader:
             return rational_value(exact)
         self.typed.append(exact)
         number = as_typed(self.field, exact)
-        if self.bounded:
-            require_small(self.field)
+        if self.bounded and isinstance(number, Number):
+            require_small(number)
         return number
 
     def matrix(self, value: MatrixLike, name: str, *, flat: str = "") -> Mat:

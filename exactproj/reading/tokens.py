@@ -10,9 +10,24 @@ from exactproj.reading.literals import NUMBER
 SPELLINGS = {
     **dict.fromkeys(("−", "–"), "-"),
     **dict.fromkeys(("×", "·", "⋅", r"\cdot", r"\times"), "*"),
-    **{"**": "^", "÷": "/", "⁄": "/", "≤": "<=", "≥": ">=", "≠": "!=", "π": "pi", "∞": "oo"},
-    **{r"\le": "<=", r"\leq": "<=", r"\ge": ">=", r"\geq": ">=", r"\infty": "oo"},
-    **{r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\varphi": "phi", r"\lvert": "|", r"\rvert": "|"},
+    "**": "^",
+    "÷": "/",
+    "⁄": "/",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+    "π": "pi",
+    "∞": "oo",
+    r"\le": "<=",
+    r"\leq": "<=",
+    r"\ge": ">=",
+    r"\geq": ">=",
+    r"\infty": "oo",
+    r"\dfrac": r"\frac",
+    r"\tfrac": r"\frac",
+    r"\varphi": "phi",
+    r"\lvert": "|",
+    r"\rvert": "|",
 }
 _SPACING = re.compile(r"\\(?:left|right|displaystyle|quad|qquad|[bB]igg?[lr]?)(?![a-zA-Z])|\\[,;:! ]|~")
 _UPRIGHT = re.compile(r"\\(?:mathrm|mathit|operatorname)\{(\w+)\}")

@@ -1,5 +1,6 @@
 """One self-contained web page: the LaTeX converted to MathML, with no script and no network."""
 
+from collections.abc import Sequence
 from html import escape
 
 from latex2mathml.converter import convert
@@ -37,6 +38,11 @@ summary { cursor: pointer } img { display: block; max-width: 100%; max-height: 3
 
 class _Convertible(WebLatex):
     new_row, sub = r" \\ ", "_"
+
+    def stacked(self, head: Box, lines: Sequence[Box]) -> Box:
+        aligned = super().stacked(head, lines)
+        source = aligned.source.removeprefix(r"\begin{aligned}").removesuffix(r"\end{aligned}")
+        return aligned._replace(lines=(rf"\begin{{array}}{{rl}}{source}\end{{array}}",))
 
 
 class HtmlWriter(Writer):

@@ -9,11 +9,29 @@ from exactproj.render.notation import GREEK, Notation
 
 SPECIALS = {
     **{c: "\\" + c for c in "#$%&_{}"},
-    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}"},
-    **{"[": "{[}", "]": "{]}", "–": "--", "—": "---", "“": "``", "”": "''", "’": "'", "‘": "`"},
-    **{"×": r"$\times$", "≈": r"$\approx$", "−": "$-$", "…": r"\dots{}", "⋯": r"$\cdots$"},
-    **{"⋮": r"$\vdots$", "∞": r"$\infty$", "€": r"\texteuro{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    "[": "{[}",
+    "]": "{]}",
+    "–": "--",
+    "—": "---",
+    "“": "``",
+    "”": "''",
+    "’": "'",
+    "‘": "`",
+    "×": r"$\times$",
+    "≈": r"$\approx$",
+    "−": "$-$",
+    "…": r"\dots{}",
+    "⋯": r"$\cdots$",
+    "⋮": r"$\vdots$",
+    "∞": r"$\infty$",
+    "€": r"\texteuro{}",
     **{letter: f"$\\{name}$" for name, letter in GREEK.items()},
     **{small: f"$_{k}$" for k, small in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 }
@@ -43,13 +61,32 @@ class Latex(Notation):
             s: (f" \\{name} ", 2.8)
             for s, name in zip("≈≠≤≥←↔×", "approx neq leq geq leftarrow leftrightarrow times".split())
         },
-        **{"→": (r" \longrightarrow ", 4.4), "minus": ("-", 1.6), "times": (r" \cdot ", 1.5)},
-        **{"beside": (" ", 0.3), "tight": (" ", 0), ",": (", ", 1), "gap": (r", \qquad ", 5)},
-        **{"pi": (r"\pi ", 1.2), "e": (r"\mathrm{e}", 1), "i": (r"\mathrm{i}", 0.7), "oo": (r"\infty ", 2)},
-        **{"…": (r"\ldots ", 2.7), "⋯": (r"\cdots ", 2.7), "⋮": (r"\vdots ", 1), "⋱": (r"\ddots ", 2.5)},
-        **{"(": ("(", 0.8), ")": (")", 0.8), "/": ("/", 1)},
-        **{"&": (r"\text{ and }", 5), "or": (r"\text{ or }", 4), "star": (r"\ast ", 1), "plus": ("+", 1.6)},
-        **{"T": (r"\mathsf{T}", 1.4), "H": (r"\mathsf{H}", 1.4), "prime": (r"\prime ", 0.6), "bar": (r" \mid ", 1.6)},
+        "→": (r" \longrightarrow ", 4.4),
+        "minus": ("-", 1.6),
+        "times": (r" \cdot ", 1.5),
+        "beside": (" ", 0.3),
+        "tight": (" ", 0),
+        ",": (", ", 1),
+        "gap": (r", \qquad ", 5),
+        "pi": (r"\pi ", 1.2),
+        "e": (r"\mathrm{e}", 1),
+        "i": (r"\mathrm{i}", 0.7),
+        "oo": (r"\infty ", 2),
+        "…": (r"\ldots ", 2.7),
+        "⋯": (r"\cdots ", 2.7),
+        "⋮": (r"\vdots ", 1),
+        "⋱": (r"\ddots ", 2.5),
+        "(": ("(", 0.8),
+        ")": (")", 0.8),
+        "/": ("/", 1),
+        "&": (r"\text{ and }", 5),
+        "or": (r"\text{ or }", 4),
+        "star": (r"\ast ", 1),
+        "plus": ("+", 1.6),
+        "T": (r"\mathsf{T}", 1.4),
+        "H": (r"\mathsf{H}", 1.4),
+        "prime": (r"\prime ", 0.6),
+        "bar": (r" \mid ", 1.6),
     }
 
     def sign(self, key: str) -> Box:
@@ -144,6 +181,13 @@ class Latex(Notation):
         layout = "".join("|" * (j == bar) + "c" for j in range(len(widths)))
         left, right = "()" if self.round else "[]"
         return box(rf"\left{left}\begin{{array}}{{{layout}}} {body} \end{{array}}\right{right}", width + 2)
+
+    def height(self, inner: Box) -> int:
+        return 2 + inner.source.count(self.new_row.strip())
+
+    def stacked(self, head: Box, lines: Sequence[Box]) -> Box:
+        body = self._row_break(True).join(f"&{line.source}" for line in lines)
+        return box(rf"\begin{{aligned}} {head.source} {body} \end{{aligned}}", head.width + max(b.width for b in lines))
 
     def framed(self, inner: Box) -> Box:
         return box(rf"\boxed{{{inner.source}}}", inner.width + 1.5)

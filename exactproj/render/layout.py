@@ -16,6 +16,7 @@ from exactproj.render.boxes import ATOM, PRODUCT, Box, between, fill, row
 from exactproj.render.terms import Link, Terms
 
 HANGING = 12  # a left side up to this wide has the rest of its chain aligned after it
+FRAMED = 20  # rows
 LISTED = 2_000  # entries of a vector, or a tenth as many of a matrix, that are listed in full
 
 
@@ -45,10 +46,12 @@ class Layout:
             return
         (group,), (item,) = groups, display.items
         lines = group.lines if group.head is None else [row([group.head, group.lines[0]]), *group.lines[1:]]
-        if isinstance(item, c.Combination) and len(lines) > 1:
-            yield group  # half a function in a box would read as the whole
+        if len(lines) == 1:
+            yield Lines(None, [self.n.framed(lines[0])])
+        elif sum(map(self.n.height, lines)) <= FRAMED:
+            yield Lines(None, [self.n.framed(self.n.stacked(group.head or row([]), group.lines))])
         else:
-            yield Lines(None, [self.n.framed(lines[0]), *lines[1:]])
+            yield group  # a frame cannot run over a page break
         if self.terms.values.abridged and isinstance(item, c.Equal):
             yield from self._listing(item.terms[0], next(v for v in item.terms if isinstance(v, t.Value)))
 

@@ -94,7 +94,9 @@ class Names:
             return base
         if base not in self.denominators:
             letter = "Delta" if "D" in self.taken else "D"
-            self.denominators[base] = sp.Symbol(f"{letter}_{len(self.denominators) + 1}" if self.denominators else letter)
+            self.denominators[base] = sp.Symbol(
+                f"{letter}_{len(self.denominators) + 1}" if self.denominators else letter
+            )
             self.pending[base] = None
         return self.denominators[base]
 

@@ -29,10 +29,33 @@ class Notation:
     line = 76.0  # the width of a display
     signs: dict[str, str] = {
         **{s: f" {s} " for s in "+-=≈≠<>≤≥→←↔×"},
-        **{"minus": "-", "times": "·", "beside": " ", "tight": "", ",": ", ", "gap": ",   "},
-        **{"pi": "π", "e": "e", "i": "i", "oo": "∞", "…": "…", "⋯": "⋯", "⋮": "⋮", "⋱": "⋱"},
-        **{"(": "(", ")": ")", "/": "/", "|": "|", "‖": "‖", "&": " and ", "or": " or "},
-        **{"T": "T", "H": "H", "prime": "′", "star": "*", "plus": "+", "bar": " | "},
+        "minus": "-",
+        "times": "·",
+        "beside": " ",
+        "tight": "",
+        ",": ", ",
+        "gap": ",   ",
+        "pi": "π",
+        "e": "e",
+        "i": "i",
+        "oo": "∞",
+        "…": "…",
+        "⋯": "⋯",
+        "⋮": "⋮",
+        "⋱": "⋱",
+        "(": "(",
+        ")": ")",
+        "/": "/",
+        "|": "|",
+        "‖": "‖",
+        "&": " and ",
+        "or": " or ",
+        "T": "T",
+        "H": "H",
+        "prime": "′",
+        "star": "*",
+        "plus": "+",
+        "bar": " | ",
     }
 
     def __init__(self, round_brackets: bool = False) -> None:
@@ -87,7 +110,9 @@ class Notation:
             before_matrix = factor is not factors[-1] and len(factors[-1].lines) > 1
             factor = self.bound(factor, POWER if quotient and not before_matrix else PRODUCT)
             if parts:
-                parts.append(self.sign("beside" if tall or len(parts[-1].lines) > 1 else self._joint(parts[-1], factor)))
+                parts.append(
+                    self.sign("beside" if tall or len(parts[-1].lines) > 1 else self._joint(parts[-1], factor))
+                )
             parts.append(factor)
         return row(parts)
 
@@ -148,6 +173,18 @@ class Notation:
             lines.append(self.atom(fences[k] + body + fences[k + 1]).source)
         return Box(tuple(lines), columns(lines[0]), ATOM, (len(lines) - 1) // 2)
 
+    def height(self, inner: Box) -> int:
+        return len(inner.lines)
+
+    def stacked(self, head: Box, lines: Sequence[Box]) -> Box:
+        """One under another, the later ones indented past the head."""
+        indent = self.atom(" " * int(head.width))
+        boxes = [row([indent if k else head, line]) for k, line in enumerate(lines)]
+        width = max(b.width for b in boxes)
+        gap = [" " * int(width)] * any(len(b.lines) > 1 for b in boxes)
+        rows = [text for b in boxes for text in (*gap, *(x + " " * int(width - b.width) for x in b.lines))]
+        return Box(tuple(rows[len(gap) :]), width)
+
     def framed(self, inner: Box) -> Box:
         rule = "─" * int(inner.width + 2)
         lines = [f"┌{rule}┐", *(f"│ {line} │" for line in inner.lines), f"└{rule}┘"]
@@ -161,8 +198,25 @@ class Ascii(Notation):
         **{letter: name for name, letter in GREEK.items()},
         **{small: plain for plain, small in SUBSCRIPTS.items()},
         **dict(zip("⎡⎤⎢⎥⎣⎦⎛⎞⎜⎟⎝⎠│─┌┐└┘×·≈→⋮⋱′–", "[][][]()()()|-++++x*~>:.'-")),
-        **{"≠": "!=", "≤": "<=", "≥": ">=", "←": "<-", "↔": "<->", "∞": "oo", "…": "...", "⋯": "..."},
-        **{"‖": "||", "∫": "int", "\u0302": "hat", "“": '"', "”": '"', "−": "-", "ᵀ": "^T", "ᴴ": "^H", "²": "^2", "⁺": "^+", "⊥": "perpendicular to"},
+        "≠": "!=",
+        "≤": "<=",
+        "≥": ">=",
+        "←": "<-",
+        "↔": "<->",
+        "∞": "oo",
+        "…": "...",
+        "⋯": "...",
+        "‖": "||",
+        "∫": "int",
+        "\u0302": "hat",
+        "“": '"',
+        "”": '"',
+        "−": "-",
+        "ᵀ": "^T",
+        "ᴴ": "^H",
+        "²": "^2",
+        "⁺": "^+",
+        "⊥": "perpendicular to",
     }
 
     def atom(self, text: str, level: int = ATOM) -> Box:

@@ -28,9 +28,7 @@ def typeset(latex: str, pictures: Mapping[str, bytes]) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         for name, content in {"page.tex": latex.encode(), **pictures}.items():
             Path(folder, name).write_bytes(content)
-        done = subprocess.run(
-            [*engine(), "page.tex"], cwd=folder, capture_output=True, stdin=subprocess.DEVNULL
-        )
+        done = subprocess.run([*engine(), "page.tex"], cwd=folder, capture_output=True, stdin=subprocess.DEVNULL)
         if done.returncode:
             log = (done.stdout + done.stderr).decode(errors="replace")
             complaint = re.search(r"^(!|error).*", log, re.MULTILINE)

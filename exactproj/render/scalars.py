@@ -105,10 +105,10 @@ class Scalars:
         """The sign, then the (base, exponent) pairs above and below the line."""
         p, q, powers = split(expr)
         for k, (base, exponent) in enumerate(powers):
-            if base.is_Integer and exponent == sp.S.Half and q > 1:  # 1/√6 and 2/√6, not √6/6 and √6/3
-                if q % base.p == 0 or (base.p % q == 0 and p * p * base.p < q * q):
-                    moved = sp.Rational(p * base.p, q)
-                    p, q, powers[k] = moved.p, moved.q, (base, -exponent)
+            n = base.p if base.is_Integer and exponent == sp.S.Half and q > 1 else 0
+            if n and (q % n == 0 or (n % q == 0 and p * p * n < q * q)):  # 1/√6 and 2/√6, not √6/6 and √6/3
+                moved = sp.Rational(p * n, q)
+                p, q, powers[k] = moved.p, moved.q, (base, -exponent)
         above = [(b, e) for b, e in powers if not is_negative(e)]
         below = [(b, -e) for b, e in powers if is_negative(e)]
         if p < 0 and (turned := _turned(above)):
@@ -225,7 +225,12 @@ def _flat_factors(expr: sp.Expr) -> list[sp.Expr]:
 def _turned(powers: list[Any]) -> list[Any] | None:
     """−(a − 1) as (1 − a)."""
     for k, (base, exponent) in enumerate(powers):
-        if base.is_Add and exponent == 1 and 2 * sum(map(is_negative, base.args)) >= len(base.args) and OMITTED not in base.args:
+        if (
+            base.is_Add
+            and exponent == 1
+            and 2 * sum(map(is_negative, base.args)) >= len(base.args)
+            and OMITTED not in base.args
+        ):
             opposite = sp.Add(*(scaled(term, -1) for term in base.args), evaluate=False)
             return [*powers[:k], (opposite, exponent), *powers[k + 1 :]]
     return None

@@ -94,7 +94,10 @@ class Terms:
         n = self.n
         match item:
             case c.Equal(terms) | c.Law(terms):
-                return [("" if not k else "≈" if self._is_rounded(terms[k - 1 : k + 1]) else "=", term) for k, term in enumerate(terms)]
+                return [
+                    ("" if not k else "≈" if self._is_rounded(terms[k - 1 : k + 1]) else "=", term)
+                    for k, term in enumerate(terms)
+                ]
             case Posed(left, right):
                 return [("", left), ("≈" if self._is_rounded((right,)) else "=", right)]
             case Model():
@@ -155,6 +158,7 @@ class Terms:
             if decimal:
                 negative = self.values.is_below_zero(x)
                 pieces = [self.values.decimal(-x if negative else x)]
+                pieces = [] if pieces[0].source == "1" and function != 1 else pieces
             else:
                 negative = is_negative(expr := self.names.expr(x))
                 expr = scaled(expr, -1) if negative else expr
@@ -177,8 +181,13 @@ class Terms:
             form = next(block.form for block in blocks if isinstance(block, t.Value))
             return self.values(reduce(Mat.beside, matrices), form, room, matrices[0].n if augmented else None)
         if len(rows) == 1 and augmented:
-            return row([self.n.atom("["), self(blocks[0], room), self.n.sign("bar"), self(blocks[1], room), self.n.atom("]")], ATOM)
-        cells = [[self(t.ZERO if isinstance(b, t.Value) and b.matrix.is_zero() else b, room) for b in line] for line in rows]
+            return row(
+                [self.n.atom("["), self(blocks[0], room), self.n.sign("bar"), self(blocks[1], room), self.n.atom("]")],
+                ATOM,
+            )
+        cells = [
+            [self(t.ZERO if isinstance(b, t.Value) and b.matrix.is_zero() else b, room) for b in line] for line in rows
+        ]
         return self.n.matrix(cells, len(rows[0]) - 1 if augmented else None)
 
     def _operation(self, operation: c.RowOperation) -> Box:

@@ -25,11 +25,8 @@ class TextWriter(Writer):
         return textwrap.fill(self._joined(words, GLUE), 78, break_on_hyphens=False).replace(GLUE, " ")
 
     def display(self, lines: Lines) -> str:
-        head, first, *rest = lines.head or row([]), *lines.lines
-        indent = self.notation.atom(" " * int(head.width))
-        boxes = [row([head, first]), *(row([indent, line]) for line in rest)]
-        tall = any(len(b.lines) > 1 for b in boxes)
-        return ("\n\n" if tall else "\n").join("\n".join(f"  {x}".rstrip() for x in b.lines) for b in boxes)
+        block = self.notation.stacked(lines.head or row([]), lines.lines)
+        return "\n".join(f"  {line}".rstrip() for line in block.lines)
 
     def table(self, rows: list[list[Words]]) -> str:
         cells = [[self._joined(words, " ") for words in line] for line in rows]

@@ -114,7 +114,12 @@ class Values:
 
 
 def is_short_decimal(x: Entry) -> bool:
-    return isinstance(x, fmpq) and abs(x.p) < 10**15 and 10**POSITIONAL % x.q == 0 and x == fmpq(*rounded(x, POSITIONAL).as_integer_ratio())
+    return (
+        isinstance(x, fmpq)
+        and abs(x.p) < 10**15
+        and 10**POSITIONAL % x.q == 0
+        and x == fmpq(*rounded(x, POSITIONAL).as_integer_ratio())
+    )
 
 
 def _ends(size: int, most: int) -> list[int]:

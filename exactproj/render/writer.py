@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
+from flint import ctx
 
 from exactproj.errors import VerificationError
 from exactproj.exact.balls import ball
@@ -17,7 +18,6 @@ from exactproj.render.layout import Layout, Lines
 from exactproj.render.notation import Notation
 from exactproj.render.style import Style
 from exactproj.render.terms import Terms
-from flint import ctx
 
 Words = list[str | Box]
 
@@ -116,7 +116,7 @@ class Writer(ABC):
             for start in range(1, len(rows), 35):
                 yield self.table([[line[j] for j in group] for line in (rows[0], *rows[start : start + 35])])
 
-    def _new_letters(self, kind: type) -> Iterator[str]:
+    def _new_letters(self, kind: type[sp.Basic]) -> Iterator[str]:
         """Explains the letters that the last block was the first to use."""
         n, names, scalars = self.notation, self.terms.names, self.terms.scalars
         for meaning in [m for m in names.pending if isinstance(m, kind)]:

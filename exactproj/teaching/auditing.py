@@ -80,7 +80,13 @@ def audit(A: MatrixLike, b: MatrixLike, x: MatrixLike) -> Audit:
     spread = _spread(gram.G, statistics.covariance(found)) if found.factors.rank else arb(1)
     condition = sp.Float(spread.mid().str(15, radius=False), 12) if found.factors.rank == min(M.shape) else sp.oo
     lines = tuple(map(report_line, (f"x[{k}]" for k in range(M.n)), computed, exact, digits))
-    return Audit(digits, found.x.to_sympy(), condition, _cause(gram, found, computed, min(digits), float(spread), max(M.shape)), lines)
+    return Audit(
+        digits,
+        found.x.to_sympy(),
+        condition,
+        _cause(gram, found, computed, min(digits), float(spread), max(M.shape)),
+        lines,
+    )
 
 
 def magnitude(x: Entry) -> arb:
@@ -99,7 +105,8 @@ def report_line(label: str, got: Entry | None, exact: Entry, digits: float) -> s
     shown = "not finite" if got is None else wording.decimal(got, 17)
     fraction = wording.number(exact)
     fraction = "" if fraction.startswith("about") or "/" not in fraction else f" ({fraction})"
-    return f"{label} = {shown}, exact {wording.decimal(exact, 20)}{fraction}: {math.floor(10 * digits) / 10} correct digits"
+    score = math.floor(10 * digits) / 10
+    return f"{label} = {shown}, exact {wording.decimal(exact, 20)}{fraction}: {score} correct digits"
 
 
 def _is_lost(x: Any) -> bool:
@@ -131,17 +138,25 @@ def _cause(gram: Gram, found: Minimiser, computed: list[Entry | None], digits: f
 
     error = float(length(gap.H @ gap) / length(x.H @ x)) if not x.is_zero() else 1.0
     if found.factors.free and not length(gap.H @ gram.G @ gap) > 1e-10 * length(x.H @ gram.G @ x):
-        return "The columns are dependent, so many solutions fit equally well. This is one of them, but not the shortest."
+        return (
+            "The columns are dependent, so many solutions fit equally well. This is one of them, but not the shortest."
+        )
     if spread * EPSILON * size > 0.5:
         return (
             "A is so ill-conditioned that in floating point its columns look dependent, so the solver probably "
             "dropped a direction as noise. Centre and scale the columns."
         )
     if error < 1e-13:
-        return "The error is at rounding level beside the largest entry, which leaves fewer digits in the small entries."
-    residual = length(sum_of_squares(gram, x)) / (_largest_eigenvalue(gram.G).sqrt() * length(x.H @ x)) if not x.is_zero() else 0
+        return (
+            "The error is at rounding level beside the largest entry, which leaves fewer digits in the small entries."
+        )
+    residual = (
+        length(sum_of_squares(gram, x)) / (_largest_eigenvalue(gram.G).sqrt() * length(x.H @ x))
+        if not x.is_zero()
+        else 0
+    )
     if error <= 100 * EPSILON * spread * (1 + spread * float(residual)):
-        return f"The conditioning of A explains this: even a stable solver can lose {math.log10(spread):.0f} digits or more."
+        return f"Conditioning explains this: even a stable solver can lose {math.log10(spread):.0f} digits or more."
     if error <= 100 * EPSILON * spread**2:
         return (
             "The error is more than a stable solver makes, and fits the square of the condition number: the solver "

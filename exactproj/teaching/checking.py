@@ -30,7 +30,9 @@ class Verdict:
     def __str__(self) -> str:
         if self.correct:
             return "Correct."
-        return "\n".join(["Not correct.", *(f"  {line}" for line in self.failed), *[f"Hint: {self.hint}."] * bool(self.hint)])
+        return "\n".join(
+            ["Not correct.", *(f"  {line}" for line in self.failed), *[f"Hint: {self.hint}."] * bool(self.hint)]
+        )
 
 
 def check(

@@ -12,6 +12,7 @@ from exactproj.algebra.gram_schmidt import orthogonalise
 from exactproj.algebra.rank import RankFactors
 from exactproj.derive.page import Detail
 from exactproj.errors import InputError, quoted
+from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.problems.derivation import Derivation, joined
 from exactproj.problems.factoring import pinv, qr, svd
@@ -21,7 +22,15 @@ from exactproj.problems.solving import project, projector, solve
 from exactproj.render.style import Style
 from exactproj.teaching import inventing
 
-SHAPES = {"solve": (3, 2), "project": (3, 2), "projector": (3, 2), "fit": (4, 2), "qr": (3, 2), "pinv": (3, 2), "svd": (3, 2)}
+SHAPES = {
+    "solve": (3, 2),
+    "project": (3, 2),
+    "projector": (3, 2),
+    "fit": (4, 2),
+    "qr": (3, 2),
+    "pinv": (3, 2),
+    "svd": (3, 2),
+}
 SOLVERS: dict[str, Callable[[sp.Matrix, Any], Any]] = {
     "solve": solve,
     "project": lambda A, b: project(b, A),
@@ -118,17 +127,23 @@ def _is_pleasant(kind: str, A: Mat, b: Mat | None, rank: int, slack: float) -> b
 
     if kind != "fit" and (largest(A) > 5 * slack or any(line.is_zero() for line in A.columns() + A.T.columns())):
         return False
+    if 2 * sum(map(bool, A.entries())) < A.m * A.n + 1 - 8 * (slack - 1):  # mostly zeros
+        return False
     factors, G = RankFactors(A), A.H @ A
     if factors.rank != rank or (A.n > 1 and kind != "fit" and not any(G[i, j] for i in range(A.n) for j in range(i))):
         return False
     X = least_squares.pseudoinverse(A, factors.C, factors.R)[0]
     if b is not None:
         x = X @ b
-        nontrivial = sum(map(bool, x.entries())) >= min(A.n, 2) and not (A @ x).equals(b) and (kind != "fit" or bool(x[A.n - 1, 0]))
+        nontrivial = (
+            sum(map(bool, x.entries())) >= min(A.n, 2)
+            and not (A @ x).equals(b)
+            and (kind != "fit" or bool(x[A.n - 1, 0]))
+        )
         if not nontrivial or largest(b) > 12 * slack:
             return False
     if kind == "qr":
-        return max(map(int, orthogonalise(A).squares)) <= 15 * slack
+        return largest(build.vector(orthogonalise(A).squares)) <= 15 * slack
     shown = X if kind == "pinv" else A @ X
     return kind in ("svd", "fit") or int(max(x.q for x in shown.entries())) <= 30 * slack
 

@@ -42,7 +42,9 @@ def points(dice: Dice, m: int, n: int) -> tuple[Mat, Mat]:
     start, step = dice.between(-(m // 2) - 1, 1), dice.between(1, 1 + (n < 3))
     A = build.matrix(m, n, [(start + step * i) ** k for i in range(m) for k in range(n)])
     stencil = [(-1) ** k * comb(n, k) for k in range(n + 1)]
-    differences = build.matrix(m, m - n, [stencil[i - j] if 0 <= i - j <= n else 0 for i in range(m) for j in range(m - n)])
+    differences = build.matrix(
+        m, m - n, [stencil[i - j] if 0 <= i - j <= n else 0 for i in range(m) for j in range(m - n)]
+    )
     return A, A @ dice.matrix(n, 1, dice.reach + 1) + differences @ dice.matrix(m - n, 1, 1)
 
 
@@ -62,7 +64,10 @@ def orthogonal(dice: Dice, size: int, count: int) -> Mat:
     found = build.zeros(size, 0)
     while found.n < count:
         basis = RankFactors(found.H).null_basis() if found.n else build.identity(size)
-        tries = [basis @ dice.matrix(basis.n, 1, dice.reach if size < 4 and not found.n else 1) for _ in range(1 + 2 * found.n)]
+        tries = [
+            basis @ dice.matrix(basis.n, 1, dice.reach if size < 4 and not found.n else 1)
+            for _ in range(1 + 2 * found.n)
+        ]
         if vectors := [cleared(v) for v in tries if not v.is_zero()]:
             found = found.beside(min(vectors, key=lambda v: (v.H @ v)[0, 0]))
     return found.take(dice.shuffled(size))

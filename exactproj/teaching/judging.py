@@ -23,10 +23,19 @@ Failures = Iterator[str]
 def failures(problem: Reference, name: str, claimed: Claimed) -> list[str]:
     M, (m, n) = claimed[name], problem.A.shape
     rows, columns = {
-        **{"x_hat": (n, 1), "projection": (m, 1), "error": (m, 1), "P": (m, m), "pinv": (n, m)},
-        **{"Q": (m, M.n), "R": (claimed["Q"].n if "Q" in claimed else M.m, n), "U": (m, M.n), "V": (n, M.n)},
-        **{"S": (claimed.get("U", M.T).n, claimed.get("V", M).n), "singular_values": (min(M.m, m, n), 1)},
-        **{"null_basis": (n, M.n), "orthogonal_basis": (m, M.n)},
+        "x_hat": (n, 1),
+        "projection": (m, 1),
+        "error": (m, 1),
+        "P": (m, m),
+        "pinv": (n, m),
+        "Q": (m, M.n),
+        "R": (claimed["Q"].n if "Q" in claimed else M.m, n),
+        "U": (m, M.n),
+        "V": (n, M.n),
+        "S": (claimed.get("U", M.T).n, claimed.get("V", M).n),
+        "singular_values": (min(M.m, m, n), 1),
+        "null_basis": (n, M.n),
+        "orthogonal_basis": (m, M.n),
     }.get(name, (1, 1))
     if M.shape != (rows, columns):
         return [f"{name} must be {rows} × {columns}, but it is {M.m} × {M.n}"]
@@ -59,13 +68,17 @@ def _x_hat(problem: Reference, x: Mat, _: Claimed) -> Failures:
 
 
 def _projection(problem: Reference, p: Mat, _: Claimed) -> Failures:
-    yield from _require(f"orthogonality, {_adjoint(problem)}(b − p) = 0,", problem.A.H @ weighted(problem.W, problem.b - p))
+    yield from _require(
+        f"orthogonality, {_adjoint(problem)}(b − p) = 0,", problem.A.H @ weighted(problem.W, problem.b - p)
+    )
     yield from _require("p in the column space of A, Pp = p,", problem.projected(p), p)
 
 
 def _error(problem: Reference, e: Mat, _: Claimed) -> Failures:
     yield from _require(f"orthogonality, {_adjoint(problem)}e = 0,", problem.A.H @ weighted(problem.W, e))
-    yield from _require("b − e in the column space of A, P(b − e) = b − e,", problem.projected(problem.b - e), problem.b - e)
+    yield from _require(
+        "b − e in the column space of A, P(b − e) = b − e,", problem.projected(problem.b - e), problem.b - e
+    )
 
 
 def _projector(problem: Reference, P: Mat, _: Claimed) -> Failures:
@@ -84,7 +97,9 @@ def _pseudoinverse(problem: Reference, X: Mat, _: Claimed) -> Failures:
 
 
 def _q(problem: Reference, Q: Mat, claimed: Claimed) -> Failures:
-    yield from _require(f"orthonormality, {_adjoint(problem, 'Q')}Q = I,", gram_matrix(Q, problem.W), build.identity(Q.n))
+    yield from _require(
+        f"orthonormality, {_adjoint(problem, 'Q')}Q = I,", gram_matrix(Q, problem.W), build.identity(Q.n)
+    )
     if "R" not in claimed:
         yield from _r(problem, Q.H @ weighted(problem.W, problem.A), {"Q": Q})
 
@@ -130,7 +145,8 @@ def _singular_values(problem: Reference, values: Mat, _: Claimed) -> Failures:
     yield from _descending(values)
     A = problem.A
     H = A.H @ A if A.m >= A.n else A @ A.H
-    power, powers = build.identity(H.n), build.vector([1] * values.m)
+    power: Mat = build.identity(H.n)
+    powers = build.vector([1] * values.m)
     for k in range(1, H.n + 1):
         power, powers = power @ H, powers.rows_scaled(values).rows_scaled(values)
         sums = build.scalar(sum(powers.entries())), build.scalar(power.trace())
@@ -144,7 +160,8 @@ def _descending(values: Mat) -> Failures:
     if not all(map(is_constant, entries)):
         raise InputError("singular values with parameters have no fixed order, so they cannot be checked")
     if not all(map(is_real, entries)) or any(sign(a - b) < 0 for a, b in pairwise([*entries, 0])):
-        yield f"the singular values must descend and not be negative, but they are {', '.join(map(wording.number, entries[:6]))}"
+        listed = ", ".join(map(wording.number, entries[:6]))
+        yield f"the singular values must descend and not be negative, but they are {listed}"
 
 
 def _null_basis(problem: Reference, N: Mat, _: Claimed) -> Failures:

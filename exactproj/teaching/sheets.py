@@ -48,7 +48,10 @@ def sheet(path: files.PathLike, *, detail: str | None = None, digits: int | None
             with located(f"problem {number}"):
                 worked = _worked(problem, Path(path).parent, detail)
             heading = f"Problem {number}. {problem.get('title', worked.title)}"
-            parts += [(f"{heading}: {part.chapters[0].title}" if part.chapters[0].title else heading, part) for part in worked.parts()]
+            parts += [
+                (f"{heading}: {part.chapters[0].title}" if part.chapters[0].title else heading, part)
+                for part in worked.parts()
+            ]
     return joined(content.get("title", "Worked solutions"), parts, style)
 
 
@@ -75,7 +78,13 @@ def _worked(problem: Any, folder: Path, detail: str | None) -> Derivation:
 
 
 def _require_keys(table: dict[str, Any], known: dict[str, type]) -> None:
-    words = {int: "a whole number", str: "text in quotes", bool: "true or false", dict: "a table", list: "a list of tables"}
+    words = {
+        int: "a whole number",
+        str: "text in quotes",
+        bool: "true or false",
+        dict: "a table",
+        list: "a list of tables",
+    }
     for key, value in table.items():
         if key not in known:
             raise InputError(f"unknown key {quoted(key)}; the keys are {', '.join(known)}")

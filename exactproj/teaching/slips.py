@@ -26,12 +26,13 @@ def hint(problem: Reference, name: str, claim: Mat, typed: list[Decimal | None])
         right = _with_signs_of(claim, problem.answer(name), name)
     except InputError:  # a claimed SVD can be judged where ours would be past a limit
         return ""
+    comparable = claim.shape == right.shape and not claim.equals(right)
+    if (rounding := _rounding(claim, right, typed) if comparable else "").endswith("not exact"):
+        return rounding
     for slip, result in _slips(problem, name, claim, right):
         if result.equals(claim) and not result.equals(right):
             return slip
-    if claim.shape != right.shape or claim.equals(right):
-        return ""
-    return _rounding(claim, right, typed) or _factor(claim, right) or _one_entry(claim, right)
+    return (rounding or _factor(claim, right) or _one_entry(claim, right)) if comparable else ""
 
 
 def _slips(problem: Reference, name: str, claim: Mat, right: Mat) -> Iterator[tuple[str, Mat]]:
@@ -54,7 +55,10 @@ def _slips(problem: Reference, name: str, claim: Mat, right: Mat) -> Iterator[tu
         if products.equals(build.diagonal(squares, claim.n, claim.n)) and any(s - 1 for s in squares):
             yield "the vectors are orthogonal but not normalised: divide each by its length", claim
     if name in ("singular_values", "S", "distance"):
-        yield "these are the squares: take the square root", build.matrix(*right.shape, [x * x for x in right.entries()])
+        yield (
+            "these are the squares: take the square root",
+            build.matrix(*right.shape, [x * x for x in right.entries()]),
+        )
     if name == "singular_values":
         yield "the values are in reverse order", right.take(range(right.m - 1, -1, -1))
     if name == "sse":
@@ -69,7 +73,10 @@ def _wrong_left_inverses(problem: Reference) -> Iterator[tuple[str, Mat]]:
     yield NO_INVERSE + (": the vectors were not normalised" if orthogonal else ""), left
     yield NO_INVERSE + ": it was multiplied by AᵀA itself", G @ left
     with suppress(ZeroDivisionError):
-        yield "there is no conjugate: complex vectors need Aᴴ, not Aᵀ", inverse(A.T @ weighted(problem.W, A)) @ weighted(problem.W, A).T
+        yield (
+            "there is no conjugate: complex vectors need Aᴴ, not Aᵀ",
+            inverse(A.T @ weighted(problem.W, A)) @ weighted(problem.W, A).T,
+        )
     with suppress(ZeroDivisionError):
         if A.m == A.n:
             yield "AAᵀ was used for AᵀA", inverse(A @ A.H) @ A.H
@@ -107,9 +114,9 @@ def _rounding(claim: Mat, right: Mat, typed: list[Decimal | None]) -> str:
     decimals = [d for d in typed if d is not None]
     if not decimals or not all(is_constant(gaps[k]) and is_real(gaps[k]) for k in wrong):
         return ""
-    finest = min(decimals, key=lambda d: int(d.as_tuple().exponent))
-    units = [fmpq(10) ** int((finest if typed[k] is None else typed[k]).as_tuple().exponent) for k in wrong]  # type: ignore[union-attr]
-    digits = max(len((typed[k] or finest).as_tuple().digits) for k in wrong)
+    finest = min(decimals, key=lambda d: int(d.as_tuple().exponent))  # stands in for a whole number
+    written = [(finest if (d := typed[k]) is None else d).as_tuple() for k in wrong]
+    units, digits = [fmpq(10) ** int(d.exponent) for d in written], max(len(d.digits) for d in written)
 
     def within(share: fmpq) -> bool:
         return all(sign(gaps[k] * sign(gaps[k]) - share * unit) <= 0 for k, unit in zip(wrong, units))
@@ -134,4 +141,6 @@ def _one_entry(claim: Mat, right: Mat) -> str:
     wrong = wording.differences(claim, right)
     if len(wrong) != 1 or right.shape == (1, 1):
         return ""
-    return f"one entry is wrong: {wording.position(right, wrong[0])} should be {wording.number(right.entries()[wrong[0]])}"
+    return (
+        f"one entry is wrong: {wording.position(right, wrong[0])} should be {wording.number(right.entries()[wrong[0]])}"
+    )

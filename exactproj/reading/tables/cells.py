@@ -85,8 +85,9 @@ def split_digits(text: pl.Series, place: Callable[[int], str] = str, written: pl
     if whole.has_nulls():
         long = digits.cast(pl.Int128, strict=False)
         odd |= long.is_null().to_numpy()
-        long = long.set(pl.Series(odd), 0)
-        whole, high = (long % 2**WORD).cast(pl.Int64), (long // 2**WORD).cast(pl.Int64).to_numpy()
+        halves = long.to_frame("n").select(low=pl.col("n") % 2**WORD, high=pl.col("n") // 2**WORD)
+        whole, upper = halves.cast(pl.Int64, strict=False).fill_null(0).get_columns()
+        high = np.where(odd, 0, upper.to_numpy())
     exact = {}
     for row in np.flatnonzero(odd).tolist():
         try:

@@ -16,7 +16,7 @@ from exactproj.exact.decimals import Decimals
 from exactproj.reading.datasets import Dataset, complete_rows
 from exactproj.reading.tables.cells import numbers
 from exactproj.reading.tables.dates import ORDERS, Calendar, are_dates, find_calendar
-from exactproj.reading.tables.layout import simplified
+from exactproj.reading.tables.layout import is_value, simplified
 from exactproj.reading.tables.sources import Cells, Table, open_table
 
 
@@ -84,7 +84,10 @@ def _matches(table: Table, name: str) -> list[int]:
 def _column(table: Table, name: str, role: str) -> int:
     found = _matches(table, name)
     if len(found) > 1:
-        raise InputError(f"{role}: columns {found[0] + 1} and {found[1] + 1} of {table.label} are both named {quoted(name)}: give its number")
+        raise InputError(
+            f"{role}: columns {found[0] + 1} and {found[1] + 1} of {table.label} are both named {quoted(name)}: "
+            "give its number"
+        )
     if not found:
         raise InputError(f"{role}: {table.label} has no column {quoted(name)}; it has {_listing(table)}")
     return found[0]
@@ -109,14 +112,21 @@ def _response(table: Table, text: str) -> tuple[int, str]:
 
 
 def _by_default(table: Table, xs: list[int], weight: list[int]) -> tuple[list[int], int]:
-    """The one column that is left is y; of two, the first is x, unless their names say otherwise."""
+    """The one column of values that is left is y. Of two the first is x, unless a name or a date says not."""
     left = [j for j in range(len(table.names)) if j not in xs + weight]
+    left = [j for j in left if _holds_values(table, j)] if len(left) > 2 - bool(xs) else left
     if len(left) == 1:
         return xs, left[0]
     if len(left) == 2 and not xs:
         swapped = simplified(table.names[left[0]]) == "y" or simplified(table.names[left[1]]) == "x"
+        swapped |= are_dates(table.glimpse(left[1]))
         return [left[swapped]], left[not swapped]
     raise InputError(f"say which columns are x and y (--x, --y): {table.label} has {_listing(table)}")
+
+
+def _holds_values(table: Table, j: int) -> bool:
+    cells = table.glimpse(j)
+    return cells.dtype.is_numeric() or any(is_value(str(cell)) for cell in cells.drop_nulls())
 
 
 def _calendar(table: Table, j: int, order: str) -> Calendar | None:

@@ -94,7 +94,12 @@ def _moments(column: pl.Series, order: str) -> pl.Series:
     def spelled(layout: str) -> pl.Expr:
         year, month, day = (pl.col("abc"[layout.index(letter)]) for letter in "ymd")
         short = year.cast(pl.Int64, strict=False)
-        year = pl.when(year.str.len_bytes() == 4).then(short).when(year.str.len_bytes() == 2).then(short + 1900 + 100 * (short < 69))
+        year = (
+            pl.when(year.str.len_bytes() == 4)
+            .then(short)
+            .when(year.str.len_bytes() == 2)
+            .then(short + 1900 + 100 * (short < 69))
+        )
         month = month.str.slice(0, 3).replace(MONTHS, [str(k) for k in range(1, 13)])
         return pl.concat_str(year, month, day.fill_null("1"), separator="-").str.to_date("%Y-%m-%d", strict=False)
 
@@ -107,8 +112,14 @@ def _moments(column: pl.Series, order: str) -> pl.Series:
         .when(b.str.contains("^[a-z]")).then(spelled("dmy"))
         .otherwise(spelled(order))
     )  # fmt: skip
-    hour = pl.when(pl.col("half").is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (pl.col("half") == "pm"))
-    zone = 60 * number("zone") + number("zone_minute") * (1 - 2 * pl.col("zone").str.starts_with("-").fill_null(False).cast(pl.Int64))
+    hour = (
+        pl.when(pl.col("half").is_null())
+        .then(number("hour"))
+        .otherwise(number("hour") % 12 + 12 * (pl.col("half") == "pm"))
+    )
+    zone = 60 * number("zone") + number("zone_minute") * (
+        1 - 2 * pl.col("zone").str.starts_with("-").fill_null(False).cast(pl.Int64)
+    )
     seconds = 60 * (60 * hour + number("minute") - zone) + number("second")
     micro = pl.col("micro").str.pad_end(6, "0").cast(pl.Int64).fill_null(0)
     return parts.select(pl.when(hour <= 24).then(date.cast(pl.Int64) * DAY + 10**6 * seconds + micro)).to_series()

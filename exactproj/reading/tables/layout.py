@@ -9,13 +9,18 @@ from dataclasses import dataclass
 from exactproj.errors import InputError, quoted
 
 MISSING = ["", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "<na>", "nat", ".", "-", "?", "—", "–"]
-COMMENT = r"[ \t]*#(?!N/A|[A-Z/0]+[!?])"  # but not a spreadsheet's #N/A or #DIV/0!
+COMMENT = r"[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|```)"  # but not a spreadsheet's #N/A or #DIV/0!
 _VALUE = re.compile(
-    r"[-+−]?[0-9.,'’ \u00a0\u202f]*[0-9][.,]?([eEdD][-+]?[0-9]+)?|[-+]?[0-9]+/[0-9]+"
+    r"[-+−]?[\d.,．'’ \u00a0\u202f]*\d[.,]?([eEdD][-+]?[0-9]+)?|[-+]?[0-9]+/[0-9]+"  # a number
+    r"|[-+]?(?i:inf|nan|n/?a)|#[A-Z/0]+[!?]?"  # what stands where a number failed
     r"|[0-9]{1,4}[-/. ]+\w{1,9}([-/., ]+[0-9]{1,4}([ T].*)?)?|[A-Za-z]{3,9}\.? [0-9]{1,2},? [0-9]{2,4}.*"
 )
-_DECIMAL_COMMA = re.compile(r"[-+−]?((0|[0-9]{4,})?,[0-9]+|[0-9. ]+,([0-9]{1,2}|[0-9]{4,})|[0-9]+[. ][0-9]{3},[0-9]+)([eE][-+]?[0-9]+)?")
-_DECIMAL_POINT = re.compile(r"[-+−]?((0|[0-9]{4,})?\.[0-9]+|[0-9]+\.([0-9]{1,2}|[0-9]{4,})|[0-9]+,[0-9]{3}[.,][0-9,.]+)([eE][-+]?[0-9]+)?")
+_DECIMAL_COMMA = re.compile(
+    r"[-+−]?((0|[0-9]{4,})?,[0-9]+|[0-9. ]+,([0-9]{1,2}|[0-9]{4,})|[0-9]+[. ][0-9]{3},[0-9]+)([eE][-+]?[0-9]+)?"
+)
+_DECIMAL_POINT = re.compile(
+    r"[-+−]?((0|[0-9]{4,})?\.[0-9]+|[0-9]+\.([0-9]{1,2}|[0-9]{4,})|[0-9]+,[0-9]{3}[.,][0-9,.]+)([eE][-+]?[0-9]+)?"
+)
 
 
 @dataclass(frozen=True)
@@ -62,10 +67,16 @@ def find_layout(lines: Sequence[str], skip: int, wanted: Sequence[str], separato
         raise InputError("it has no rows of numbers" if rows else "it is empty")
     width = Counter(map(len, reversed(body))).most_common(1)[0][0]
     body = [cells for cells in body if len(cells) == width]
-    numeric = [j for j in range(width) if 2 * sum(is_value(c[j]) for c in body) >= max(sum(not _is_missing(c[j]) for c in body), 1)]
-    first = next(k for k, cells in rows.items() if _is_data(cells, numeric, width))
+    numeric = [
+        j
+        for j in range(width)
+        if 2 * sum(is_value(c[j]) for c in body) >= max(sum(not _is_missing(c[j]) for c in body), 1)
+    ]
+    first = next((k for k, cells in rows.items() if _is_data(cells, numeric, width)), max(rows))
     above = {k: _unlabelled(cells, width, separator) for k, cells in rows.items() if k <= first}
     header = _header(above, first, numeric, width, wanted)
+    if header is None and separator == "\t" and _splits_alike_on_spaces(lines, rows, first, width):
+        return find_layout(lines, skip, wanted, " ")
     if header is None:
         start = next(k for k in above if k == first or 2 * sum(map(is_value, rows[k])) >= max(len(rows[k]), width) > 1)
         names = _names_in_passing(lines[:start], separator, width)
@@ -77,7 +88,17 @@ def find_layout(lines: Sequence[str], skip: int, wanted: Sequence[str], separato
     indexed = bool(names) and not names[0]
     names = [name or number for name, number in zip(names or numbered, numbered)]
     passed = [row for k, row in rows.items() if k < start]
-    return Layout(separator, names, start, _mark([c for row in sample for c in row], separator), comments, indexed, passed, sample)
+    return Layout(
+        separator, names, start, _mark([c for row in sample for c in row], separator), comments, indexed, passed, sample
+    )
+
+
+def _splits_alike_on_spaces(lines: Sequence[str], rows: dict[int, list[str]], first: int, width: int) -> bool:
+    """Data between tabs, under a header between spaces."""
+    counts = {k: len(split(lines[k], " ")) for k in rows}
+    return width in (counts[k] for k in rows if k < first) and all(
+        counts[k] == len(rows[k]) for k in rows if k >= first
+    )
 
 
 def _is_missing(cell: str) -> bool:
@@ -90,7 +111,8 @@ def _separator(lines: list[str]) -> str:
     for separator in "\t;|,":
         if 2 * sum(separator in line for line in lines) > len(lines):
             spaced = separator == "," and all(
-                len(words := line.split()) > 1 and all(is_value(w) and w[-1] != "," != w[0] and w.count(",") < 2 for w in words)
+                len(words := line.split()) > 1
+                and all(is_value(w) and w[-1] != "," != w[0] and w.count(",") < 2 for w in words)
                 and not re.search("[-/:][0-9]", " ".join(w[1:] for w in words))
                 for line in lines[-3:]
             )
@@ -110,13 +132,17 @@ def _unlabelled(cells: list[str], width: int, separator: str) -> list[str]:
     return cells[1:] if separator == " " and len(cells) == width + 1 and cells[0].endswith(":") else cells
 
 
-def _header(above: dict[int, list[str]], first: int, numeric: list[int], width: int, wanted: Sequence[str]) -> int | None:
+def _header(
+    above: dict[int, list[str]], first: int, numeric: list[int], width: int, wanted: Sequence[str]
+) -> int | None:
     asked = {simplified(name) for name in wanted}
     if asked and not all(name.isdigit() and int(name) <= width for name in asked):
         named = [k for k, cells in above.items() if asked <= set(map(simplified, cells))]
         if named:
             return named[-1]
-    worded = [k for k, cells in above.items() if k < first and not any(is_value(cells[j]) for j in numeric if j < len(cells))]
+    worded = [
+        k for k, cells in above.items() if k < first and not any(is_value(cells[j]) for j in numeric if j < len(cells))
+    ]
     fitting = [k for k in worded if len(above[k]) >= width and (width > 1 or len(above[k]) == 1)]
     # A header with too few names is still a header, so that the rows under it are reported as too wide.
     short = [k for k in worded if len(above[k]) > 1 and above[k][0] and k == first - 1 and wanted]

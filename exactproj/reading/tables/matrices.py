@@ -8,6 +8,7 @@ from pathlib import Path
 from exactproj import limits
 from exactproj.errors import InputError, quoted
 from exactproj.reading import pasted
+from exactproj.reading.tables.layout import COMMENT
 
 BINARY = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".parquet", ".pq")
 _WORD = re.compile(r"[A-Za-z ]{3,}|\([0-9.]+\)|[-0-9.]+ *[A-Za-z]{2,}|.*[0-9][Ool][0-9.]*|[0-9]+[-/.][0-9]+[-/.][0-9]+")
@@ -29,10 +30,14 @@ def matrix_file(path: os.PathLike[str]) -> pasted.Cells:
 
 def matrix_text(text: str, label: str) -> pasted.Cells:
     """The content of a file, or of standard input."""
-    lines = [line for line in text.splitlines() if line.strip() and not re.match(r"\s*(#(?![A-Z/0]{3})|%)", line)]
+    lines = [line for line in text.splitlines() if line.strip() and not re.match(f"{COMMENT}|%", line)]
     body = "\n".join(lines).strip()
     bracketed = re.match(r"(\w+\s*=\s*)?(\[|\{|\$|(\w+\.)?(array|Matrix)\()", body) or "\\begin" in body
-    matlab = re.search(r"[0-9] +[-0-9].*;", body) and not re.search(r";\S", body) and (len(lines) == 1 or lines[0].strip()[-1] == ";")
+    matlab = (
+        re.search(r"[0-9] +[-.0-9].*;", body)
+        and not re.search(r";\S", body)
+        and (len(lines) == 1 or lines[0].strip()[-1] == ";")
+    )
     if bracketed or matlab or not re.search(r"(?m)(^|[\s,;|\"])[-+]?[.,]?[0-9]", body):
         return pasted.cells(body)
     stream = io.StringIO(text)
@@ -56,7 +61,9 @@ def _table(source: object) -> pasted.Cells:
             else:
                 columns.append(standard(column.cast(str), table.mark, False, cells.place).to_list())
             if None in columns[-1]:
-                raise InputError(f"{cells.place(columns[-1].index(None))}, column {j + 1}: a matrix cannot have a missing entry")
+                raise InputError(
+                    f"{cells.place(columns[-1].index(None))}, column {j + 1}: a matrix cannot have a missing entry"
+                )
         rows += map(list, zip(*columns))
         limits.require(len(rows) * len(table.names), limits.ENTRIES, "the number of entries")
     if isinstance(table, Delimited) and table.layout.has_index:

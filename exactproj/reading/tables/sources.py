@@ -63,7 +63,7 @@ def open_table(data: Any, *, skip: int = 0, wanted: Sequence[str] = (), decimal:
         if not path.is_file():  # a pipe can be read only once
             with path.open("rb") as pipe:
                 return Delimited(str(path), _spooled(pipe), skip, wanted, decimal)
-        return Delimited(str(path), partial(path.resolve().open, "rb"), skip, wanted, decimal)
+        return Delimited(str(path), partial(_opened, path.resolve()), skip, wanted, decimal)
 
 
 class Typed(Table):
@@ -87,7 +87,13 @@ class Typed(Table):
 
 class Delimited(Table):
     def __init__(
-        self, label: str, opener: Callable[[], IO[bytes]], skip: int, wanted: Sequence[str], decimal: str, separator: str = ""
+        self,
+        label: str,
+        opener: Callable[[], IO[bytes]],
+        skip: int,
+        wanted: Sequence[str],
+        decimal: str,
+        separator: str = "",
     ) -> None:
         self.label, self.opener = label, opener
         with _reading(label), opener() as stream:
@@ -125,14 +131,19 @@ class Delimited(Table):
 
     def _parsed(self, chunk: bytes, line: int, chosen: Sequence[int]) -> tuple[Cells, int]:
         separator, width = self.layout.separator, len(self.names)
-        if self.layout.comments and b"#" in chunk:
+        if self.layout.comments and (b"#" in chunk or b"`" in chunk):
             chunk = re.sub(rb"(?m)^" + COMMENT.encode() + rb".*$", b"", chunk)
         if separator == " ":
             chunk = _single_spaced(chunk)
         if b'"' in chunk and separator != " ":  # a space after the separator would hide the quotes
             chunk = chunk.replace(separator.encode() + b' "', separator.encode() + b'"')
         frame = self._frame(chunk, line, width)
-        if frame[:, 0].has_nulls() or frame[:, width - 1].has_nulls():
+        if (
+            frame[:, 0].has_nulls()
+            or frame[:, width - 1].has_nulls()
+            or width == 1
+            and (b" " in chunk or b'"' in chunk)
+        ):
             blank = frame.select(pl.all_horizontal(pl.all().str.strip_chars().fill_null("") == "")).to_series()
             if separator == " " and (frame[:, width - 1].is_null() & ~blank).any():
                 raise self._ragged(chunk, line, too_short=True)
@@ -247,6 +258,10 @@ def _frame(data: Any) -> pl.LazyFrame:
             columns.append(pl.Series(str(name), [None if v is None else str(v) for v in values], pl.String))
     with _reading("data"):
         return pl.DataFrame(columns).lazy()
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _spooled(stream: IO[Any]) -> Callable[[], IO[bytes]]:

@@ -1,0 +1,140 @@
+"""Any input gives an answer or one of our two errors. EXACTPROJ_EXAMPLES sets how many are tried."""
+
+import json
+import os
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from test_checker import leaves, resealed, with_leaf
+
+import exactproj as ep
+
+many = settings(max_examples=int(os.environ.get("EXACTPROJ_EXAMPLES", "150")))
+
+ATOMS = ["0", "1", "-1", "2", "1/2", "0.5", "1e3", "99", "a", "x", "e", "i", "pi", "oo"]
+FUNCTIONS = [
+    "sqrt",
+    "cbrt",
+    "exp",
+    "log",
+    "sin",
+    "cos",
+    "tan",
+    "abs",
+    "asin",
+    "atan",
+    "cosh",
+    "gamma",
+    "erf",
+    "re",
+    "-",
+]
+PIECES = [
+    *ATOMS,
+    *FUNCTIONS,
+    *"+-*/^()[]{},;|&<=' \n√²½.\\_",
+    *(
+        r"\frac",
+        r"\sqrt",
+        r"\begin{bmatrix}",
+        r"\end{bmatrix}",
+        "\\\\",
+        "Piecewise(",
+        "True",
+        "CRootOf(",
+        'Symbol("',
+        '")',
+        "legendre(",
+    ),
+]
+formulas = st.recursive(
+    st.sampled_from(ATOMS),
+    lambda inner: (
+        st.builds("{}({})".format, st.sampled_from(FUNCTIONS), inner)
+        | st.builds("({}){}({})".format, inner, st.sampled_from("+-*/^"), inner)
+    ),
+    max_leaves=5,
+)
+soup = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+junk = st.recursive(
+    st.none() | st.booleans() | st.integers(-3, 3) | st.just(10**30) | st.floats() | soup | formulas,
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["is", "empty", "balls", "diagonal"]), inner)
+    ),
+    max_leaves=5,
+)
+CERTIFICATES = [
+    json.loads(result.derivation(detail="full").json())
+    for result in (
+        ep.solve("1 1; 1 a", "1 2"),
+        ep.svd("1 1; 0 1"),
+        ep.fit(range(1, 20), range(19), basis="1, sqrt(x)"),
+        ep.approximate("x^2", degree=0, on=(0, 1)),
+    )
+]
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("fuzz") / "input.txt"
+
+
+@many
+@given(soup | st.text(max_size=20) | junk)
+def test_the_matrix_grammar(value):
+    with suppress(ep.InputError):
+        assert ep.pinv(value).rank >= 0
+
+
+@many
+@given(formulas, formulas)
+def test_an_answer_on_any_formulas_has_a_certificate_that_verifies(path, u, v):
+    try:
+        page = ep.solve([[u], [1]], [1, v]).derivation()
+    except ep.InputError:
+        return
+    assert page.text() and page.html()
+    page.save(path, form="json")
+    assert ep.verify(path) > 0
+
+
+@many
+@given(st.lists(st.sampled_from([*'0123.,;\t\n\n\n "#-/xy', "\r\n", "e5", "NA", "2024-01-02", "1,2\n"]), max_size=25))
+def test_the_table_reader(path, pieces):
+    path.write_text("".join(pieces))
+    with suppress(ep.InputError):
+        assert ep.fit(data=path).rows_used > 0
+    with suppress(ep.InputError):
+        assert ep.pinv(path).rank >= 0
+
+
+KEYS = "A b x y onto f on degree basis weights ridge subject_to"
+KEYS += " method detail data floats symbols dimension skip dates title response"
+
+
+@many
+@given(
+    st.sampled_from(["solve", "project", "projector", "qr", "svd", "fit", "approximate"]),
+    st.dictionaries(st.sampled_from(KEYS.split()), junk, max_size=2),
+)
+def test_the_problem_file(path, kind, changes):
+    sound = {"solve": "A b", "project": "b onto", "fit": "x y", "approximate": "f on"}.get(kind, "A").split()
+    problem = {key: "x" if key == "f" else [1, 2] for key in sound} | changes
+    lines = (
+        f"{key} = {json.dumps(value)}".replace("NaN", "nan").replace("Infinity", "inf")
+        for key, value in problem.items()
+    )
+    path.write_text("\n".join(["version = 1", "[[problem]]", f'kind = "{kind}"', *lines]))
+    with suppress(ep.InputError):
+        assert ep.sheet(path).text()
+
+
+@many
+@given(st.sampled_from(CERTIFICATES), st.randoms(), junk)
+def test_the_certificate_reader(path, whole, dice, value):
+    place = dice.choice(list(leaves(whole)))[0]
+    path.write_text(resealed(with_leaf(whole, place[: dice.randint(1, len(place) + 3)], value)))
+    with suppress(ep.VerificationError):
+        assert ep.verify(path) >= 0

@@ -1,0 +1,98 @@
+"""Hidden zeros, conditions and rounding."""
+
+from decimal import Context, Decimal
+
+import pytest
+import sympy as sp
+from flint import fmpq
+from hypothesis import given
+from hypothesis import strategies as st
+
+import exactproj as ep
+from exactproj.exact.convert import to_number
+from exactproj.exact.field import Field
+from exactproj.exact.rounding import rounded
+
+a = sp.Symbol("a")
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("1+sqrt(2)", "sqrt(3+2*sqrt(2))"),
+        ("sqrt(2)+sqrt(3)+sqrt(5)", "sqrt(10+2*sqrt(6)+2*sqrt(10)+2*sqrt(15))"),
+        ("cbrt(cbrt(2)-1)", "cbrt(1/9)-cbrt(2/9)+cbrt(4/9)"),  # Ramanujan's
+        ("cbrt(7+5*sqrt(2))", "1+sqrt(2)"),
+        ("sqrt(3+4i)", "2+i"),
+        ("log(12)", "2log(2)+log(3)"),
+        ("cos(pi/7)-cos(2pi/7)+cos(3pi/7)", "1/2"),
+        ("sin(2t)", "2 sin(t) cos(t)"),
+        ("cos(s+t)", "cos(s)cos(t)-sin(s)sin(t)"),
+        ("exp(i t)", "cos(t)+i sin(t)"),
+        ("exp(t/2)^2 e", "exp(t+1)"),
+        ("cosh(t)^2-1", "sinh(t)^2"),
+        ("(a^2-2)/(a-sqrt(2))", "a+sqrt(2)"),
+    ],
+)
+def test_hidden_zeros_are_seen_and_near_misses_are_not(left, right):
+    assert ep.projector([[1, left], [1, right]]).rank == 1
+    assert ep.projector([[1, left], [1, f"{right} + 1e-60"]]).rank == 2
+
+
+@pytest.mark.parametrize(("left", "right"), [("4atan(1/2)+4atan(1/3)", "pi"), ("sqrt(a^2)", "a")])
+def test_what_cannot_be_decided_is_refused(left, right):
+    with pytest.raises(ep.InputError, match="cannot decide"):
+        ep.projector([[1, left], [1, right]])
+
+
+@pytest.mark.parametrize(
+    ("A", "conditions"),
+    [
+        ("1 1; 1 a; 1 1", [sp.Ne(a, 1)]),
+        ("1; a; 0", []),
+        ("1 sqrt(2); 1 a; 0 0", [sp.Ne(a, sp.sqrt(2))]),
+        ("1 a; a 2; 0 0", [sp.Ne(a, -sp.sqrt(2)), sp.Ne(a, sp.sqrt(2))]),
+        ("1/(a-2); 1; 1", [sp.Ne(a, 2)]),
+        ("a/a; 1; 1", [sp.Ne(a, 0)]),
+        ("sqrt(a); 1; 1", [a >= 0]),
+        ("cos(a); sin(a); 0", []),
+        ("a+i; 0; 0", []),
+    ],
+)
+def test_conditions(A, conditions):
+    assert list(ep.solve(A, "1 2 3").conditions) == conditions
+
+
+def test_the_exceptional_case_is_worked_out():
+    s = ep.solve("1 1; 1 a; 1 1", "1 2 3")
+    assert not s.P.has(a) and s.subs({a: 1}).P == sp.ones(3) / 3 == s.subs({"a": "1"}).P
+    assert "a ≠ 1" in (page := s.derivation().text()) and "The case a = 1" in page
+
+
+def test_a_callers_symbols_come_back_and_their_assumptions_are_used():
+    k = sp.Symbol("k", positive=True)
+    s = ep.solve([[k, 0], [0, "k+1"]], [1, 1])
+    assert s.x_hat == sp.Matrix([1 / k, 1 / (k + 1)]) and s.conditions == ()
+    with pytest.raises(ep.InputError, match="assumes"):
+        s.subs({k: -1})
+
+
+def test_e_and_i_are_constants_unless_listed():
+    assert ep.solve("1", "e+i").x_hat[0] == sp.E + sp.I
+    assert ep.solve("1", "e+i", symbols="e i").x_hat[0] == sum(sp.symbols("e i"))
+
+
+def test_the_projector_onto_an_angle_is_the_textbook_matrix():
+    c, s = sp.cos(a), sp.sin(a)
+    assert sp.Matrix([[c**2, c * s], [c * s, s**2]]) == ep.projector("cos(a); sin(a)").P
+
+
+@given(st.integers(-(10**30), 10**30), st.integers(1, 10**12), st.integers(1, 20))
+def test_rounding_agrees_with_the_decimal_module(p, q, digits):
+    assert rounded(fmpq(p, q), digits) == Context(prec=digits).divide(p, q)
+
+
+def test_an_irrational_close_to_a_tie_rounds_to_the_right_side():
+    for sign, expected in ((1, "0.13"), (-1, "0.12")):
+        x = to_number(Field(), sp.Rational(1, 8) + sign * sp.sqrt(2) / 10**80)
+        assert rounded(x, 2) == Decimal(expected)

@@ -1,0 +1,134 @@
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+import sympy as sp
+from hypothesis import given
+from hypothesis import strategies as st
+from sympy import Matrix, Rational
+
+import exactproj as ep
+from exactproj.reading.reader import Reader
+from exactproj.render.source import source
+
+M = Matrix([[1, Rational(-1, 2)], [3, 4]])
+a, t = sp.symbols("a t")
+
+
+def read(value, **options):
+    return Reader(**options).matrix(value, "A").to_sympy()
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "1 -1/2; 3 4",
+        "1 -0.5\n3 4\n",
+        "1\t−½\r\n3\t4",
+        "A = [1, -1/2; 3, 4];",
+        "[1 3; -.5 4]'",
+        "[[1,-0.5],[3,4]]",
+        "((1,-1/2),(3,4))",
+        "{{1,-1/2},{3,Sqrt[16]}}",
+        "1 1/2 - 1; 3 2 * 2",
+        str(np.array([[1, -0.5], [3, 4]])),
+        repr(np.array([[1, -0.5], [3, 4]], np.float32)),
+        str(np.array([[1, -0.5], [3, 4]], complex)),
+        repr(M),
+        sp.latex(M),
+        r"$\begin{pmatrix} 1 & -\frac12 \\[2pt] \sqrt{9} & 4 \\ \end{pmatrix}$",
+        r"\frac{1}{2}\begin{bmatrix} 2 & -1 \\ 6 & 8 \end{bmatrix}",
+        [[1, Fraction(-1, 2)], [Decimal(3), np.int8(4)]],
+        np.array([[1, -0.5], [3, 4]]),
+        pd.DataFrame({"u": [1, 3], "v": [-0.5, 4]}),
+        M.evalf(),
+    ],
+)
+def test_a_matrix_in_every_pasted_form(value):
+    assert read(value) == M
+
+
+@pytest.mark.parametrize(
+    ("value", "meaning"),
+    [
+        ("1e-6", Rational(1, 10**6)),
+        ("2 sqrt(3)", 2 * sp.sqrt(3)),
+        ("1+2i", 1 + 2 * sp.I),
+        ("1+2j", 1 + 2 * sp.I),
+        ("-a^2", -(a**2)),
+        ("2^3^2", 512),
+        ("2**-1", Rational(1, 2)),
+        (r"\cos^2 t", sp.cos(t) ** 2),
+        (r"\sqrt[3]{-8}\cdot\pi", -2 * sp.pi),
+        ("√2a²", sp.sqrt(2) * a**2),
+        ("|a-1|", sp.Abs(a - 1)),
+        ("Piecewise((a, 0 < a < 1), (0, True))", sp.Piecewise((a, (a > 0) & (a < 1)), (0, True))),
+        (1 / 3, Rational(1, 3)),
+        (0.12345, Rational(12345, 100000)),
+        (0.1 + 0.2, Rational("0.30000000000000004")),
+        (np.float32(0.1), Rational(1, 10)),
+        (0.5 - 0.1j, Rational(1, 2) - sp.I / 10),
+    ],
+)
+def test_what_a_number_means(value, meaning):
+    assert Reader().expression(value) == meaning
+
+
+@given(st.integers(-1000, 1000), st.integers(1, 1000))
+def test_the_float_of_a_small_fraction_is_that_fraction(p, q):
+    assert Reader().expression(p / q) == Rational(p, q)
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_a_float_reads_back_as_itself(x):
+    assert float(Fraction(str(Reader().expression(x)))) == x
+    assert Reader("binary").expression(x) == Rational(*x.as_integer_ratio())
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        ([[1, 2], [3]], "A: row 2 has 1 entry, row 1 has 2"),
+        ([], "empty"),
+        ("1 2; 3 4/0", "row 2, entry 2: division by zero"),
+        ([[float("nan")]], "nan"),
+        ([[None]], "row 1, entry 1"),
+        ("1e999999999", "limit"),
+        ("9^9^9", "limit"),
+        ("exp(exp(99))", "limit"),
+        ("((1+a)^400+1)^400", "limit"),
+        ("(" * 999 + "1" + ")" * 999, "limit"),
+        ("[1 2; 3 4", "not closed"),
+        ("1,5 2,5", "cannot read"),
+        ("1, 2 -3", "one entry or two"),
+        ("[1 2 ... 9]", "ellipsis"),
+        ("(-8)^(1/3)", "real root"),
+        ("foo(2)", "unknown function"),
+        ([[sp.Symbol("z", complex=True)]], "parameters are real"),
+        ([[f"sqrt({p})" for p in sp.primerange(40)]], "degree of the field"),
+    ],
+)
+def test_bad_input_names_the_place_and_the_cause(value, cause):
+    with pytest.raises(ep.InputError, match=cause):
+        read(value)
+
+
+def test_text_is_never_run(tmp_path):
+    with pytest.raises(ep.InputError):
+        read([[f"__import__('pathlib').Path('{tmp_path}/ran').touch()"]])
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["a", "x_1", "E", "S", "gamma", "lambda", "j", 'odd "name" (%)'])
+def test_source_text_is_read_back_by_sympy_and_by_the_grammar(name):
+    s = sp.Symbol(name)
+    for expr in (
+        -(s**2) / 3 + 1,
+        sp.sqrt(6) / 6 * sp.exp(-s),
+        (1 - s) ** -2 * sp.sin(s) ** 2,
+        sp.cbrt(s + sp.I) / sp.pi,
+    ):
+        assert sp.simplify(sp.sympify(source(expr)) - expr) == 0
+        assert sp.simplify(Reader().expression(source(expr)) - expr) == 0
