@@ -89,6 +89,7 @@ def _frame(ax: Any, points: Any, span: Any, foot: Any, error: Any, size: float) 
         ax.set_aspect("equal")
         ax.grid(color="0.92")
         return
+    ax.locator_params(nbins=4)
     ax.set_box_aspect((1, 1, 1), zoom=0.9)
     if _is_visible(facing := np.cross(foot, error), size * size):
         # Look at the triangle nearly face on, from a little to the side of b, so the plane shows too.

@@ -20,7 +20,7 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.derivation import Derivation, Picture
 from exactproj.proof.definitions import Facts
-from exactproj.proof.document import Block, Display, Document, Heading
+from exactproj.proof.document import Block, Display, Document, Heading, Text
 from exactproj.proof.gate import Checked, Referee, check, unstated_conditions
 from exactproj.proof.terms import Name
 from exactproj.reading.operations import substituted
@@ -194,7 +194,7 @@ class Result(ABC):
             opening.letters(page, self._given.reader.names.met)
         self._narrate(page, method)
         if at:  # a case is one section of its problem
-            page.blocks = [block for block in page.blocks if not isinstance(block, Heading)]
+            page.blocks = [Text((*b.text.parts, ".")) if isinstance(b, Heading) else b for b in page.blocks[1:]]
         return self._sealed(page, refusals)
 
     def _sealed(self, page: Page, refusals: Sequence[tuple[sp.Eq, str]] = ()) -> Checked:

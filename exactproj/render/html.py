@@ -5,10 +5,11 @@ from html import escape
 
 from latex2mathml.converter import convert
 
-from exactproj.render.boxes import Box, row
+from exactproj.render.boxes import Box, box, row
 from exactproj.render.latex_notation import WebLatex
 from exactproj.render.layout import Lines
 from exactproj.render.style import Style
+from exactproj.render.values import COLUMNS
 from exactproj.render.writer import Words, Writer
 
 STYLESHEET = """
@@ -17,10 +18,11 @@ body { font: 18px/1.5 "Latin Modern Roman", Georgia, serif; max-width: 44em; mar
 h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 1.6em } h3 { font-size: 1em }
 math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math }
 .display, .table { overflow-x: auto; overflow-y: hidden; margin: .7em 0; padding: .2em 0 }
+.display > p { display: flex; flex-wrap: wrap; justify-content: safe center; align-items: baseline;
+               gap: .5em 2em; margin: 0 }
 .display > div { display: grid; grid-template-columns: auto auto; width: max-content;
                  margin: auto; align-items: baseline; row-gap: .5em }
 mtd { padding: .15em .45em }
-mtable[columnlines] mtd.bar { border-left: 1px solid }
 menclose { border: 1px solid; padding: .4em }
 table { border-collapse: collapse; margin: auto; white-space: nowrap }
 th { border-bottom: 1px solid } th, td { padding: .15em .6em; text-align: right }
@@ -35,9 +37,20 @@ summary { cursor: pointer } img { display: block; max-width: 100%; max-height: 3
 }
 """
 
+# Browsers draw only MathML Core, which has no lines between columns.
+BARS = ", ".join(f'mtable[columnlines^="{"none " * k}solid"] mtd:nth-child({k + 2})' for k in range(COLUMNS))
+STYLESHEET += BARS + " { border-left: 1px solid }\n"
+
 
 class _Convertible(WebLatex):
     new_row, sub = r" \\ ", "_"
+
+    spellings = WebLatex.spellings | {"→": (r" \ \longrightarrow \ ", 4.4)}
+
+    def fenced(self, inner: Box, fence: str) -> Box:
+        """In a group, or the bars would grow as tall as the whole line."""
+        fenced = super().fenced(inner, fence)
+        return fenced._replace(lines=(f"{{{fenced.source}}}",))
 
     def stacked(self, head: Box, lines: Sequence[Box]) -> Box:
         aligned = super().stacked(head, lines)
@@ -57,6 +70,9 @@ class HtmlWriter(Writer):
         return f"<p>{_inline(words)}</p>"
 
     def display(self, lines: Lines) -> str:
+        if lines.head is None and len(lines.lines) == 1:  # formulas side by side wrap on a phone
+            formulas = lines.lines[0].source.split(self.notation.sign("gap").source)
+            return f'<div class="display"><p>{"".join(_math(box(formula), True) for formula in formulas)}</p></div>'
         heads = [lines.head or row([]), *[row([])] * len(lines.lines)]
         cells = "".join(f"<span>{_math(b, True)}</span>" for pair in zip(heads, lines.lines) for b in pair)
         return f'<div class="display"><div>{cells}</div></div>'
@@ -88,8 +104,8 @@ def _inline(words: Words) -> str:
     return "".join(escape(word) if isinstance(word, str) else _math(word, False) for word in words)
 
 
-def _math(box: Box, large: bool) -> str:
-    if not box.source:
+def _math(formula: Box, large: bool) -> str:
+    if not formula.source:
         return ""
-    markup = convert(box.source).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    markup = convert(formula.source).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
     return markup.replace('display="inline"', 'displaystyle="true"') if large else markup
