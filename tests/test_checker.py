@@ -25,6 +25,7 @@ PAGES = {
     "constrained": lambda: ep.solve(*LINE, ridge=1, subject_to=("1 1", "2")).derivation(),
     "pinv": lambda: ep.pinv("1 2; 2 4").derivation(),
     "qr": lambda: ep.qr("1 1; 1 0").derivation(),
+    "dependent qr": lambda: ep.qr("1 2; 2 4").derivation(),
     "svd": lambda: ep.svd("3 0; 4 5").derivation(),
 }
 

@@ -98,6 +98,7 @@ def test_a_float_reads_back_as_itself(x):
         ("1e999999999", "limit"),
         ("9^9^9", "limit"),
         ("exp(exp(99))", "limit"),
+        ("exp(1e3)^(1e3+a)", "limit"),
         ("((1+a)^400+1)^400", "limit"),
         ("(" * 999 + "1" + ")" * 999, "limit"),
         ("[1 2; 3 4", "not closed"),
@@ -113,6 +114,11 @@ def test_a_float_reads_back_as_itself(x):
 def test_bad_input_names_the_place_and_the_cause(value, cause):
     with pytest.raises(ep.InputError, match=cause):
         read(value)
+
+
+def test_symbols_must_be_names():
+    with pytest.raises(ep.InputError, match="symbols"):
+        ep.pinv("1", symbols=-1)
 
 
 def test_text_is_never_run(tmp_path):

@@ -47,6 +47,14 @@ def test_the_blas_kernel_agrees_with_flint_on_tall_matrices(top, weighted):
     assert list(found) == [Rational(int(x.p), int(x.q)) for x in expected.entries()]
 
 
+@pytest.mark.parametrize("floats", ["decimal", "binary"])
+def test_a_long_array_of_floats_means_what_its_entries_mean(floats):
+    A = np.random.default_rng(1).normal(size=(15_000, 2))
+    A[:3, 0] = 1 / 3, 0, 1e-30
+    b = A.sum(axis=1) ** 2
+    assert ep.solve(A, b, floats=floats).x_hat == ep.solve(A.tolist(), b.tolist(), floats=floats).x_hat
+
+
 def test_a_determinant_that_the_working_prime_divides():
     M = sp.diag(PRIME, *range(1, 9))
     assert ep.pinv(M).pinv == M.inv()
@@ -104,6 +112,13 @@ def test_the_ridge_matrix_is_no_projector():
 def test_bad_options_are_refused_with_the_cause(options, cause):
     with pytest.raises(ep.InputError, match=cause):
         ep.solve(A, b, **options)
+
+
+def test_a_large_rational_matrix_with_a_right_side_that_is_not_rational():
+    A = sp.Matrix(50, 45, lambda i, j: pow(i + 2, j + 1, 101) % 19)
+    u, v = sp.ones(50, 1), sp.Matrix(range(50))
+    expected = ep.solve(A, u).x_hat + sp.sqrt(2) * ep.solve(A, v).x_hat
+    assert ep.solve(A, u + sp.sqrt(2) * v).x_hat == expected
 
 
 def test_singular_values_in_radicals():

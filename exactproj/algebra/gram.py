@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
-from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
 
 
@@ -38,17 +37,14 @@ def gram_matrix(A: Mat, W: Mat | None) -> Mat:
     return A.H @ weighted(W, A)
 
 
-def triangular_factors(G: Mat) -> tuple[list[int], list[Scalar], Mat]:
-    """G = TᴴDT by symmetric elimination: the pivot columns, the diagonal of D, and T.
+def pivot_rows(M: Mat) -> dict[int, Mat]:
+    """The rows of M = [G | anything] after elimination without swaps, by the column of their pivot.
 
     A zero pivot is skipped, which is exact when G is positive semidefinite.
     """
-    pivots, squares, rows = [], [], build.zeros(0, G.n)
-    for j in range(G.n):
-        if pivot := G[j, j]:
-            row = build.scaled(G.take([j]), 1 / pivot).lowest_terms()
-            G = (G - G.column(j) @ row).lowest_terms()
-            pivots.append(j)
-            squares.append(pivot)
-            rows = rows.above(row)
-    return pivots, squares, rows
+    rows = {}
+    for j in range(M.m):
+        if pivot := M[j, j]:
+            rows[j] = M.take([j]).lowest_terms()
+            M = (M - M.column(j) @ build.scaled(rows[j], 1 / pivot).lowest_terms()).lowest_terms()
+    return rows

@@ -1,50 +1,67 @@
 """Gram–Schmidt, as elimination on the Gram matrix. Square roots come last."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from exactproj.algebra.gram import gram_matrix, triangular_factors
-from exactproj.algebra.rank import inverse
+from exactproj.algebra.gram import gram_matrix, pivot_rows, weighted
+from exactproj.algebra.rank import cleared
 from exactproj.exact import build
 from exactproj.exact.field import Field, Scalar
 from exactproj.exact.matrix import Mat
+from exactproj.exact.rational import RationalMat
 from exactproj.exact.roots import root
 from exactproj.exact.tidy import remember_divisor
 
 
 @dataclass(frozen=True)
 class Orthogonalised:
-    """A = U·T. The columns of U are orthogonal, and T has a leading 1 in each pivot column."""
+    """Column k of V = AX is a positive multiple of uₖ, what is left of the kth pivot column of A.
 
-    U: Mat
-    T: Mat
+    Each uₖ has its own denominator. Clearing them keeps V and X from being written over the product of all.
+    """
+
+    V: Mat
+    X: Mat
     pivots: list[int]
-    squares: list[Scalar]  # the squared lengths of the columns of U
+    squares: list[Scalar]  # ‖uₖ‖²
 
 
 @dataclass(frozen=True)
 class Factorisation:
-    """A = QR, where Q is U with each column divided by its length."""
+    """A = QR, where Q is V with each column divided by its length."""
 
     Q: Mat
     R: Mat
-    U: Mat
-    T: Mat
-    pivots: list[int]
-    lengths: list[Scalar]
+    whole: Orthogonalised
+    lengths: list[Scalar]  # ‖uₖ‖
+    whole_lengths: list[Scalar]  # of the columns of V
+
+    @cached_property
+    def U(self) -> Mat:
+        return self.Q.T.rows_scaled(build.vector(self.lengths)).T
 
 
 def orthogonalise(A: Mat, W: Mat | None = None) -> Orthogonalised:
-    pivots, squares, T = triangular_factors(gram_matrix(A, W))
+    # Rational pivots are cheap to find, which spares a wide matrix its large Gram matrix.
+    used = A.minor().columns if isinstance(A, RationalMat) and A.n > A.m else range(A.n)
+    n = len(used)
+    rows = pivot_rows(gram_matrix(A.take(None, used), W).beside(build.identity(n)))
+    squares = [row[0, j] for j, row in rows.items()]
     for square in squares:
         remember_divisor(square)
-    return Orthogonalised(A.take(None, pivots) @ inverse(T.take(None, pivots)), T, pivots, squares)
+    combinations = [row.take(None, range(n, 2 * n)).H for row in rows.values()]
+    X = build.from_columns(n, [cleared(x) if isinstance(x, RationalMat) else x for x in combinations])
+    X = build.selection(A.n, used) @ X
+    return Orthogonalised(A @ X, X, [used[j] for j in rows], squares)
 
 
 def factorise(field: Field, A: Mat, W: Mat | None) -> Factorisation:
-    found = orthogonalise(A, W)
-    sizes = lengths(field, found.squares)
-    Q, R = divide_columns(found.U, sizes), found.T.rows_scaled(build.vector(sizes))
-    return Factorisation(Q, R, found.U, found.T, found.pivots, sizes)
+    whole = orthogonalise(A, W)
+    sizes = lengths(field, whole.squares)
+    whole_sizes = [size * whole.X[j, k] for k, (j, size) in enumerate(zip(whole.pivots, sizes))]
+    Q = divide_columns(whole.V, whole_sizes)
+    R = divide_columns((whole.V.H @ weighted(W, A)).T, whole_sizes).T
+    return Factorisation(Q, R, whole, sizes, whole_sizes)
 
 
 def lengths(field: Field, squares: list[Scalar]) -> list[Scalar]:

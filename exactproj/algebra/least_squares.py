@@ -67,6 +67,7 @@ def projector(A: Mat, W: Mat | None, pivots: list[int], ridge: Mat | None = None
         pivots = list(range(A.n))
     C = A.take(None, pivots)
     G, right = with_ridge(gram_matrix(C, W), ridge), weighted(W, C).H
+    G.require_room(A.m**2)
     # Inverting the small matrix once is cheaper than carrying m right sides through elimination.
     X = inverse(G) @ right
     return C @ X, X if C is A else build.selection(A.n, pivots) @ X
@@ -77,7 +78,9 @@ def pseudoinverse(A: Mat, C: Mat, R: Mat) -> tuple[Mat, Mat | None]:
 
     Full rank makes R or C invertible, and it cancels.
     """
+    core = A.H @ A if C.n == A.n else A @ R.H if C.n == A.m else C.H @ A @ R.H
+    core.require_room(A.m * A.n)
     if C.n == A.n:
-        return inverse(A.H @ A) @ A.H, None
-    Y = inverse(A @ R.H) if C.n == A.m else inverse(C.H @ A @ R.H) @ C.H
+        return inverse(core) @ A.H, None
+    Y = inverse(core) if C.n == A.m else inverse(core) @ C.H
     return R.H @ Y, Y

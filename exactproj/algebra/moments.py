@@ -57,7 +57,12 @@ def _terms(columns: Sequence["Column"], ones: "Column", monomials: Sequence[Mono
     return [known[powers] for powers in monomials]
 
 
-def _of_rows(rows: Sequence[Row], monomials: Sequence[Monomial], weighted: bool) -> Mat:
+def design(rows: Sequence[Row], monomials: Sequence[Monomial]) -> Mat:
+    """Each monomial at each row."""
     entries = [prod((x**k for x, k in zip(row, powers) if k), start=fmpq(1)) for row in rows for powers in monomials]
+    return build.matrix(len(rows), len(monomials), entries)
+
+
+def _of_rows(rows: Sequence[Row], monomials: Sequence[Monomial], weighted: bool) -> Mat:
     weights = DiagonalMat(build.vector([row[-1] for row in rows])) if weighted and rows else None
-    return gram_matrix(build.matrix(len(rows), len(monomials), entries), weights)
+    return gram_matrix(design(rows, monomials), weights)

@@ -54,7 +54,7 @@ def _orthogonal_null_vectors(M: Mat, count: int) -> list[Mat]:
     used = range(min(M.n, M.m + count))
     basis = RankFactors(M.take(None, used)).null_basis()
     basis = build.selection(M.n, used) @ basis.take(None, range(min(count, basis.n)))
-    return basis.columns() if basis.n == 1 else list(map(cleared, orthogonalise(basis).U.columns()))
+    return basis.columns() if basis.n == 1 else list(map(cleared, orthogonalise(basis).V.columns()))
 
 
 def _normalised(field: Field, size: int, vectors: list[Mat]) -> Mat:

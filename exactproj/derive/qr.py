@@ -17,7 +17,7 @@ def narrate(page: Page, found: Factorisation) -> None:
     page.say("Factor {A} into {Q}, with orthonormal columns, times a triangular {R}, where")
     page.show(page.stated(A, "plain"))
     inner_product(page)
-    if not found.pivots:
+    if not found.whole.pivots:
         page.say("Since {}, no column survives: {Q} has no columns and {R} has no rows.", equal(A, ZERO))
         return
     if page.detail != "answer":
@@ -27,7 +27,7 @@ def narrate(page: Page, found: Factorisation) -> None:
     if page.detail != "answer":
         page.heading("Checks")
         page.say("By exact arithmetic:")
-        page.show(equal(Q.H * page.facts.weighted(Q), Identity(len(found.pivots))), equal(Q * R, A))
+        page.show(equal(Q.H * page.facts.weighted(Q), Identity(len(found.whole.pivots))), equal(Q * R, A))
 
 
 def steps(page: Page, found: Factorisation) -> None:
@@ -57,8 +57,8 @@ def _orthogonalise(page: Page, found: Factorisation) -> list[Name]:
             formula -= share * u
             numbers -= page.written(share) * page.written(u, "plain")
         chain = [formula, *([numbers] if kept and all(is_followable(page[u.key]) for u in kept) else [])]
-        if j in found.pivots:
-            kept.append(page.let(f"u_{len(kept) + 1}", found.U.column(len(kept))))
+        if j in found.whole.pivots:
+            kept.append(page.let(f"u_{len(kept) + 1}", found.U.column(len(kept)).lowest_terms()))
             page.show(page.stated(kept[-1], *chain, "plain"))
         else:
             page.say("Nothing is left of {}. It depends on the columns before it, and is dropped:", a)
@@ -72,7 +72,7 @@ def _normalise(page: Page, vectors: list[Name]) -> None:
     units = []
     for k, u in enumerate(vectors):
         units.append(page.let(f"q_{k + 1}", page["Q"].column(k)))
-        vector = page[u.key].lowest_terms()
+        vector = page[u.key]
         whole = Value(cleared(vector) if isinstance(vector, RationalMat) else vector, "plain")
         length = Root(page.written(page.facts.norm_squared(whole)))
         page.show(equal(units[-1], u / Root(page.facts.norm_squared(u)), whole / length))

@@ -81,7 +81,7 @@ def by_pseudoinverse(page: Page) -> None:
 def by_qr(page: Page) -> None:
     found = gram_schmidt.factorise(page.facts.numbers, page["A"], page.facts.values.get("W"))
     page.facts.values |= {"Q": found.Q, "R": found.R}
-    if found.pivots:
+    if found.whole.pivots:
         qr.steps(page, found)
         page.show(page.stated(Q), page.stated(R))
         page.heading("Back substitution")
@@ -89,11 +89,11 @@ def by_qr(page: Page) -> None:
         page.say(
             "With {} and {}, the normal equations become the triangular system {}:",
             equal(A, Q * R),
-            equal(Q.H * page.facts.weighted(Q), Identity(len(found.pivots))),
+            equal(Q.H * page.facts.weighted(Q), Identity(len(found.whole.pivots))),
             equal(R * x, right),
         )
         page.show(equal(page.written(R) * x, page.written(right)))
-        many = len(found.pivots) < page["A"].n
+        many = len(found.whole.pivots) < page["A"].n
         page.say("Solve from the last row up" + (", and take the shortest solution:" if many else ":"))
     conclude(page)
 

@@ -126,6 +126,9 @@ class Mat(ABC):
         """ZᴴWZ for Z = [self | others], if the kernel for tall integer arrays applies."""
         return None
 
+    def require_room(self, entries: int) -> None:  # noqa: B027
+        """Refuse, before the work, an answer of so many entries that are quotients of this matrix's minors."""
+
     def take(self, rows: Indices = None, columns: Indices = None) -> Mat:
         rows = range(self.m) if rows is None else rows
         columns = range(self.n) if columns is None else columns

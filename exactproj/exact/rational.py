@@ -79,11 +79,17 @@ class RationalMat(Mat):
                 return self
         return RationalMat(self.num / common, self.den / common)
 
+    def solve(self, right: Mat) -> Mat:
+        if right.generality != 1:
+            return super().solve(right)
+        unit = RationalMat(self.num**0)  # FLINT inverts; only a product is left for the slower numbers
+        return super().solve(unit) @ right
+
     def minor(self) -> Minor:
         # Modulo a prime the rank can only fall, so a full set of leading pivots is final.
         columns = _pivots(*self.modulo(PRIME).rref())
         if columns != list(range(min(self.shape))):
-            self._require_solvable(min(self.shape), 1)
+            self.require_room(min(self.shape))
             reduced, _, rank = self.num.rref()
             columns = _pivots(reduced, rank)
         if len(columns) == self.m:
@@ -114,10 +120,10 @@ class RationalMat(Mat):
         sample = [(k, k) for k in range(min(self.shape))] + [(self.m - 1, j) for j in range(self.n)]
         return max((self.num[index].bit_length() for index in sample if self.m), default=0)
 
-    def _require_solvable(self, rank: int, columns: int) -> None:
-        digits = 0.3 * rank * self.height()
+    def require_room(self, entries: int) -> None:
+        digits = 0.3 * min(self.shape) * self.height()
         limits.require(digits, limits.ANSWER_DIGITS, "the number of digits in an answer")
-        limits.require(digits * rank * columns, limits.TOTAL_DIGITS, "the answer, in digits,")
+        limits.require(digits * entries, limits.TOTAL_DIGITS, "the answer, in digits,")
 
     def _take(self, rows: Sequence[int], columns: Sequence[int]) -> Mat:
         num = self.num
@@ -155,7 +161,7 @@ class RationalMat(Mat):
         return RationalMat(self.num * other.num, self.den * other.den)
 
     def _solve(self, right: RationalMat) -> Mat:
-        self._require_solvable(self.n, right.n)
+        self.require_room(self.n * right.n)
         num, den = self.num.solve(right.num).numer_denom()
         return RationalMat(num, den).scaled(fmpq(self.den, right.den))
 

@@ -6,8 +6,9 @@ import sympy as sp
 
 from exactproj import limits
 from exactproj.algebra import gram_schmidt, least_squares
+from exactproj.algebra.gram import gram_matrix
 from exactproj.algebra.rank import RankFactors
-from exactproj.derive.page import Page
+from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
@@ -102,11 +103,16 @@ class QR(Result):
     headline = ("Q", "R")
 
     def __init__(self, given: Given, facts: Facts) -> None:
-        found = self._found = gram_schmidt.factorise(facts.numbers, facts.values["A"], facts.values.get("W"))
-        lengths = DiagonalMat(build.vector(found.lengths))
-        facts.values |= {"Q": found.Q, "R": found.R, "orthogonal_basis": found.U, "T": found.T, "lengths": lengths}
-        given.divisors += [length * length for length in found.lengths]
-        super().__init__(given, facts, len(found.pivots))
+        A, W = facts.values["A"], facts.values.get("W")
+        found = self._found = gram_schmidt.factorise(facts.numbers, A, W)
+        facts.values |= {"Q": found.Q, "R": found.R, "V": found.whole.V, "X": found.whole.X}
+        facts.values["whole_lengths"] = DiagonalMat(build.vector(found.whole_lengths))
+        if found.Q.n < min(A.shape):
+            if not isinstance(A, RationalMat):
+                facts.values["G"] = gram_matrix(A, W)
+            facts.ranks["rank"] = RankFactors(facts.values.get("G", A)).witness()
+        given.divisors += found.whole.squares
+        super().__init__(given, facts, found.Q.n)
 
     @property
     def Q(self) -> sp.Matrix:
@@ -119,7 +125,11 @@ class QR(Result):
     @property
     def orthogonal_basis(self) -> list[sp.Matrix]:
         """The columns of Q before they are normalised."""
-        return self._columns("orthogonal_basis")
+        self._prepare("answer")
+        return [column.to_sympy() for column in self._found.U.columns()]
+
+    def _prepare(self, detail: Detail) -> None:
+        self._confirm(orthogonal_basis=self._found.U, lengths=DiagonalMat(build.vector(self._found.lengths)))
 
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.qr import narrate

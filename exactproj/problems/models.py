@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
-from math import comb, prod
+from math import comb
 from typing import Any
 
 import sympy as sp
-from flint import arb, fmpq
+from flint import arb
 
 from exactproj import limits
-from exactproj.algebra.moments import Monomial
+from exactproj.algebra.moments import Monomial, design
 from exactproj.errors import InputError, located
 from exactproj.exact import build
 from exactproj.exact.balls import evaluator
@@ -76,10 +76,7 @@ class Model:
     def polynomially(self, rows: Sequence[Row]) -> Mat:
         assert self.polynomial is not None
         monomials, combinations = self.polynomial
-        entries = [
-            prod((x**k for x, k in zip(row, powers) if k), start=fmpq(1)) for row in rows for powers in monomials
-        ]
-        return build.matrix(len(rows), len(monomials), entries) @ combinations
+        return design(rows, monomials) @ combinations
 
     def enclosed(self, rows: Sequence[Row]) -> list[arb]:
         """Z as balls, at the working precision."""

@@ -3,7 +3,7 @@
 import sympy as sp
 
 from exactproj import limits
-from exactproj.algebra.gram import triangular_factors
+from exactproj.algebra.gram import pivot_rows
 from exactproj.algebra.rank import RankFactors
 from exactproj.errors import InputError, counted, located
 from exactproj.exact import build, conditions
@@ -20,6 +20,12 @@ def read_matrix(given: Given, value: MatrixLike, name: str = "A", flat: str = ""
     A = given.reader.matrix(value, name, flat=flat)
     limits.require(min(A.shape), limits.RANK, f"{name}: its smaller side")
     return A
+
+
+def require_matching(A: Mat, b: Mat, name: str = "A") -> None:
+    if A.m != b.m:
+        hint = "; vectors go in its columns" if A.n == b.m and name == "onto" else ""
+        raise InputError(f"{name} has {counted(A.m, 'row')} but b has {counted(b.m, 'entry', 'entries')}{hint}")
 
 
 def read_subspace(given: Given, facts: Facts, value: MatrixLike, name: str, dimension: int | None) -> Mat:
@@ -51,9 +57,9 @@ def read_weights(given: Given, value: MatrixLike, rows: int) -> Mat | None:
         return DiagonalMat(W)
     if not W.H.equals(W):
         raise InputError("weights: the matrix is not symmetric (Hermitian, if it is complex)")
-    pivots, squares, _ = triangular_factors(W)
+    pivots = pivot_rows(W)
     for k in range(rows):
-        if k not in pivots or (needed := conditions.positive(squares[k])) is None:
+        if k not in pivots or (needed := conditions.positive(pivots[k][0, k])) is None:
             raise InputError(f"weights: the matrix is not positive definite: its pivot {k + 1} is not positive")
         given.conditions += needed
     return W

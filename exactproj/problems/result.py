@@ -175,9 +175,6 @@ class Result(ABC):
     def _matrix(self, key: str) -> sp.Matrix:
         return self._facts.values[key].to_sympy()
 
-    def _columns(self, key: str) -> list[sp.Matrix]:
-        return [column.to_sympy() for column in self._facts.values[key].columns()]
-
     def _checked(
         self,
         method: str,

@@ -12,7 +12,7 @@ from exactproj.algebra import least_squares
 from exactproj.algebra.gram import gram_matrix, gram_of, weighted
 from exactproj.algebra.rank import RankFactors
 from exactproj.derive.page import Detail, Page, is_numeric
-from exactproj.errors import InputError, counted
+from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
@@ -53,7 +53,7 @@ def solve(
     M, v = options.read_matrix(given, A), given.reader.vector(b, "b")
     if M.m != v.m and M.shape in ((1, v.m), (M.m, v.m)) and min(M.shape) == 1 and rows_of(A)[1]:
         M = M.T  # one flat line of entries is whichever of row and column fits b
-    _require_matching(M, v, "A")
+    options.require_matching(M, v)
     W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
     constraints = options.read_constraints(given, subject_to, M.n)
     values = options.present(A=M, b=v, W=W, ridge=penalty) | dict(zip("Cd", constraints or ()))
@@ -75,7 +75,7 @@ def project(
     given = Given(Reader(floats, symbols), again)
     v, facts = given.reader.vector(b, "b"), Facts("project", given.reader.field, {})
     A = options.read_subspace(given, facts, onto, "onto", v.m)
-    _require_matching(A, v, "onto")
+    options.require_matching(A, v, "onto")
     W = options.read_weights(given, weights, A.m)
     facts.values |= options.present(A=A, b=v, W=W)
     return Projection(given, facts)
@@ -245,12 +245,6 @@ class Projector(Result):
         from exactproj.derive.projector import narrate
 
         narrate(page)
-
-
-def _require_matching(A: Mat, b: Mat, name: str) -> None:
-    if A.m != b.m:
-        hint = "; vectors go in its columns" if A.n == b.m and name == "onto" else ""
-        raise InputError(f"{name} has {counted(A.m, 'row')} but b has {counted(b.m, 'entry', 'entries')}{hint}")
 
 
 def _subspace_at(facts: Facts, at: At) -> MatrixLike:

@@ -171,16 +171,22 @@ def _pseudoinverse(facts: Facts) -> Properties:
 
 
 def _qr(facts: Facts) -> Properties:
-    """Together: QR = A and QᴴWQ = I. Only the diagonal matrix L has square roots in it."""
-    orthogonal, T, L = map(Name, ("orthogonal_basis", "T", "lengths"))
-    yield "the rank", equal(Name("rank"), whole(facts.values["Q"].n))
-    yield "A is a combination of the orthogonal vectors", equal(orthogonal * T, A)
-    yield "the vectors are orthogonal", equal(orthogonal.H * facts.weighted(orthogonal), L * L)
-    yield "Q is the orthogonal basis, normalised", equal(Q * L, orthogonal)
-    yield "R is T, scaled", equal(R, L * T)
+    """Together: QᴴWQ = I, Q spans the columns of A, and R = QᴴWA, so QR = A. No product mixes square roots."""
+    X, L, M = map(Name, ("X", "lengths", "whole_lengths"))
+    count = facts.values["Q"].n
+    yield "the rank", equal(Name("rank"), whole(count))
+    if count < min(facts.values["A"].shape):
+        yield from (*_gram(facts), *_rank(facts))
+    yield "V lies in the column space", equal(V, A * X)
+    yield "the columns of V are orthogonal", equal(V.H * facts.weighted(V), M * M)
+    yield "Q is V, normalised", equal(Q * M, V)
+    yield "R holds the coefficients", equal(M * R, V.H * facts.weighted(A))
     yield "R is triangular with positive leading entries", Staircase(R)
-    yield "the lengths are positive", Staircase(L)
-    yield "the lengths are diagonal", Staircase(L.H)
+    if "orthogonal_basis" in facts:
+        yield "the orthogonal basis is Q, scaled", equal(Name("orthogonal_basis"), Q * L)
+    for lengths in (L, M) if "orthogonal_basis" in facts else (M,):
+        yield f"the {lengths.key} are positive", Staircase(lengths)
+        yield f"the {lengths.key} are diagonal", Staircase(lengths.H)
 
 
 def _svd(facts: Facts) -> Properties:

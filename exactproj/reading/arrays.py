@@ -11,20 +11,24 @@ from exactproj.errors import InputError
 from exactproj.exact.decimals import WORD, Decimals
 from exactproj.exact.kernel import ArrayMat, Integers
 from exactproj.exact.matrix import Mat
+from exactproj.exact.rational import RationalMat
 from exactproj.reading.literals import SMALL, small_fraction
 
 Floats = NDArray[np.float64]
 
 NO_FRACTION = 4e12  # a decimal with a smaller mantissa is not the float of any other small fraction
+MANY = 30_000  # floats, from which importing polars to print them pays
 _MULTIPLIERS = (np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F))
 
 
 def array_matrix(array: NDArray[Any], *, binary: bool) -> Mat | None:
-    """A tall array over one denominator in 64 bits, or None if it does not fit that."""
+    """A tall array, read all at once; or None if it is better read entry by entry."""
     if array.dtype.kind == "i" or (array.dtype.kind == "u" and array.itemsize < 8):
         return ArrayMat(array.astype(np.int64))
     if array.dtype == np.float64 and not binary and (scaled := short_decimals(array, NO_FRACTION)):
         return ArrayMat(scaled[0], fmpz(10) ** scaled[1])
+    if array.dtype == np.float64 and array.size >= MANY and np.isfinite(array).all():
+        return RationalMat.of(len(array), array.shape[1], from_array(array.ravel(), binary=binary).values())
     return None
 
 

@@ -15,7 +15,7 @@ from exactproj.errors import InputError, counted, located
 from exactproj.exact.batches import Batch
 from exactproj.exact.field import Scalar
 from exactproj.exact.signs import is_constant, is_real, sign
-from exactproj.reading.reader import TALL, MatrixLike, Reader, rows_of
+from exactproj.reading.reader import TALL, MatrixLike, Reader, rows_of, shape_of
 
 if TYPE_CHECKING:
     from exactproj.exact.decimals import Decimals
@@ -100,11 +100,7 @@ def _columns(value: MatrixLike, length: int | None) -> list[Any]:
         columns = [value] if value.ndim == 1 else list(value.T)
     else:
         rows, flat = rows_of(value)
-        if not rows or not rows[0]:
-            raise InputError("it is empty")
-        if len(set(map(len, rows))) > 1:
-            k = next(k for k, row in enumerate(rows) if len(row) != len(rows[0]))
-            raise InputError(f"row {k + 1} has {counted(len(rows[k]), 'entry', 'entries')}, row 1 has {len(rows[0])}")
+        shape_of(rows)
         columns = [rows[0]] if flat else list(zip(*rows))
     if len(columns) > 1 and len(columns[0]) == 1 and length != 1:
         return [[column[0] for column in columns]]

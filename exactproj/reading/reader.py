@@ -67,7 +67,7 @@ class Reader:
         By default it is a row in text, as in MATLAB, and a column in a list, as in SymPy.
         """
         with located(name):
-            if hasattr(value, "dtype") and (quick := self._from_array(value)):
+            if hasattr(value, "dtype") and (quick := self._from_array(value, flat)):
                 return quick
             rows, is_flat = rows_of(value)
             M = self._from_rows(rows, is_flat)
@@ -81,13 +81,8 @@ class Reader:
         return v if v.n == 1 else v.T
 
     def _from_rows(self, rows: Sequence[Sequence[Any]], flat: bool) -> Mat:
-        if not rows or not len(rows[0]):
-            raise InputError("it is empty")
-        m, n = len(rows), len(rows[0])
+        m, n = shape_of(rows)
         limits.require(m * n, limits.ENTRIES, "the number of entries")
-        if len(set(map(len, rows))) > 1:
-            i = next(i for i, row in enumerate(rows) if len(row) != n)
-            raise InputError(f"row {i + 1} has {counted(len(rows[i]), 'entry', 'entries')}, row 1 has {n}")
         if (m >= max(TALL, n) or flat and n >= TALL) and (tall := _tall_integers(rows)):
             return tall
         entries = list(chain.from_iterable(rows))
@@ -101,8 +96,11 @@ class Reader:
                 raise InputError(f"{place}: {error}") from None
         return build.matrix(m, n, entries)
 
-    def _from_array(self, value: Any) -> Mat | None:
-        if getattr(value, "ndim", 0) != 2 or len(value) < TALL or type(value).__name__ != "ndarray":
+    def _from_array(self, value: Any, flat: str) -> Mat | None:
+        if type(value).__name__ != "ndarray":
+            return None
+        value = value[:, None] if value.ndim == 1 and flat == "column" else value
+        if value.ndim != 2 or len(value) < TALL or not value.size:
             return None
         from exactproj.reading.arrays import array_matrix
 
@@ -184,6 +182,16 @@ def rows_of(value: MatrixLike) -> tuple[Sequence[Sequence[Any]], bool]:
     if all(row is None for row in inner):
         return [items], True
     return [[item] if row is None else row for item, row in zip(items, inner)], False
+
+
+def shape_of(rows: Sequence[Sequence[Any]]) -> tuple[int, int]:
+    if not rows or not len(rows[0]):
+        raise InputError("it is empty")
+    n = len(rows[0])
+    if len(set(map(len, rows))) > 1:
+        i = next(i for i, row in enumerate(rows) if len(row) != n)
+        raise InputError(f"row {i + 1} has {counted(len(rows[i]), 'entry', 'entries')}, row 1 has {n}")
+    return len(rows), n
 
 
 def _listed(value: Any) -> Sequence[Any] | None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from exactproj.errors import InputError, counted, located, quoted
+from exactproj.errors import InputError, located, quoted
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.problems import options
@@ -58,8 +58,8 @@ def check(
     given = Given(reader := Reader(floats, symbols), lambda at: None)
     M = options.read_matrix(given, A, flat="" if "pinv" in claimed else "column")
     v = None if b is None else reader.vector(b, "b")
-    if v is not None and v.m != M.m:
-        raise InputError(f"A has {counted(M.m, 'row')} but b has {counted(v.m, 'entry', 'entries')}")
+    if v is not None:
+        options.require_matching(M, v)
     W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
     problem = Reference(reader.field, M, v, W, penalty, options.read_constraints(given, subject_to, M.n))
     reader.bounded = False  # a claim is only multiplied, and Q has a square root for each column

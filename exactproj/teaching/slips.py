@@ -23,9 +23,13 @@ SIGNED_COLUMNS = ("Q", "U", "V")
 def hint(problem: Reference, name: str, claim: Mat, typed: list[Decimal | None]) -> str:
     """`typed` has each entry that was given as a decimal, with its trailing zeros."""
     try:
-        right = _with_signs_of(claim, problem.answer(name), name)
-    except InputError:  # a claimed SVD can be judged where ours would be past a limit
+        return _hint(problem, name, claim, typed)
+    except InputError:  # a claim can be judged where our own answer would be past a limit
         return ""
+
+
+def _hint(problem: Reference, name: str, claim: Mat, typed: list[Decimal | None]) -> str:
+    right = _with_signs_of(claim, problem.answer(name), name)
     comparable = claim.shape == right.shape and not claim.equals(right)
     if (rounding := _rounding(claim, right, typed) if comparable else "").endswith("not exact"):
         return rounding
