@@ -1,5 +1,6 @@
 """Hidden zeros, conditions and rounding."""
 
+import json
 from decimal import Context, Decimal
 
 import pytest
@@ -96,3 +97,19 @@ def test_an_irrational_close_to_a_tie_rounds_to_the_right_side():
     for sign, expected in ((1, "0.13"), (-1, "0.12")):
         x = to_number(Field(), sp.Rational(1, 8) + sign * sp.sqrt(2) / 10**80)
         assert rounded(x, 2) == Decimal(expected)
+
+
+@pytest.mark.parametrize(
+    ("A", "b", "method"),
+    [
+        ("2a -a", "0", "pinv"),  # the working needs a ≠ 0, and the answer does not
+        ("a+1 a; 1/a 1; a -1", "1 1 1", "qr"),  # a ≠ 0 must not change how a root is split
+        ("sqrt(2)+1/a 1/a-sqrt(2); a+2 2-a", "1 a", "qr"),  # a constant root collapses beside |a|
+        ("cbrt(e/a); 1", "1 1", "normal"),
+    ],
+)
+def test_every_page_of_one_result_states_its_own_conditions(A, b, method, saved):
+    result = ep.solve(A, b)
+    first, second = (result.derivation(method).json() for _ in range(2))
+    assert json.loads(first)["answer"]["conditions"] == json.loads(second)["answer"]["conditions"]
+    assert ep.verify(saved(second, "page.json")) > 0

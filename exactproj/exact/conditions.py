@@ -1,6 +1,7 @@
 """Where an answer with parameters holds, as SymPy relations in their simplest form."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import sympy as sp
 
@@ -16,7 +17,7 @@ def nonzero(x: Scalar) -> list[sp.Rel]:
     """Conditions for x ≠ 0: one for each factor of its numerator that can vanish."""
     if not isinstance(x, Number) or not x.parameters:
         return []
-    cache, key = x.field.known, ("nonzero", str(x.parts), x.field.epoch)
+    cache, key = x.field.known, ("nonzero", str(x.parts), x.field.epoch, str(x.field.assumed))
     if key not in cache:
         cache[key] = [c for f, n in factors(x)[1] if n > 0 for c in _factor_nonzero(f)]
     return list(cache[key])
@@ -45,7 +46,20 @@ def assume(field: Field, relation: sp.Rel) -> None:
     """Let a condition such as k ≥ 0 make others unnecessary."""
     facts = {sp.Gt: "positive", sp.Ge: "nonnegative", sp.Ne: "nonzero"}
     if relation.lhs.is_Symbol and relation.rhs == 0 and type(relation) in facts:
-        field.assumed.setdefault(relation.lhs, {})[facts[type(relation)]] = True
+        known = field.assumed.get(relation.lhs, {})
+        field.assumed = field.assumed | {relation.lhs: known | {facts[type(relation)]: True}}
+
+
+@contextmanager
+def assuming(field: Field, relations: Iterable[sp.Rel]) -> Iterator[None]:
+    """For one page only: the next page of the same problem must state its conditions for itself."""
+    before = field.assumed
+    for relation in relations:
+        assume(field, relation)
+    try:
+        yield
+    finally:
+        field.assumed = before
 
 
 def poles(field: Field, exprs: Iterable[sp.Expr]) -> list[sp.Rel]:

@@ -1,5 +1,7 @@
 """The sign of a constant, and what can be proved about the sign of a polynomial in parameters."""
 
+from itertools import islice
+
 import sympy as sp
 from flint import arb, ctx, fmpq_poly
 
@@ -114,12 +116,10 @@ def _by_zeros(f: Number) -> tuple[int, bool]:
     if others or symbol.is_integer or real_zeros(f) != []:
         return 0, False
     known = with_assumptions(f.field, symbol)
-    if known.is_zero is False and not (known.is_positive or known.is_negative):
-        return 0, False  # the line without 0 has two sides
-    value = next(sample_points({known}))[known]
+    points = islice(sample_points({known}), 3)  # on both sides of 0, since a ≠ 0 cuts the line in two
     with ctx.workprec(PRECISIONS[1]):
-        at = enclosure(f, {symbol: arb(value)})
-    return (at > 0) - (at < 0), True
+        values = [enclosure(f, {symbol: arb(point[known])}) for point in points]
+    return all(at > 0 for at in values) - all(at < 0 for at in values), True
 
 
 def _by_range(f: Number) -> tuple[int, bool]:

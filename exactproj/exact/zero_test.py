@@ -135,7 +135,8 @@ def _bezout_or_split(x: Number, generator: sp.Expr) -> list[Number] | None:
     if len(common) == 1:
         return cofactor
     # √(a²) is a on one side of 0 and −a on the other, so no single relation would be true.
-    if any(g.free_symbols and g.has(sp.Abs) or _has_root_of_parameter(g) for g in x.support):
+    varies = generator.free_symbols or any(c.parameters for c in common)
+    if varies and any(g.free_symbols and g.has(sp.Abs) or _has_root_of_parameter(g) for g in x.support):
         raise _undecided(x)
     g = field.adjoin(generator)
     factors = common, polynomials.divide(relation, common)[0]

@@ -82,18 +82,17 @@ def unstated_conditions(document: Document) -> list[sp.Rel]:
     facts, field = document.facts, document.facts.numbers
     if not field.parameters:
         return []
-    for condition in document.conditions:
-        conditions.assume(field, condition)
     nodes = list(walk([document.blocks, list(facts.values.values()), list(facts.ranks.values())]))
     matrices = {node for node in nodes if isinstance(node, SymbolicMat)}
     exprs = (to_expr(x) for M in matrices for x in M.entries() if not x.parts[1].is_one())
     value = Evaluator(field, facts.values)
     divisors = [value.scalar(node.bottom) for node in nodes if isinstance(node, Quotient)]
-    needed = conditions.merged([conditions.poles(field, exprs), *map(conditions.nonzero, divisors)])
-    stated = {
-        implied
-        for condition in document.conditions
-        if isinstance(condition, sp.Ne | sp.Gt | sp.Lt)
-        for implied in conditions.nonzero(to_number(field, condition.lhs - condition.rhs))
-    }
+    with conditions.assuming(field, document.conditions):
+        needed = conditions.merged([conditions.poles(field, exprs), *map(conditions.nonzero, divisors)])
+        stated = {
+            implied
+            for condition in document.conditions
+            if isinstance(condition, sp.Ne | sp.Gt | sp.Lt)
+            for implied in conditions.nonzero(to_number(field, condition.lhs - condition.rhs))
+        }
     return sorted((c for c in needed if c not in stated), key=sp.default_sort_key)

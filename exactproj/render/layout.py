@@ -1,5 +1,6 @@
 """Displays broken into lines that fit. An answer is never abridged without being listed too."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -78,8 +79,11 @@ class Layout:
             previous = shown
         return Lines(head, fill(pieces, room))
 
-    def _bare(self, link: Link, room: float) -> tuple[str, ...]:
-        return link[1].lines if isinstance(link[1], Box) else self.terms(link[1], room - 4).lines
+    def _bare(self, link: Link, room: float) -> str:
+        """What a link shows, whether its decimals are marked one by one or all at once."""
+        shown = link[1] if isinstance(link[1], Box) else self.terms(link[1], room - 4)
+        text, mark = (re.sub(r"[\s{}]", "", "".join(b.lines)) for b in (shown, self.n.roughly(row([]))))
+        return text.replace(mark, "")
 
     def _pieces(self, link: Link, width: float) -> list[Box]:
         """One link in one piece if it fits, or else in pieces that each do."""
@@ -97,15 +101,24 @@ class Layout:
                 parts = [self.n.bound(p, PRODUCT) for p in parts]
                 parts[1:] = [row([self.n.sign("×"), part]) for part in parts[1:]]
             case t.Quotient(t.Value(M) as top, bottom) if M.shape != (1, 1):
-                share = self.n.fraction(self.n.atom("1"), self._squeezed(bottom, room - 4))
-                parts = [share, row([self.n.sign("×"), self._squeezed(top, room - 4)])]
+                parts = [*self._reciprocal(bottom, room), row([self.n.sign("×"), self._squeezed(top, room - 4)])]
             case t.Sum():
                 parts = list(self.terms.summands(side, room / 2 - 4))
             case t.Formula(expr):
                 parts = list(self.terms.scalars.pieces(self.terms.names.expr(expr)))
             case _:
                 parts = [self._squeezed(side, room)]
+        if isinstance(relation, Box) and parts[0].width > room:  # a long label takes a line of its own
+            return [lead, *self._pieces(("", side), width)]
         return [row([lead, parts[0]]), *parts[1:]]
+
+    def _reciprocal(self, term: t.Term, room: float) -> list[Box]:
+        n = self.n
+        share = n.fraction(n.atom("1"), self._squeezed(term, room - 4))
+        if share.width <= room or not isinstance(term, t.Sum):
+            return [share]
+        first, *rest = self.terms.summands(term, room / 2 - 4)
+        return [row([n.atom("1"), n.sign("/"), n.sign("("), first]), *rest[:-1], row([rest[-1], n.sign(")")])]
 
     def _squeezed(self, term: t.Term, width: float) -> Box:
         for share in (1, 2, 3, 5):
@@ -132,7 +145,8 @@ class Layout:
         if M.m * M.n > (LISTED if M.n == 1 else LISTED // 10):
             return
         label = self.terms(name, self.n.line)
-        label = self.n.parens(label) if label.level < ATOM else label
+        if label.level < ATOM or isinstance(name, t.Name) and self.terms.names.has_subscript(name.key):
+            label = self.n.parens(label)
         for k, x in enumerate(M.entries()):
             index = f"{k // M.n + 1},{k % M.n + 1}" if M.n > 1 else str(k + 1)
             head = self.n.subscript(label, index) if M.m * M.n > 1 else label

@@ -63,6 +63,9 @@ class Names:
         name = n.symbol(letter.replace("_hat", ""), bold=self.bold and not index, hat="_hat" in letter and not starred)
         return n.power(name, n.sign("star")) if starred else name
 
+    def has_subscript(self, key: str) -> bool:
+        return bool(name_parts(self.letters.get(key, key).replace("_hat", ""))[1])
+
     def norm(self, inner: Box, weighted: bool) -> Box:
         plain = self.n.fenced(inner, "‖")
         return self.n.subscript(plain, "W")._replace(level=ATOM) if weighted else plain
