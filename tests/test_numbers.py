@@ -57,6 +57,7 @@ def test_what_cannot_be_decided_is_refused(left, right):
         ("a/a; 1; 1", [sp.Ne(a, 0)]),
         ("sqrt(a); 1; 1", [a >= 0]),
         ("cos(a); sin(a); 0", []),
+        ("2cos(a)^2-23; 0; 0", []),
         ("a+i; 0; 0", []),
     ],
 )
@@ -113,3 +114,9 @@ def test_every_page_of_one_result_states_its_own_conditions(A, b, method, saved)
     first, second = (result.derivation(method).json() for _ in range(2))
     assert json.loads(first)["answer"]["conditions"] == json.loads(second)["answer"]["conditions"]
     assert ep.verify(saved(second, "page.json")) > 0
+
+
+def test_a_certificate_meets_sine_and_cosine_in_the_order_that_the_solver_did(saved):
+    onto = "-1, cos(t), 2; 2, 1, 2; 2, sin(t), 1; sin(t), cos(t), 1"
+    page = ep.project("-1, sin(t), sin(t), 1", onto, weights=[1, 1, 4, 2]).derivation()
+    assert ep.verify(saved(page.json(), "page.json")) > 0

@@ -59,11 +59,18 @@ def excludes_zero(value: Ball) -> bool:
     return bool(value.is_finite() and not value.contains(0))
 
 
+def whole_power(base: Ball, exponent: int) -> Ball:
+    """FLINT's own power of a ball around 0 is not finite."""
+    if exponent > 1 and base.contains(0):
+        return whole_power(base * base, exponent // 2) * (base if exponent % 2 else 1)
+    return base if exponent == 1 else base**exponent
+
+
 def _operation(expr: sp.Basic) -> Callable[..., Ball]:
     if expr.is_Add or expr.is_Mul:
         return lambda *values: reduce(add if expr.is_Add else mul, values)
     if expr.is_Pow and expr.exp.is_Integer:
-        return lambda base, _: base ** int(expr.exp)
+        return lambda base, _: whole_power(base, int(expr.exp))
     if expr.is_Pow:
         return pow
     if isinstance(expr, sp.Abs):

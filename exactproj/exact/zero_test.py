@@ -16,7 +16,7 @@ from flint import arb, ctx, fmpq
 
 from exactproj.errors import InputError
 from exactproj.exact import polynomials
-from exactproj.exact.balls import Ball, Point, ball, excludes_zero
+from exactproj.exact.balls import Ball, Point, ball, excludes_zero, whole_power
 
 if TYPE_CHECKING:
     from exactproj.exact.field import Field, Number, Poly
@@ -85,7 +85,7 @@ def polynomial_ball(field: Field, p: Poly, values: dict[sp.Expr, Ball]) -> Ball:
         term = arb(coefficient)
         for index, value in used:
             if exponents[index]:
-                term *= value ** int(exponents[index])
+                term *= whole_power(value, int(exponents[index]))
         total += term
     return total
 

@@ -81,6 +81,8 @@ class _Decoder:
         self.conditions = [grammar.condition(text, self.names) for text in problem["answer"]["conditions"]]
         for condition in self.conditions:  # before any root is read, since signs split roots
             assume(self.field, condition)
+        for text in problem["circular"]:  # their order decides which is written in terms of the other
+            self.number(text)
         if problem["kind"] == "svd":
             self.relate_singular_values(problem["values"])
         self.facts = Facts(

@@ -59,6 +59,7 @@ def _problem(checked: Checked) -> dict[str, Any]:
         | ({"is_exact": "near_inverse" not in facts} if facts.kind == "fit" else {}),
         "starts_from": "A" if "A" in facts else "the Gram matrix",
         "symbols": {s.name: [a for a in ASSUMPTIONS if getattr(s, f"is_{a}")] for s in sorted(symbols, key=str)},
+        "circular": [source(g) for g in reversed(facts.numbers.generators) if isinstance(g, sp.sin | sp.cos)],
         "values": _encoded(facts.values),
         "formulas": _encoded(facts.formulas),
         "ranks": _encoded(facts.ranks),
