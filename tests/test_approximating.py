@@ -24,6 +24,11 @@ def test_the_exponential_by_a_line():
         ("x^2", {"degree": 1, "on": (0, "oo"), "weight": "exp(-x)"}, [-2, 4]),  # Laguerre
         ("t", {"basis": ["exp(i t)"], "on": ("-pi", "pi")}, [-sp.I]),
         ("x^2", {"degree": 1, "on": (0, "L")}, [-(sp.Symbol("L") ** 2) / 6, sp.Symbol("L")]),
+        ("sign(x)", {"basis": "fourier", "degree": 1, "on": ("-pi", "pi")}, [0, 0, 4 / pi]),
+        ("sqrt(x^2)", {"degree": 0, "on": ("-L", "L")}, [sp.Symbol("L") / 2]),
+        ("x", {"degree": 0, "on": ("a", "b")}, [sum(sp.symbols("a b")) / 2]),
+        ("x^(-2/5)", {"degree": 0, "on": (0, 1)}, [Rational(5, 3)]),
+        ("x", {"degree": 0, "on": (0, "pi"), "weight": "sin(x)"}, [pi / 2]),
     ],
 )
 def test_known_expansions(f, options, coefficients):
@@ -40,11 +45,24 @@ def test_known_expansions(f, options, coefficients):
         ("sqrt(x)", {"on": (-1, 1)}, "real"),
         ("x", {"on": (1, 0)}, "empty"),
         ("x", {"on": (-1, 1), "weight": "x"}, "positive"),
+        ("x", {"on": (0, "oo"), "weight": "exp(-x/1000)*(200-x)"}, "positive"),
+        ("x", {"on": (0, 1), "weight": "x+a"}, "for all values"),
+        ("1/(x-a)^2", {"on": (0, 1)}, "depends on its parameters"),
+        ("1/(10-x)^2", {"on": (0, "a")}, "depends on its parameters"),
+        ("sin(nx)", {"on": (0, 1)}, "nx reads as one name"),
     ],
 )
 def test_refusals_name_the_cause(f, options, cause):
     with pytest.raises(ep.InputError, match=cause):
         ep.approximate(f, **options)
+
+
+def test_conditions_on_a_whole_number_and_on_the_weight():
+    k = sp.Symbol("k", positive=True, integer=True)
+    found = ep.approximate(sp.cos(k * x), on=(0, pi), basis=[sp.cos(x)])
+    assert (found.function, found.conditions, found.subs({k: 1}).function) == (0, (sp.Ne(k, 1),), sp.cos(x))
+    assert ep.approximate(x, on=(0, pi), basis=[sp.sin(k * x)]).coefficients[0] == -2 * (-1) ** k / k
+    assert ep.approximate("x^2", on=(0, 1), weight="a").conditions == (sp.Symbol("a") > 0,)
 
 
 def test_a_wrong_integral_from_sympy_is_caught(monkeypatch):

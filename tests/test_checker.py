@@ -26,6 +26,7 @@ PAGES = {
     "pinv": lambda: ep.pinv("1 2; 2 4").derivation(),
     "qr": lambda: ep.qr("1 1; 1 0").derivation(),
     "dependent qr": lambda: ep.qr("1 2; 2 4").derivation(),
+    "fit": lambda: ep.fit([0, 1, 2], [1, 3, 2]).derivation(proofs=False),
     "svd": lambda: ep.svd("3 0; 4 5").derivation(),
 }
 
@@ -52,6 +53,12 @@ def multiplies_zero(whole, path):
     return "backward" in path or product and whole["steps"][path[1]]["items"][0]["terms"][-1] == {"is": "Zero"}
 
 
+def is_asserted(whole, path):
+    """A table of data, and a model in unknowns, are shown and claim nothing."""
+    block = whole["steps"][path[1]] if path[0] == "steps" else {}
+    return "Table" not in block.values() and not any(item["is"] == "Model" for item in block.get("items", ()))
+
+
 def resealed(whole):
     """With a right checksum, so that only the mathematics can object."""
     return json.dumps(whole | {"checksum": checksum(whole)})
@@ -63,7 +70,10 @@ def test_each_corrupted_entry_is_refused_by_the_mathematics(name, saved):
     entries = [
         (path, text)
         for path, text in leaves(whole)
-        if isinstance(text, str) and re.fullmatch(r"[-0-9/*()sqrt]*[0-9]\)*", text) and "parts" not in path[-2:]
+        if isinstance(text, str)
+        and re.fullmatch(r"[-0-9/*()sqrt]*[0-9]\)*", text)
+        and "parts" not in path[-2:]
+        and is_asserted(whole, path)
     ]
     assert len(entries) > 30
     for path, text in entries:
@@ -108,6 +118,24 @@ def test_a_wrong_enclosure_or_integral_is_refused(saved):
     for whole in (moved, with_leaf(area, ("formulas", "f", 0), "x**3")):
         with pytest.raises(ep.VerificationError, match="defining property"):
             ep.verify(saved(resealed(whole), "page.json"))
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        {"sum_y": "0", "total": "35", "r_squared": "9/10", "adjusted_r_squared": "17/20", "f_statistic": "18"},
+        {"r_squared": None},
+        {"f_statistic": None},
+    ],
+)
+def test_statistics_that_agree_with_each_other_but_not_with_the_data_are_refused(forged, saved):
+    whole = json.loads(ep.fit([1, 2, 3, 4], [1, 0, 3, 5]).derivation().json()) | {"steps": []}
+    for key, value in forged.items():
+        whole["values"][key] = [[value]]
+        whole["answer"] |= {key: value or "nan"} if key in whole["answer"] else {}
+    whole["values"] = {key: value for key, value in whole["values"].items() if value != [[None]]}
+    with pytest.raises(ep.VerificationError, match="defining property"):
+        ep.verify(saved(resealed(whole), "page.json"))
 
 
 def test_a_faulty_solver_causes_a_refusal_and_not_a_wrong_answer(monkeypatch):

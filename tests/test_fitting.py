@@ -97,6 +97,27 @@ def test_every_digit_of_an_enclosed_fit_is_right(basis):
             assert str(ours) == mpmath.nstr(theirs, 50, strip_zeros=False)
 
 
+@pytest.mark.parametrize(
+    ("xs", "offset", "basis"),
+    [(range(1, 261), 0, "1, exp(x)"), (range(1990, 2024), 0, "1, exp(-x)"), (range(1, 200), 10**400, "1, log(x)")],
+)
+def test_an_enclosed_fit_takes_the_precision_that_its_scales_need(xs, offset, basis, saved):
+    ys = [offset + k % 7 for k in xs]
+    found = ep.fit(xs, ys, basis=basis)
+    with mpmath.workdps(1000):
+        us = list(map(sp.lambdify(x, found.basis[1], "mpmath"), map(mpmath.mpf, xs)))
+        u, y = (mpmath.matrix(v) - mpmath.fsum(v) / len(v) for v in (us, ys))
+        slope = mpmath.fdot(u, y) / mpmath.fdot(u, u)
+        for ours, theirs in ((found.coefficients[1], slope), (found.sse, mpmath.norm(y - slope * u) ** 2)):
+            assert abs(mpmath.mpf(str(ours)) / theirs - 1) < 1e-48
+    assert ep.verify(saved(found.derivation().json(), "page.json")) > 0
+
+
+def test_coefficients_keep_their_numbers_on_the_short_route():
+    page = ep.fit([-1, 0, 1], [1, 2, 6]).derivation().text()
+    assert "y ≈ β₀ + β₁x" in page and "β̂₁ = a₁ᵀy/(a₁ᵀa₁) = 5/2" in page
+
+
 def test_small_fits_keep_their_closed_form():
     assert list(ep.fit([0, 1, 2], [1, 2, 4], response="log(y)").coefficients) == [0, sp.log(2)]
     assert list(ep.fit([-1, 0, 1], [0, 1, 4], basis="x, 2^x").coefficients) == [Rational(10, 11), Rational(16, 11)]

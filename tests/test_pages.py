@@ -128,6 +128,8 @@ def test_style():
     page = ep.solve(*LINE).derivation(style=style)
     assert "A′(b - Ax*) = 0" in page.text() and "r = b - b̂" in page.text()
     assert "pmatrix" in page.latex() and "bmatrix" not in page.latex()
+    with pytest.raises(ep.InputError, match="names something else"):
+        ep.solve(*LINE).derivation(style=ep.Style(error="b")).text()
 
 
 def test_the_adjoint_is_shown_only_when_it_matters():

@@ -66,6 +66,7 @@ def test_a_determinant_that_the_working_prime_divides():
     [
         "x - 2y - z = 0",
         "x = 2y + z",
+        "span{(2, 1, 0), (1, 0, 1), (3, 1, 1)}",
         "x1 - 2x2 - x3 = 0",
         ["x-2y-z=0", "2x-4y=2z"],
         [Matrix([2, 1, 0]), Matrix([1, 0, 1])],
@@ -77,11 +78,23 @@ def test_a_subspace_by_equations_or_by_a_basis(onto):
 
 @pytest.mark.parametrize(
     ("onto", "cause"),
-    [("x + y = 1", "origin"), ("x y = 0", "linear"), ("p + q = 0", "coordinates"), ("x4 = 0", "3 entries")],
+    [
+        ("x + y = 1", "origin"),
+        ("x y = 0", "linear"),
+        ("p + q = 0", "coordinates"),
+        ("x4 = 0", "3 entries"),
+        ("x + ay = 0", "ay reads as one name"),
+        ("(1,0,0), (1,1,0), (2,1,0)", "vectors or rows"),
+    ],
 )
 def test_equations_that_give_no_subspace(onto, cause):
     with pytest.raises(ep.InputError, match=cause):
         ep.project([1, 1, 1], onto=onto)
+
+
+def test_a_coordinate_that_cancels_is_still_a_coordinate():
+    assert ep.projector("x + y + 0z = 0").P.shape == (3, 3)
+    assert sp.eye(3) == ep.projector("a*x + a*z = 0").subs({"a": 0}).P
 
 
 def test_a_weighted_projector_is_idempotent_and_not_symmetric():

@@ -41,6 +41,7 @@ SAME = {
     "swapped": "y,x\n2.5,1\n-1.25,2\n1004.125,3\n7,5\n",
     "notes": 'note,x,y\n"a, b",1,2.5\n"two\nlines",2,-1.25\n,3,1004.125\nz,5,7\n',
     "missing": CLEAN + "6,NA\n,3\n#N/A,1\n7,\n",
+    "markdown": "| x | y |\n|---|--:|\n" + "".join(f"| {x} | {y} |\n" for x, y in zip(XS, YS)),
     "labelled header": "About\nthis 1 set\nData:  y  x\n 2.5 1\n -1.25 2\n 1004.125 3\n 7 5\n",
 }
 
@@ -50,6 +51,28 @@ def test_the_same_table_saved_another_way(name, saved):
     path = saved(SAME[name])
     assert ep.fit("x", "y", data=path).coefficients == EXPECTED
     assert ep.fit(data=path).coefficients == EXPECTED
+
+
+def test_a_row_of_units(saved):
+    assert ep.fit("x", "y", data=saved(CLEAN.replace("y\n", "y\nkN,mm\n"))).coefficients == EXPECTED
+    assert ep.fit("x", "y", data=saved(CLEAN.replace("y\n", "y\nNA,NA\n"))).rows_left_out == 1
+
+
+@pytest.mark.parametrize(("labels", "cause"), [("a b c Total", "line 5.*total"), ("a #2 c d", "line 3.*comment")])
+def test_a_row_that_may_not_be_data(labels, cause, saved):
+    rows = "".join(f"{label},{x},{y}\n" for label, x, y in zip(labels.split(), XS, YS))
+    with pytest.raises(ep.InputError, match=cause):
+        ep.fit("x", "y", data=saved("id,x,y\n" + rows))
+
+
+def test_the_decimal_mark_of_text_leaves_a_spreadsheets_numbers_alone(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        book.add_worksheet().write_column("A1", ["y", 1.125, "2,125", 3.125])
+    assert list(ep.fit(data=tmp_path / "t.xlsx", decimal=",").coefficients) == [sp.Rational(9, 8), 1]
+
+
+def test_months_are_dates_and_not_fractions(saved):
+    assert ep.fit(data=saved("month,y\n12/2023,0\n1/2024,31\n")).coefficients[1] == 1
 
 
 def test_no_header(saved):
@@ -130,6 +153,8 @@ def test_a_hint_settles_what_is_ambiguous(saved):
         (CLEAN + '6,"7\n8,9\n', "line 6.*quotation"),
         ("x\ty\n1\t1,250\n2\t3\n", "thousands"),
         ("x;y\n1;1,5\n2;1.250\n", "thousands"),
+        ("x;y\n1;1.200\n2;950\n", "thousands"),
+        ("x,y\n11/23,1\n12/23,2\n", "fractions or dates"),
         ("y\n1,5\n2,5\n", "decimal marks"),
         ("d,y\n01/02/2024,1\n01/03/2024,2\n", "ambiguous date"),
         ("d,y\n2024-01-01,1\n2024-02-30,2\n", "line 3.*date"),

@@ -45,6 +45,8 @@ def test_any_valid_answer_passes():
     assert ep.check("3 1; 4 2", Q="-3/5 4/5; -4/5 -3/5", R="-5 -11/5; 0 -2/5").correct
     assert ep.check("2 0; 0 2", U="0 1; -1 0", S="2 2", V="0 1; -1 0").correct
     assert ep.check("1 1 1", null_basis=[[1, -1, 0], [1, 1, -2]], pinv="1/3; 1/3; 1/3").correct
+    assert ep.check("3 4", U="1", S="5", V="3/5; 4/5").correct and ep.check("1 1", "2", x_hat="1 1").correct
+    assert ep.check("x + y + z = 0", "3 -1 2", projection="1/3 (5, -7, 2)").correct
 
 
 @pytest.mark.parametrize(

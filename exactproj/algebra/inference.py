@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from flint import arb, ctx, fmpq
 
-from exactproj.algebra.distributions import NEGLIGIBLE, f_tail, t_critical
-from exactproj.exact.enclosed import BITS
+from exactproj.algebra.distributions import BITS, NEGLIGIBLE, f_tail, t_critical
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.zero_test import as_ball
 

@@ -5,50 +5,40 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import pairwise
 
 import sympy as sp
 from sympy.simplify.fu import TR8
 
 from exactproj import limits
+from exactproj.algebra.intervals import Interval, is_regular
 from exactproj.errors import InputError
-from exactproj.exact.quadrature import pieces
+
+ADVICE = "give numbers, or a Symbol with positive=True"
 
 
 class NoClosedForm(InputError):
     pass
 
 
-def integral(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
-    name = f"the integral of {f} from {lower} to {upper}"
-    symbols = f.free_symbols | lower.free_symbols | upper.free_symbols | {x}
-    real = {s: sp.Dummy(s.name, **s.assumptions0 | {"real": True}) for s in symbols}
-    t, total = real[x], sp.S.Zero
-    with _deadline(name):
-        for a, b in pairwise(end.xreplace(real) for end in pieces(f, x, lower, upper)):
-            total += _smooth_integral(_branch(f.xreplace(real), t, _inside(a, b)), t, a, b)
-    if total.has(sp.oo, -sp.oo, sp.zoo, sp.nan, sp.AccumBounds):
+def integral(f: sp.Expr, on: Interval) -> tuple[sp.Expr, list[sp.Expr]]:
+    """Its value, and the expressions in the parameters that must not vanish."""
+    name, real = f"the integral of {f} from {on.lower} to {on.upper}", on.real(f)
+    t, total = real[on.x], sp.S.Zero
+    with deadline(name):
+        for branch, a, b in on.branches(f, real):
+            if not is_regular(branch, t, a, b):
+                raise InputError(f"whether {name} exists depends on its parameters: {ADVICE}")
+            total += _smooth_integral(branch, t, a, b)
+    infinite = total.has(sp.oo, -sp.oo, sp.zoo, sp.nan, sp.AccumBounds)
+    if total.has(sp.Piecewise) or (infinite and len(real) > 1):
+        raise InputError(f"{name} diverges, or depends on the signs of its parameters: {ADVICE}")
+    if infinite:
         raise InputError(f"{name} diverges")
-    if total.has(sp.Piecewise):
-        raise InputError(f"{name} depends on the signs of its parameters: use a Symbol with positive=True")
     if total.has(sp.Integral, sp.Limit, sp.hyper, sp.meijerg):
         raise NoClosedForm(f"{name} has no closed form that SymPy can find")
-    return total.xreplace({dummy: symbol for symbol, dummy in real.items()})
-
-
-def _inside(a: sp.Expr, b: sp.Expr) -> sp.Expr:
-    if a.is_infinite or b.is_infinite:
-        return b - 1 if not b.is_infinite else a + 1 if not a.is_infinite else sp.S.Zero
-    return (a + b) / 2
-
-
-def _branch(f: sp.Expr, t: sp.Symbol, point: sp.Expr) -> sp.Expr:
-    """The formula that f has around `point`."""
-    f = f.replace(lambda e: e.is_Relational, lambda e: e.subs(t, point))
-    return f.replace(
-        lambda e: isinstance(e, sp.Abs) and e.has(t) and e.args[0].subs(t, point).is_comparable,
-        lambda e: e.args[0] * sp.sign(e.args[0].subs(t, point)),
-    )
+    given = {dummy: symbol for symbol, dummy in real.items()}
+    divisors = [p.base.xreplace(given) for p in total.atoms(sp.Pow) if p.exp.is_negative and p.base.free_symbols]
+    return total.xreplace(given), sorted(divisors, key=sp.default_sort_key)
 
 
 def _smooth_integral(f: sp.Expr, t: sp.Symbol, a: sp.Expr, b: sp.Expr) -> sp.Expr:
@@ -86,7 +76,7 @@ def _is_generic(condition: sp.Basic) -> bool:
 
 
 @contextmanager
-def _deadline(name: str) -> Iterator[None]:
+def deadline(name: str) -> Iterator[None]:
     """SymPy's search has no bound of its own. Only the main thread on POSIX can be interrupted."""
     if not hasattr(signal, "SIGVTALRM") or threading.current_thread() is not threading.main_thread():
         yield

@@ -8,7 +8,7 @@ from exactproj import __version__
 
 FORMATS = ("text", "latex", "markdown", "html", "json")
 LINE = '"1 1; 1 2; 1 3"'
-CLAIMS = "x-hat projection error P pinv Q R U S V singular-values null-basis sse distance rank".split()
+CLAIMS = "x-hat projection error P pinv Q R U S V singular-values null-basis orthogonal-basis sse distance rank".split()
 COMMANDS = {
     "solve": ("the least-squares solution of Ax = b", f'{LINE} "2 2 4"'),
     "project": ("the projection of b onto a subspace", '"1 1 1" --onto "x - 2y - z = 0"'),

@@ -57,14 +57,14 @@ def narrate(page: Page, method: str, story: Story) -> None:
             page.show(decimal)
     if page.detail != "answer":
         _residuals(page)
-    if "total" in page:
+    if page.proofs and not page.facts.numbers.parameters:
         page.heading("Summary")
         table(page, story.inference, story.names)
 
 
 def summary(page: Page, story: Story) -> None:
     _model(page, story, data=False)
-    if "total" in page:
+    if "total" in page and not page.facts.numbers.parameters:
         table(page, story.inference, story.names)
     else:
         page.show(function(page))
@@ -82,12 +82,12 @@ def axis_labels(
 
 
 def _coefficient(page: Page, j: int) -> Term:
-    return unknown(f"beta_{j + (page.facts.formulas['basis'][0] != 1)}")
+    return unknown(f"beta_{j + page.facts.first_index}")
 
 
 def _model(page: Page, story: Story, *, data: bool) -> None:
     formulas, count = page.facts.formulas, int(page["rows_used"][0, 0])
-    page.say(f"Fit to {counted(count, 'point')} the model")
+    page.say(f"Fit to {counted(count, 'point')}, by least squares, the model")
     coefficients = tuple(_coefficient(page, j) for j in range(len(formulas["basis"])))
     page.show(Model(coefficients, tuple(map(Formula, formulas["basis"])), Formula(*formulas["response"])))
     clauses, parts = [], list[str | Term]()

@@ -103,7 +103,10 @@ def form(page: Page, *, inverted: bool, final: bool = False) -> str:
     if page[M.key].n == 1:
         page.say("For a single column, {} is a number:", gram)
         formula = (M * left) / gram
-        chain = page.stated(P, formula, page.written(M * left, "plain") / page.written(gram))
+        outer, unit = page.written(M * left, "plain"), not page.value.scalar(gram) - 1
+        if unit:
+            page.show(page.stated(gram))
+        chain = page.stated(P, formula, outer if unit else outer / page.written(gram))
     else:
         inverse = invert(page, gram) if final or (page.detail == "full" and not inverted) else page.inverse(gram)
         chain = page.worked(P, M * inverse * left)

@@ -171,11 +171,11 @@ def _dot_products(page: Page) -> None:
         page.show(page.worked(top), page.worked(bottom))
         page.show(equal(x, top / bottom, page.written(top) / page.written(bottom)))
         return
-    columns = [page.let(f"a_{j + 1}", column) for j, column in enumerate(page["A"].columns())]
+    columns = [page.let(f"a_{j}", column) for j, column in enumerate(page["A"].columns(), page.facts.first_index)]
     page.because(equal(A, Blocks((tuple(columns),))))
     page.say("The columns {} of {A} are orthogonal, so the normal equations separate:", unknown("a_j"))
     page.show(page.stated(A.H * weighted(A), "plain"))
-    entries = [page.let(f"x_hat_{j + 1}", page["x_hat"].take([j])) for j in range(n)]
+    entries = [page.let(f"x_hat_{j + page.facts.first_index}", page["x_hat"].take([j])) for j in range(n)]
     page.because(equal(x, Blocks(tuple((entry,) for entry in entries))))
     for a, entry in zip(columns, entries):
         top, bottom = a.H * weighted(b), a.H * weighted(a)

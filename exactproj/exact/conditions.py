@@ -93,8 +93,8 @@ def domain(field: Field, exprs: Iterable[sp.Expr]) -> list[sp.Rel]:
 def merged(groups: Iterable[Iterable[sp.Rel]]) -> list[sp.Rel]:
     """Each condition once, without those that a strict inequality already says."""
     unique = list(dict.fromkeys(c for group in groups for c in group))
-    strict = {c.args for c in unique if isinstance(c, sp.Gt | sp.Lt)}
-    return [c for c in unique if isinstance(c, sp.Gt | sp.Lt) or c.args not in strict]
+    strict = {frozenset(c.args) for c in unique if isinstance(c, sp.Gt | sp.Lt)}
+    return [c for c in unique if isinstance(c, sp.Gt | sp.Lt) or frozenset(c.args) not in strict]
 
 
 def exceptions(field: Field, conditions: Iterable[sp.Rel]) -> list[sp.Expr]:

@@ -130,7 +130,8 @@ def _is_nested_root(radicand: sp.Expr) -> bool:
 
 
 def _exponential(field: Field, base: sp.Expr, exponent: sp.Expr) -> Scalar:
-    if not base.free_symbols and not (is_real(b := to_number(field, base)) and sign(b) > 0):
+    alternating = base == -1 and exponent.is_integer
+    if not base.free_symbols and not alternating and not (is_real(b := to_number(field, base)) and sign(b) > 0):
         raise InputError(f"the base of ({base})^({exponent}) must be positive")
     result: Scalar = fmpq(1)
     for term in sp.Add.make_args(sp.expand_mul(exponent)):

@@ -11,7 +11,8 @@ from exactproj.exact.matrix import Entry, Mat, Minor
 from exactproj.exact.rounding import rounded
 from exactproj.exact.zero_test import as_ball
 
-BITS = 1024  # the working precision of every operation on these matrices
+PRECISIONS = (384, 1024, 4096, 16384)  # bits at which data is summed, until the answer is sharp
+GUARD = 640  # bits beyond those, for the work on the sums
 DIGITS = 50  # proved, in the decimals that stand for a ball
 
 
@@ -48,6 +49,11 @@ class BallMat(Mat):
 
     def _solve(self, right: BallMat) -> Mat:
         return BallMat(self.balls.solve(right.balls))
+
+
+def working_bits(*matrices: Mat | None) -> int:
+    balls = (x for M in matrices if isinstance(M, BallMat) for x in M.entries())
+    return max([PRECISIONS[0], *(x.bits() for x in balls)]) + GUARD
 
 
 def decimal_expr(x: arb) -> sp.Float:

@@ -5,33 +5,41 @@ from itertools import pairwise
 
 import mpmath
 import sympy as sp
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from exactproj.errors import InputError
 from exactproj.exact.balls import Ball, Point, ball, evaluator
+from exactproj.exact.expressions import rational_expr
 from exactproj.exact.zero_test import sample_points
 
 DIGITS = 30
+ATTEMPTS = ((1, DIGITS), (16, DIGITS), (128, DIGITS), (1, 150))  # more parts for waves, more digits for a steep end
 TOLERANCE = 1e-12  # relative to ∫|f|; a singular end leaves about half of the digits
 
 
 def pieces(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[sp.Expr]:
     """The ends of the interval and, between them, each point where f may change its formula."""
+    real = sp.Dummy(real=True)  # so that √(x²) shows its corner
+    f = f.xreplace({x: real})
     switches = {a.args[0] for a in f.atoms(sp.Abs)} | {r.lhs - r.rhs for r in f.atoms(sp.Rel)}
-    points = set()
-    for switch in switches:
-        if x not in switch.free_symbols:
-            continue
-        zeros = sp.solveset(switch, x, sp.Interval.open(lower, upper))
-        if not (zeros.is_empty or zeros.is_FiniteSet and not zeros.free_symbols):
-            raise InputError(f"cannot list the points where {switch} changes sign")
-        points |= set(zeros)
-    return [lower, *sorted(points, key=lambda point: point.evalf(DIGITS)), upper]
+    points = {point for switch in switches if switch.has(real) for point in zeros(switch, real, lower, upper)}
+    try:
+        return [lower, *sorted(points), upper]
+    except TypeError:
+        raise InputError("the order of the points where the formula changes depends on the parameters") from None
+
+
+def zeros(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[sp.Expr]:
+    found = sp.solveset(f, x, sp.Interval.open(lower, upper))
+    if not (found.is_empty or found.is_FiniteSet):
+        plain = f.xreplace({s: sp.Symbol("x" if s == x else s.name) for s in f.free_symbols})
+        raise InputError(f"cannot list the points where {plain} changes sign")
+    return list(found)
 
 
 def sample_values(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[Ball]:
     """f at points spread over the interval, at a sample value of any parameters."""
-    sample = next(sample_points(f.free_symbols | lower.free_symbols | upper.free_symbols))
+    sample = _sample(x, lower, upper, f)
     shares = [arb(k + 0.4142) / 101 for k in range(101)]
     with ctx.workprec(8 * DIGITS):
         point = {symbol: arb(number) for symbol, number in sample.items()}
@@ -48,16 +56,26 @@ def sample_values(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> l
 @lru_cache(maxsize=4096)
 def confirms(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr, value: sp.Expr) -> bool:
     """Whether quadrature of f agrees with `value`, at a sample value of any parameters."""
-    ends = pieces(f, x, lower, upper)
-    symbols = set().union(*(e.free_symbols for e in (f, lower, upper, value))) - {x}
-    sample = next(sample_points(symbols))
-    with ctx.workprec(2048):  # closed forms can cancel heavily
+    sample = _sample(x, lower, upper, f, value)
+    exact = {symbol: rational_expr(number) for symbol, number in sample.items()}
+    ends = pieces(f.xreplace(exact), x, lower.xreplace(exact), upper.xreplace(exact))
+    with ctx.workprec(2048), mpmath.workdps(DIGITS):  # closed forms can cancel heavily
         point = {symbol: arb(number) for symbol, number in sample.items()}
-        with mpmath.workdps(DIGITS):
-            claimed = _to_mpmath(ball(value, point))
-    with ctx.workprec(8 * DIGITS), mpmath.workdps(DIGITS):
-        limits = [e if e.is_infinite else _to_mpmath(ball(e, point)) for e in ends]
-        return any(_agrees(f, x, point, limits, parts, claimed) for parts in (1, 16, 128))
+        claimed = _to_mpmath(ball(value, point))
+    for parts, digits in ATTEMPTS:
+        with ctx.workprec(8 * digits), mpmath.workdps(digits):
+            limits = [e if e.is_infinite else _to_mpmath(ball(e)) for e in ends]
+            if _agrees(f, x, point, limits, parts, claimed):
+                return True
+    return False
+
+
+def _sample(x: sp.Symbol, lower: sp.Expr, upper: sp.Expr, *more: sp.Expr) -> dict[sp.Symbol, fmpq]:
+    """Values of the parameters; if possible, such that the interval is not empty."""
+    samples = list(sample_points(sp.Tuple(lower, upper, *more).free_symbols - {x}))
+    if lower.is_infinite or upper.is_infinite:
+        return samples[0]
+    return next((s for s in samples if ball(upper - lower, {k: arb(v) for k, v in s.items()}) > 0), samples[0])
 
 
 def _agrees(f: sp.Expr, x: sp.Symbol, point: Point, ends: list[sp.Expr], parts: int, claimed: mpmath.mpf) -> bool:

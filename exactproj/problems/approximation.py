@@ -9,7 +9,8 @@ import sympy as sp
 
 from exactproj import limits
 from exactproj.algebra.gram import Gram
-from exactproj.algebra.integrals import NoClosedForm, integral
+from exactproj.algebra.integrals import NoClosedForm, deadline, integral
+from exactproj.algebra.intervals import Interval
 from exactproj.algebra.least_squares import minimise
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError, located
@@ -70,7 +71,9 @@ def approximate(
         count = read_degree(1 if degree is None else degree)
         functions = FAMILIES[family](count, x, *ends)
     limits.require(len(functions), limits.FUNCTION_BASIS, "basis: the number of functions")
-    _require_real(x, ends, density, {"f": target, **{f"basis: {u}": u for u in functions}})
+    _require_real(x, ends, {"f": target, **{f"basis: {u}": u for u in functions}, "weight": density})
+    with located("weight"), deadline(f"the sign of {density}"):
+        _require_positive(given, density, Interval(x, *ends, reader.field.assumed))
     reader.names.met.pop(x.name, None)
     formulas = {"f": (target,), "weight": (density,), "variable": (x,), "interval": ends, "basis": tuple(functions)}
     return Approximation(given, Facts("approximate", reader.field, {}, formulas=formulas))
@@ -107,14 +110,16 @@ class Approximation(Minimum):
         return super().sse
 
     def _products(self, rows: Sequence[sp.Expr], columns: Sequence[sp.Expr]) -> Mat:
-        formulas, entries = self._facts.formulas, []
+        formulas, numbers, entries = self._facts.formulas, self._facts.numbers, []
         (x,), (weight,), ends = formulas["variable"], formulas["weight"], formulas["interval"]
+        on = Interval(x, ends[0], ends[1], numbers.assumed)
         for integrand in (conjugated(u) * v * weight for u in rows for v in columns):
-            value, name = integral(integrand, x, *ends), f"the integral of {integrand}"
+            (value, divisors), name = integral(integrand, on), f"the integral of {integrand}"
             with located(name):
-                entries.append(to_number(self._facts.numbers, value))
+                entries.append(to_number(numbers, value))
+                self._given.divisors += [to_number(numbers, divisor) for divisor in divisors]
             if not confirms(integrand, x, *ends, value):
-                raise InputError(f"{name} may diverge: quadrature does not confirm SymPy's {value}")
+                raise NoClosedForm(f"{name} may diverge: quadrature does not confirm SymPy's {value}")
             self._given.reader.typed.append(value)  # its denominators are conditions too
         return build.matrix(len(rows), len(columns), entries)
 
@@ -152,28 +157,32 @@ def _interval(given: Given, on: MatrixLike) -> tuple[sp.Expr, sp.Expr]:
     infinite = {float("inf"): sp.oo, -float("inf"): -sp.oo}
     lower, upper = (given.reader.expression(infinite.get(e, e) if isinstance(e, float) else e) for e in entries)
     width = upper - lower
-    needed = (
-        []
-        if width is sp.oo
-        else None
-        if not width.is_finite and width.is_number
-        else conditions.positive(given.reader.scalar(width))
-    )
+    needed: list[sp.Rel] | None = [] if sp.oo in sp.Add.make_args(width) else None
+    if not width.has(sp.oo, -sp.oo, sp.nan):
+        needed = conditions.positive(given.reader.scalar(width))
     if needed is None:
         raise InputError(f"the interval from {lower} to {upper} is empty: its ends must be real and ascend")
     given.conditions += needed
     return lower, upper
 
 
-def _require_real(x: sp.Symbol, ends: tuple[sp.Expr, sp.Expr], weight: sp.Expr, functions: dict[str, sp.Expr]) -> None:
+def _require_real(x: sp.Symbol, ends: tuple[sp.Expr, sp.Expr], functions: dict[str, sp.Expr]) -> None:
     """A root or logarithm of a negative number would be conjugated wrongly."""
-    for name, function in {**functions, "weight": weight}.items():
+    for name, function in functions.items():
         with located(name):
-            values = sample_values(function, x, *ends)
-            if not all(value.is_finite() for value in values):
+            if not all(value.is_finite() for value in sample_values(function, x, *ends)):
                 raise InputError(f"{function} is not defined and real on the whole interval")
-    if weight.has(sp.I) or any(value < 0 for value in values) or all(value.is_zero() for value in values):
-        raise InputError(f"weight: {weight} must be positive on the interval")
+
+
+def _require_positive(given: Given, weight: sp.Expr, on: Interval) -> None:
+    scale, shape = weight.as_independent(on.x, as_Add=False)
+    if scale.is_negative:
+        scale, shape = -scale, -shape
+    needed = conditions.positive(given.reader.scalar(scale))
+    if needed is None or shape.has(sp.I) or not on.is_never_negative(shape):
+        advice = " for all values of its parameters" if weight.free_symbols - {on.x} else ""
+        raise InputError(f"{weight} must be positive on the interval{advice}")
+    given.conditions += needed
 
 
 def _legendre(degree: int, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[sp.Expr]:

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from flint import arb, arb_mat, ctx
+from flint import ctx
 
+from exactproj.algebra.enclosure import sharp_minimiser
 from exactproj.algebra.gram import Gram
-from exactproj.algebra.least_squares import minimise, with_ridge
-from exactproj.algebra.rank import inverse
+from exactproj.algebra.least_squares import minimise
 from exactproj.errors import InputError
 from exactproj.exact import conditions
-from exactproj.exact.enclosed import BITS, DIGITS, BallMat
-from exactproj.exact.matrix import Mat
+from exactproj.exact.enclosed import PRECISIONS, working_bits
 from exactproj.exact.tidy import to_expr
 from exactproj.problems import gathering, options
 from exactproj.problems.fitted import Fit
@@ -23,6 +21,8 @@ from exactproj.problems.result import At, Given
 from exactproj.proof.definitions import Facts
 from exactproj.reading.datasets import Dataset, from_values
 from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
+
+EFFORT = 10**8  # rows times bits, past which the data is not summed again more precisely
 
 
 def fit(
@@ -104,34 +104,19 @@ def linfit(x: MatrixLike, y: MatrixLike = None, **more: Any) -> Fit:
 def _enclosed(given: Given, facts: Facts, model: Model, dataset: Dataset) -> Fit:
     if given.reader.field.parameters:
         raise InputError("a fit with parameters needs a closed form, and this one has too many values for that")
-    n, ridge = len(model.basis), facts.values.get("ridge")
-    for bits in (384, BITS):
+    n = len(model.basis)
+    for bits in PRECISIONS:
         gathered = gathering.in_balls(model, dataset, bits)
-        with ctx.workprec(BITS):
-            gram = Gram.split(gathered.gram.take(range(n + 1), range(n + 1)))
-            try:
-                found = minimise(gram, ridge)
-                near_inverse = inverse(with_ridge(gram.G, ridge))
-            except ZeroDivisionError:
-                continue
-            if bits == BITS or _is_sharp(found.x):
-                assert isinstance(near_inverse, BallMat)
-                facts.values["near_inverse"] = BallMat(near_inverse.balls.mid())
-                return Fit(given, facts, gram, replace(found, x=_widened(found.x)), model, dataset, gathered)
+        whole = gathered.gram
+        gram = Gram.split(whole.take(range(n + 1), range(n + 1)))
+        with ctx.workprec(working_bits(gram.G, gram.c, gram.s)):
+            sharp = sharp_minimiser(gram, facts.values.get("ridge"), whole[n + 1, n + 1], whole[n + 1, n])
+        if sharp:
+            found, facts.values["near_inverse"] = sharp
+            return Fit(given, facts, gram, found, model, dataset, gathered)
+        if bits >= PRECISIONS[1] and bits * gathered.count > EFFORT:
+            break
     raise InputError(
-        f"the {n} functions of the basis seem dependent on these {gathered.count:,} points, and with "
-        "values that are not exact their rank cannot be decided: drop one"
+        f"on these {gathered.count:,} points, {bits:,} bits do not settle the fit. The {n} functions of the basis "
+        "may be dependent, which values that are not exact cannot show: drop one, or rescale the data"
     )
-
-
-def _is_sharp(x: Mat) -> bool:
-    scale = max(abs(entry.mid()) for entry in x.entries())
-    return all(
-        entry.rad() * 10 ** (DIGITS + 20) <= (scale if entry.contains(0) else abs(entry.mid())) for entry in x.entries()
-    )
-
-
-def _widened(x: Mat) -> Mat:
-    """With room for the checker's own rounding."""
-    slack = max(entry.rad() + abs(entry.mid()) * arb(2) ** (24 - BITS) for entry in x.entries()) + arb(2) ** (-2 * BITS)
-    return BallMat(arb_mat(x.m, 1, [arb(entry.mid(), 1024 * slack) for entry in x.entries()]))

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from exactproj.algebra import statistics
 from exactproj.algebra.gram import Gram
@@ -18,7 +18,7 @@ from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError, VerificationError, located
 from exactproj.exact import build
 from exactproj.exact.batches import Row
-from exactproj.exact.enclosed import BITS, decimal_expr
+from exactproj.exact.enclosed import decimal_expr
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.derivation import Derivation
@@ -137,7 +137,7 @@ class Fit(Minimum):
         assert self._gram is not None
         whole, n = self._gathered.gram, len(self.basis)
         sums = (whole[n + 1, n + 1], whole[n + 1, n]) if self._model.has_intercept else None
-        with ctx.workprec(BITS):
+        with self._facts.precision():
             found = statistics.goodness(
                 self._facts.numbers,
                 self._gram,
@@ -154,7 +154,7 @@ class Fit(Minimum):
     def _errors(self) -> None:
         _ = self._goodness
         if "variance" in self._facts:
-            with ctx.workprec(BITS):
+            with self._facts.precision():
                 K, variance = statistics.covariance(self._found), self._facts.values["variance"][0, 0]
                 found = statistics.errors(self._facts.numbers, self._found, K, self._null_basis, variance)
                 self._confirm(covariance=K, **{key: build.scalar(value) for key, value in found.items()})
@@ -164,7 +164,7 @@ class Fit(Minimum):
         rows = self._gathered.first
         if self.rows_used > SHORT:
             rows = [row for batch in self._data.batches() for row in batch.rows()]
-        with ctx.workprec(BITS):
+        with self._facts.precision():
             Z, n = self._design(rows), len(self.basis)
             p = Z.take(None, range(n)) @ self._found.x
             e = Z.column(n) - p
@@ -214,13 +214,13 @@ class Fit(Minimum):
             return combination(list(self.coefficients), tuple(terms))
         from exactproj.exact.balls import ball
 
-        with ctx.workprec(BITS):
+        with self._facts.precision():
             return decimal_expr(sum(c * ball(term) for c, term in zip(self._found.x.entries(), terms)))
 
     def _story(self, level: fmpq = fmpq(95, 100)) -> steps.Story:  # noqa: B008
         gathered, numbers = self._gathered, self._facts.numbers
         shown = gathered.first if gathered.count <= SHORT else [*gathered.first[:6], gathered.last]
-        with ctx.workprec(BITS):
+        with self._facts.precision():
             design, k = self._design(shown), self._data.predictors
         points = build.matrix(len(shown), k + 1, [value for row in shown for value in row[: k + 1]])
         inference = None if numbers.parameters or sp.I in numbers.generators else self._inference(level)
@@ -235,7 +235,7 @@ class Fit(Minimum):
             _ = self._residuals
 
     def _narrate(self, page: Page, method: str) -> None:
-        with ctx.workprec(BITS):
+        with self._facts.precision():
             steps.narrate(page, method, self._story())
 
     def _glimpse(self, page: Page) -> None:

@@ -3,12 +3,10 @@
 from functools import cached_property
 
 import sympy as sp
-from flint import ctx
 
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser, sum_of_squares
 from exactproj.algebra.rank import RankFactors
-from exactproj.exact.enclosed import BITS
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat
 from exactproj.problems.options import present
@@ -50,7 +48,7 @@ class Minimum(Result):
     @cached_property
     def _sse(self) -> Mat:
         assert self._gram is not None
-        with ctx.workprec(BITS):
+        with self._facts.precision():
             self._confirm(sse=(sse := sum_of_squares(self._gram, self._found.x)))
         return sse
 

@@ -22,7 +22,7 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.exact.zero_test import as_ball
 from exactproj.reading.datasets import Dataset
-from exactproj.reading.functions import read_degree, read_functions
+from exactproj.reading.functions import RUN_TOGETHER, read_degree, read_functions
 from exactproj.reading.operations import substituted
 from exactproj.reading.reader import Reader
 
@@ -110,6 +110,8 @@ def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept
         names = columns
     own.names.symbols |= {name: sp.Symbol(name) for name in columns if name in ("e", "E", "i", "I")}
     functions = [] if basis is None else read_functions(own, basis)
+    if not columns:
+        own.names.require_no_product(RUN_TOGETHER)
     with located("response"):
         formula = own.expression(response)
         if {s.name for s in formula.free_symbols} != {"y"}:

@@ -12,8 +12,9 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.result import Given
 from exactproj.proof.definitions import Facts
+from exactproj.reading import pasted
 from exactproj.reading.equations import are_equations, read_equations
-from exactproj.reading.reader import MatrixLike, NumberLike
+from exactproj.reading.reader import MatrixLike, NumberLike, rows_of
 
 
 def read_matrix(given: Given, value: MatrixLike, name: str = "A", flat: str = "") -> Mat:
@@ -22,14 +23,22 @@ def read_matrix(given: Given, value: MatrixLike, name: str = "A", flat: str = ""
     return A
 
 
-def require_matching(A: Mat, b: Mat, name: str = "A") -> None:
+def matched(A: Mat, b: Mat, typed: MatrixLike, name: str = "A") -> Mat:
+    """A, with as many rows as b. One flat line of entries is whichever of row and column fits."""
+    if A.m != b.m == A.n and min(A.shape) == 1 and name == "A" and rows_of(typed)[1]:
+        return A.T
     if A.m != b.m:
         hint = "; vectors go in its columns" if A.n == b.m and name == "onto" else ""
         raise InputError(f"{name} has {counted(A.m, 'row')} but b has {counted(b.m, 'entry', 'entries')}{hint}")
+    return A
 
 
 def read_subspace(given: Given, facts: Facts, value: MatrixLike, name: str, dimension: int | None) -> Mat:
     """Columns that span it. If it came as equations, they are added to the facts."""
+    with located(name):
+        vectors = pasted.spanning(value) if isinstance(value, str) else None
+    if vectors:
+        return read_matrix(given, vectors, name, flat="row").T
     if not are_equations(value):
         return read_matrix(given, value, name, flat="column")
     with located(name):

@@ -106,7 +106,7 @@ class Result(ABC):
     ) -> Derivation:
         """The worked solution, checked. PDF and HTML show the picture of a fit or a function.
         `plot=True` adds any picture, and saves it beside LaTeX and Markdown files too.
-        `proofs=False` leaves out the general theory, as a sheet of many problems would."""
+        `proofs=False` leaves out the general theory and a fit's statistics, as a sheet would."""
         method = method or self.methods[0]
         if method not in self.methods:
             raise InputError(f"method: this problem takes {', '.join(self.methods)}, not {quoted(method)}")

@@ -21,7 +21,7 @@ from exactproj.problems import options
 from exactproj.problems.minimising import Minimum
 from exactproj.problems.result import At, Given, Result
 from exactproj.proof.definitions import Facts
-from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols, rows_of
+from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
 
 if TYPE_CHECKING:
     from exactproj.plots.canvas import Drawing
@@ -51,9 +51,7 @@ def solve(
 
     given = Given(Reader(floats, symbols), again)
     M, v = options.read_matrix(given, A), given.reader.vector(b, "b")
-    if M.m != v.m and M.shape in ((1, v.m), (M.m, v.m)) and min(M.shape) == 1 and rows_of(A)[1]:
-        M = M.T  # one flat line of entries is whichever of row and column fits b
-    options.require_matching(M, v)
+    M = options.matched(M, v, A)
     W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
     constraints = options.read_constraints(given, subject_to, M.n)
     values = options.present(A=M, b=v, W=W, ridge=penalty) | dict(zip("Cd", constraints or ()))
@@ -75,7 +73,7 @@ def project(
     given = Given(Reader(floats, symbols), again)
     v, facts = given.reader.vector(b, "b"), Facts("project", given.reader.field, {})
     A = options.read_subspace(given, facts, onto, "onto", v.m)
-    options.require_matching(A, v, "onto")
+    options.matched(A, v, onto, "onto")
     W = options.read_weights(given, weights, A.m)
     facts.values |= options.present(A=A, b=v, W=W)
     return Projection(given, facts)

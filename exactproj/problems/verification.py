@@ -14,7 +14,7 @@ from exactproj.exact.balls import ball
 from exactproj.exact.conditions import assume
 from exactproj.exact.convert import as_typed, to_number
 from exactproj.exact.diagonal import DiagonalMat
-from exactproj.exact.enclosed import BITS, decimal_expr
+from exactproj.exact.enclosed import GUARD, PRECISIONS, decimal_expr
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Entry, Mat, RankWitness
 from exactproj.exact.tidy import to_expr
@@ -47,7 +47,7 @@ def verify(path: files.PathLike) -> int:
             raise VerificationError("this is not an exactproj certificate")
         if whole["version"] != VERSION:
             raise VerificationError(f"its format version is {whole['version']!r}, and this release reads {VERSION}")
-        with ctx.workprec(BITS):
+        with ctx.workprec(PRECISIONS[-1] + GUARD):
             count = sum(map(_verify_problem, whole.get("problems") or [whole]))
         if whole["checksum"] != checksum(whole):
             raise VerificationError("the claims hold, but the file has been changed since it was written")

@@ -42,7 +42,8 @@ def answer(facts: Facts) -> dict[str, Any]:
             else:
                 found[name] = M.entries() if key in VECTORS else M[0, 0]
         elif facts.kind == "fit" and "total" in facts and key not in ("error", "null_basis"):
-            found[name] = statistic(facts, name)
+            pending = key in ("standard_errors", "t_values") and "variance" in facts and "covariance" not in facts
+            found |= {} if pending else {name: statistic(facts, name)}
     return found
 
 

@@ -8,22 +8,25 @@ users claim. Keys of `Facts.values` are the public attribute names, and
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 import sympy as sp
+from flint import ctx
 
 from exactproj.exact.build import scalar
+from exactproj.exact.convert import to_number
+from exactproj.exact.enclosed import working_bits
 from exactproj.exact.expressions import conjugated
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat, RankWitness
-from exactproj.proof.claims import Claim, Descending, Encloses, Rank, Staircase, equal
+from exactproj.proof.claims import Claim, Descending, Encloses, Rank, Staircase, Unequal, equal
 from exactproj.proof.terms import (
     ZERO,
     Blocks,
     Diagonal,
     Identity,
     Integral,
-    Inverse,
     Name,
     NormSquared,
     Root,
@@ -52,11 +55,20 @@ class Facts:
     def __contains__(self, key: str) -> bool:
         return key in self.values
 
+    def precision(self) -> AbstractContextManager[None]:
+        """For arithmetic on the balls of a fit that is not exact."""
+        return ctx.workprec(working_bits(*map(self.values.get, "Gcs")))
+
     def weighted(self, term: Term) -> Term:
         return W * term if "W" in self else term
 
     def norm_squared(self, term: Term) -> Term:
         return NormSquared(term, W if "W" in self else None)
+
+    @property
+    def first_index(self) -> int:
+        """Of the entries of x̂. An intercept is β₀."""
+        return int(self.kind != "fit" or self.formulas["basis"][0] != 1)
 
     @property
     def gram(self) -> Term:
@@ -74,7 +86,7 @@ class Facts:
 
 
 def whole(n: int) -> Term:
-    return Value(scalar(n))
+    return Value(scalar(int(n)))
 
 
 def properties(facts: Facts) -> Properties:
@@ -216,35 +228,58 @@ def _integrals(facts: Facts) -> Properties:
             yield f"the integrals in {key}", equal(Name(key), Blocks(entries))
 
 
-def statistics(facts: Facts) -> Properties:
-    """Each statistic that exists. `total` is Σw(y − ȳ)², or Σwy² without an intercept."""
+def _sums(facts: Facts) -> Properties:
+    """Σw and Σwy are in the row of the Gram matrix that belongs to a constant function."""
+    if "A" in facts:
+        yield "the number of rows", equal(Name("rows_used"), whole(facts.values["A"].m))
+    if "total" not in facts:
+        return
+    basis, variables = facts.formulas["basis"], facts.formulas["variables"]
+    j = next((j for j, u in enumerate(basis) if u != 0 and not u.has(*variables)), None)
+    yield "centring goes with a constant", equal(whole("sum_y" in facts), whole(j is not None))
+    if j is not None:
+        k, values = Value(scalar(to_number(facts.numbers, basis[j]))), facts.values
+        yield "the sum of the weights", equal(k.H * k * Name("sum_w"), Value(values["G"].take([j], [j])))
+        yield "the sum of y", equal(k.H * Name("sum_y"), Value(values["c"].take([j])))
+
+
+def _statistics(facts: Facts) -> Properties:
+    """Each has its formula, or else its divisor is 0. `total` is Σw(y − ȳ)², or Σwy² without an intercept."""
+    if "total" not in facts:
+        return
     total, freedom, variance, explained = map(Name, ("total", "freedom", "variance", "explained"))
     count, rank, one, centred = Name("rows_used"), Name("rank"), whole(1), "sum_y" in facts
     formulas = {
-        "total": s - NormSquared(Name("sum_y")) / Name("sum_w") if centred else s,
-        "freedom": count - rank,
-        "explained": rank - one if centred else rank,
-        "r_squared": one - sse / total,
-        "adjusted_r_squared": one - variance / (total / (count - one if centred else count)),
-        "variance": sse / freedom,
-        "residual_sd": Root(variance),
-        "f_statistic": ((total - sse) / explained) / variance,
+        "total": (s - NormSquared(Name("sum_y")) / Name("sum_w") if centred else s, one),
+        "freedom": (count - rank, one),
+        "explained": (rank - one if centred else rank, one),
+        "r_squared": (one - sse / total, total),
+        "variance": (sse / freedom, whole(0) if "ridge" in facts else freedom),
     }
-    for key, formula in formulas.items():
-        if key in facts:
-            yield f"the statistic {key}", equal(Name(key), formula)
-    if "covariance" in facts:
-        K = Name("covariance")
-        full = len(facts.ranks["rank"].rows) == facts.values["G"].n if facts.ranks else True
-        inverse = equal(K, Inverse(G, facts.values["covariance"])) if full else equal(G * K * G, G)
-        yield "the unscaled covariance", inverse
-        for j in range(facts.values["G"].n):
-            if (key := f"se_{j + 1}") in facts:
-                entry = Value(facts.values["covariance"].take([j], [j]))
-                yield f"standard error {j + 1}", equal(Name(key), Root(variance * entry))
-            if (key := f"t_{j + 1}") in facts:
-                estimate = Value(facts.values["x_hat"].take([j]))
-                yield f"t value {j + 1}", equal(Name(key) * Name(f"se_{j + 1}"), estimate)
+    if "variance" in facts:
+        formulas |= {
+            "residual_sd": (Root(variance), one),
+            "adjusted_r_squared": (one - variance / (total / (count - one if centred else count)), total),
+            "f_statistic": (((total - sse) / explained) / variance, explained * variance),
+        }
+    for key, (formula, divisor) in formulas.items():
+        yield f"the statistic {key}", equal(Name(key), formula) if key in facts else equal(divisor, ZERO)
+
+
+def _standard_errors(facts: Facts) -> Properties:
+    if "covariance" not in facts:
+        return
+    K, variance, n = facts.values["covariance"], Name("variance"), facts.values["G"].n
+    full = not facts.ranks or len(facts.ranks["rank"].rows) == n
+    yield "the covariance", equal(G * Value(K), Identity(n)) if full else equal(G * Value(K) * G, G)
+    for j in range(n):
+        se, t = Name(f"se_{j + 1}"), Name(f"t_{j + 1}")
+        moves = ZERO if full else Value(facts.values["null_basis"].take([j]))
+        yield f"coefficient {j + 1} is determined", equal(moves, ZERO) if se.key in facts else Unequal(moves, ZERO)
+        if se.key in facts:
+            yield f"standard error {j + 1}", equal(se, Root(variance * Value(K.take([j], [j]))))
+            estimate = Value(facts.values["x_hat"].take([j]))
+            yield f"t value {j + 1}", equal(t * se, estimate) if t.key in facts else equal(variance, ZERO)
 
 
 SOLVE = (_gram, _rank, _least_squares, _residual, _projector)
@@ -257,5 +292,5 @@ KINDS: dict[str, tuple[Callable[[Facts], Properties], ...]] = {
     "qr": (_qr,),
     "svd": (_svd,),
     "approximate": (_integrals, _rank, _least_squares, _residual),
-    "fit": (_gram, _rank, _least_squares, _residual, statistics),
+    "fit": (_gram, _rank, _least_squares, _residual, _sums, _statistics, _standard_errors),
 }

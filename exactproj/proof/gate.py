@@ -3,16 +3,14 @@
 from dataclasses import dataclass
 
 import sympy as sp
-from flint import ctx
 
 from exactproj.errors import InputError, VerificationError
 from exactproj.exact import conditions
 from exactproj.exact.convert import to_number
-from exactproj.exact.enclosed import BITS
 from exactproj.exact.symbolic import SymbolicMat
 from exactproj.exact.tidy import to_expr
 from exactproj.proof.checker import holds
-from exactproj.proof.claims import Claim
+from exactproj.proof.claims import Claim, Combination
 from exactproj.proof.definitions import Facts, properties
 from exactproj.proof.document import Document, Heading, walk
 from exactproj.proof.evaluation import Evaluator
@@ -29,7 +27,7 @@ class Referee:
         self._confirmed: set[str] = set()
 
     def confirm(self) -> None:
-        with ctx.workprec(BITS):
+        with self.facts.precision():
             for name, claim in properties(self.facts):
                 if name not in self._confirmed:
                     self.require(claim, f"a defining property fails: {name}")
@@ -38,6 +36,7 @@ class Referee:
     def require(self, claim: Claim, complaint: str) -> None:
         try:
             true = holds(claim, self.value)
+            true &= not isinstance(claim, Combination) or claim.basis == self.facts.formulas["basis"]
         except InputError:
             raise
         except (VerificationError, ValueError, LookupError, ZeroDivisionError) as error:
@@ -62,7 +61,7 @@ class Checked:
 def check(document: Document) -> Checked:
     referee, section, count = Referee(document.facts), "the opening", 0
     referee.confirm()
-    with ctx.workprec(BITS):
+    with document.facts.precision():
         for node in walk(document.blocks):
             if isinstance(node, Heading):
                 section = repr("".join(p for p in node.text.parts if isinstance(p, str)).strip())

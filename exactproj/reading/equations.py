@@ -34,11 +34,13 @@ def are_equations(value: MatrixLike) -> bool:
 
 
 def read_equations(reader: Reader, value: MatrixLike, dimension: int | None) -> Equations:
-    sides = []
+    sides, earlier, reader.names.met = [], reader.names.met, {}
     for item in value if isinstance(value, list | tuple) else [value]:
         chains = [item.args] if isinstance(item, sp.Eq) else _chains(item)
         sides += [reader.expression(a) - reader.expression(b) for c in chains for a, b in pairwise(c)]
-    coordinates = _coordinates({s.name: s for side in sides for s in side.free_symbols}, dimension)
+    reader.names.require_no_product(f"[a-zA-Z][{LETTERS}]")
+    # From the names as they were met, since 0z cancels and still makes z a coordinate.
+    coordinates = _coordinates({name: s for name, s in reader.names.met.items() if s.is_Symbol}, dimension)
     entries: list[Scalar] = []
     for side in sides:
         row = [side.diff(x) for x in coordinates]
@@ -47,8 +49,7 @@ def read_equations(reader: Reader, value: MatrixLike, dimension: int | None) -> 
         if reader.scalar(side.subs(dict.fromkeys(coordinates, 0))):
             raise InputError(f"{side} = 0 misses the origin, so it is not a subspace")
         entries += map(reader.scalar, row)
-    for x in coordinates:
-        reader.names.met.pop(x.name, None)
+    reader.names.met = earlier | {name: s for name, s in reader.names.met.items() if s not in coordinates}
     return Equations(build.matrix(len(sides), len(coordinates), entries), coordinates)
 
 

@@ -11,6 +11,8 @@ from exactproj.errors import InputError, located, quoted
 from exactproj.reading import pasted
 from exactproj.reading.reader import Reader
 
+RUN_TOGETHER = "([a-zA-Z]|pi|sin|cos|tan|exp|log|ln|sqrt)[xt]|[xt]([a-z]|sin|cos|exp|log|ln)"
+
 
 def read_degree(degree: Any) -> int:
     if not hasattr(degree, "__index__") or operator.index(degree) < 0:
@@ -37,6 +39,7 @@ def read_functions(reader: Reader, basis: Any) -> list[sp.Expr]:
 
 def variable_of(functions: Sequence[sp.Expr], reader: Reader) -> sp.Symbol:
     """x if it is there; or else the only symbol, or t among several."""
+    reader.names.require_no_product(RUN_TOGETHER)
     symbols = {symbol.name: symbol for function in functions for symbol in function.free_symbols}
     if len(symbols) > 1 and not {"x", "t"} & symbols.keys():
         raise InputError(f"cannot tell the variable among {', '.join(sorted(symbols))}: call it x")

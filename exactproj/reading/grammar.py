@@ -8,6 +8,7 @@ atom    = number | name | function atom | "(" sum ")" | "|" sum "|" | \\frac ato
 """
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -43,10 +44,18 @@ class Names:
 
     symbols: dict[str, sp.Symbol] = field(default_factory=dict)
     met: dict[str, sp.Expr] = field(default_factory=dict)
+    guessed: list[str] = field(default_factory=list)  # parameters that nobody declared
+
+    def require_no_product(self, pattern: str) -> None:
+        """`nx` is one name, but where x is the variable it is surely meant as a product."""
+        for name in self.guessed:
+            if re.fullmatch(pattern, name) and name != "xi":
+                raise InputError(f"{name} reads as one name: write a product with *, and an argument in brackets")
 
     def meaning(self, name: str) -> sp.Expr:
         if name not in self.symbols and name not in CONSTANTS:
             self.symbols[name] = sp.Symbol(name)
+            self.guessed.append(name)
         self.met[name] = self.symbols.get(name, CONSTANTS.get(name))
         return self.met[name]
 
@@ -137,6 +146,8 @@ class Parser:
         token = self.ahead
         if token.kind == "number":
             value = rational_expr(decimal(self.tokens.pop().text))
+            if "." in token.text and re.match(r"\([0-9]+\)", self.text[token.end :]):
+                raise InputError(f"{quoted(self.text)} could be a repeating decimal: write a fraction, or use *")
             python_imaginary = self.ahead.text == "j" and not self.ahead.spaced
             if python_imaginary and "j" not in self.names.symbols:
                 self.tokens.pop()

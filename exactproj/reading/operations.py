@@ -118,6 +118,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., sp.Expr], tuple[int, ...]]] = {
     "log10": (lambda x: sp.log(x, 10), (1,)),
     "gamma": (_gamma, (1,)),
     "abs": (sp.Abs, (1,)),
+    "sign": (lambda x: sp.Piecewise((-1, x < 0), (1, x > 0), (0, True)), (1,)),
     "conjugate": (sp.conjugate, (1,)),
     "re": (sp.re, (1,)),
     "im": (sp.im, (1,)),

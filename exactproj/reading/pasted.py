@@ -19,6 +19,7 @@ _ENVIRONMENT = re.compile(
     r"(?P<body>.*)\\end\{\w+\}(?:\s*\\right[\])])?\Z",
     re.DOTALL,
 )
+_DIVISOR = re.compile(r"(?<=[\])]) ?/ ?((?:[\w.√]|\([\w.]+\)){1,40})\Z")
 _PADDED_IMAGINARY = re.compile(r"(?<=[0-9.]) +(?=[-+] *[0-9.]+(?:e[-+][0-9]+)?j)")
 _PIECES = re.compile(r"[()\[\]{}]|[^()\[\]{}]+")
 _OPERATORS = tuple("+-−*/^×·⋅÷")
@@ -47,6 +48,8 @@ def cells(text: str) -> Cells:
     if "..." in text or "…" in text:
         raise InputError("the text has an ellipsis, so some entries are missing")
     text = plain(_PADDED_IMAGINARY.sub("", text) if text.startswith("[") else text)
+    if scaled := _scaled(text):
+        return scaled
     body = _inside(text) if _is_list(text) else text
     groups = _split(body, r"[\s,;]+")
     if groups and all(_is_list(group) for group in groups):
@@ -55,11 +58,41 @@ def cells(text: str) -> Cells:
     return Cells(rows, len(rows) == 1)
 
 
+def spanning(text: str) -> str | None:
+    """The list inside span{…}, whose items are vectors and not rows. None for any other text."""
+    if span := re.fullmatch(r"(?is)\s*span\s*[({](.*)[)}]\s*", text):
+        return span[1]
+    items = _split(text.strip().removeprefix("{").removesuffix("}"), ",") if re.match(r"\s*\{?\s*\(", text) else []
+    if len(items) > 1 and all(item[0] == "(" and _is_list(item) for item in items):
+        raise InputError(f"{quoted(text)} could be vectors or rows: put span{{ }} around vectors, or [ ] around rows")
+    return None
+
+
+def _scaled(text: str) -> Cells | None:
+    """`1/6 [5 2; 2 2]`, `(1/3)(5, 8)` or `[1 2]/5`; but not a call such as `log(8, 2)`."""
+    text, divisor = (text[: m.start()], m[1]) if (m := _DIVISOR.search(text)) else (text, "")
+    if not text.endswith(("]", ")")) or (text[0] in "[{" and not divisor):
+        return None
+    pieces = _depths(text)
+    start = max((k + 1 for k, (_, depth) in enumerate(pieces[:-1]) if not depth), default=0)
+    factor, body = ("".join(piece for piece, _ in part) for part in (pieces[:start], pieces[start:]))
+    several = len(_split(_inside(body), "[,;]" if body[0] == "(" else r"[,;\s]+")) > 1
+    if not (several and (factor or divisor)) or re.search(r"[A-Za-z]\w* ?\Z|[,;\n]|.[-+] ?\Z", factor):
+        return None
+    factor = {"": "1", "-": "-1"}.get(factor := factor.rstrip(" *"), factor)
+    if _is_list(factor) or len(_words(factor)) > 1:
+        return None
+    inner = cells(body)
+    return Cells([[f"({factor})*({x})/({divisor or 1})" for x in row] for row in inner.rows], inner.flat)
+
+
 def _unwrapped(text: str) -> str:
     text = text.strip().lstrip("\ufeff")
     if dollars := _MATH_MODE.match(text):
         text = dollars[1].strip()
     text = _ASSIGNMENT.sub("", text).strip().removesuffix(";").strip()
+    if text[:1] + text[-1:] in ("<>", "⟨⟩"):
+        text = f"[{text[1:-1]}]"
     if call := _CONSTRUCTOR.match(text):
         text = _DTYPE.sub("", call[1].strip())
     return text

@@ -19,7 +19,7 @@ from exactproj.exact.expressions import rational_expr, rational_value
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
-from exactproj.reading import grammar, pasted
+from exactproj.reading import grammar, operations, pasted
 from exactproj.reading.literals import from_float, plain_number
 
 NumberLike: TypeAlias = Any
@@ -143,6 +143,8 @@ class Reader:
         for name in ("pi", "e", "i"):
             if expr.has(grammar.CONSTANTS[name]) and name not in self.names.symbols:
                 self.names.meaning(name)
+        if expr.has(sp.sign):
+            expr = expr.replace(sp.sign, lambda x: operations.call("sign", [x]))
         floats = {x: self.expression(float(x) if x == sp.Float(float(x)) else str(x)) for x in expr.atoms(sp.Float)}
         return expr.xreplace(floats) if floats else expr
 

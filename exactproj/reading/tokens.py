@@ -38,7 +38,7 @@ _TOKEN = re.compile(
     |(?P<number>{NUMBER})
     |(?P<quoted>Symbol\("(?:[^"\\]|\\.)*"\))
     |(?P<command>\\[a-zA-Z]+(?:_\{{\w+\}}|_\w)?)
-    |(?:(?:np|sp|math|numpy|sympy)\.)?(?P<name>[^\W\d_](?:_\{{\w+\}}|\w)*)
+    |(?:(?:np|sp|math|numpy|sympy)\.)?(?P<name>π|[^\W\d_](?:_\{{\w+\}}|[^\Wπ])*)
     |(?P<sign>\*\*|<=|>=|!=|[-+*/^()\[\]{{}},<>=&|√∛−–×·⋅÷⁄≤≥≠∞])""",
     re.VERBOSE,
 )

@@ -72,12 +72,21 @@ class Layout:
         head = first[0] if len(first) == 1 and first[0].width <= HANGING and len(links) > 1 else None
         room = width - (head.width if head else 2)
         pieces, previous = [] if head else first, self._bare(links[0], room)
-        for link in links[1:]:
+        for link in (self._without_double_sign(link, room) for link in links[1:]):
             shown = self._bare(link, room)
             if shown != previous or link[0] not in ("=", "≈"):  # 2/3 = 2/3 says nothing
                 pieces += self._pieces(link, room)
             previous = shown
         return Lines(head, fill(pieces, room))
+
+    def _without_double_sign(self, link: Link, room: float) -> Link:
+        """A lone number that is too long follows ≈, and not = ≈."""
+        match link:
+            case "=", t.Value(M) as value if M.shape == (1, 1) and is_constant(M[0, 0]):
+                rounded = t.Value(M, "decimal")
+                if self.terms(value, room - 4) == self.n.roughly(self.terms(rounded, room - 4)):
+                    return "≈", rounded
+        return link
 
     def _bare(self, link: Link, room: float) -> str:
         """What a link shows, whether its decimals are marked one by one or all at once."""
@@ -147,8 +156,9 @@ class Layout:
         label = self.terms(name, self.n.line)
         if label.level < ATOM or isinstance(name, t.Name) and self.terms.names.has_subscript(name.key):
             label = self.n.parens(label)
+        first = self.terms.facts.first_index if name == t.Name("x_hat") else 1
         for k, x in enumerate(M.entries()):
-            index = f"{k // M.n + 1},{k % M.n + 1}" if M.n > 1 else str(k + 1)
+            index = f"{k // M.n + 1},{k % M.n + 1}" if M.n > 1 else str(k + first)
             head = self.n.subscript(label, index) if M.m * M.n > 1 else label
             if isinstance(x, arb) or value.form == "decimal":
                 pieces = [self.n.sign("≈"), self.terms.values.decimal(x)]

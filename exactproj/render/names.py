@@ -4,6 +4,7 @@ import re
 
 import sympy as sp
 
+from exactproj.errors import InputError
 from exactproj.exact.matrix import Entry
 from exactproj.exact.symbolic import SymbolicMat
 from exactproj.exact.tidy import to_expr
@@ -15,9 +16,10 @@ from exactproj.render.style import Style
 
 LETTERS = {"S": "Sigma", "ridge": "lambda", "orthogonal_basis": "U", "null_basis": "N"}
 LETTERS_OF_KIND = {
-    "fit": {"x_hat": "beta_hat", "b": "y", "x_0": "beta_0", "projection": "y_hat"},
+    "fit": {"x_hat": "beta_hat", "b": "y", "x_0": "beta_p", "projection": "y_hat"},
     "approximate": {"x_hat": "c_hat", "c": "r", "x_0": "c_0"},
 }
+UNPRINTED = ("c", "s", "y", "G", "X")  # witnesses, as a rule
 WORDS = {"sse": "SSE", "total": "SST"}
 LONG = 6  # terms, from which a denominator is given a letter
 
@@ -28,7 +30,8 @@ class Names:
         self.letters = LETTERS | {"projection": style.projection, "error": style.error}
         self.letters |= LETTERS_OF_KIND.get(self.facts.kind, {})
         if not self.facts.formulas.get("response", (sp.Symbol("y"),))[0].is_Symbol:
-            self.letters["b"] = "z"  # y is still the data
+            self.letters["b"] = "w" if style.error == "z" else "z"  # y is still the data
+        self._require_distinct()
         if "null_basis" in self.facts and self.facts.values["null_basis"].n == 1:
             self.letters["null_basis"] = "n"
         generators = self.facts.numbers.generators
@@ -36,7 +39,7 @@ class Names:
         self.taken = {name_parts(s.name)[0] for s in self.facts.numbers.parameters}
         self.taken |= {"e"} if any(g is sp.E or g.has(sp.exp) for g in generators) else set()
         ours = {name_parts(self.letters.get(key, key).replace("_hat", ""))[0] for key in self.facts.values}
-        self.bold = bool(self.taken & ours - {"lambda", "c", "s", "y", "G", "X"})
+        self.bold = bool(self.taken & ours - {"lambda", *UNPRINTED})
         complex_input = any(
             not M.H.equals(M.T) for key, M in self.facts.values.items() if sp.I in generators and len(key) == 1
         )
@@ -80,6 +83,12 @@ class Names:
         found = expr.atoms(sp.CRootOf) if self.roots else ()
         self.pending |= dict.fromkeys(root.poly for root in found if root.poly not in self.explained)
         return expr.xreplace({r: self.roots[r][0] / self.roots[r][1] for r in found}) if found else expr
+
+    def _require_distinct(self) -> None:
+        letters = {key: self.letters.get(key, key) for key in ("x", *self.facts.values) if key not in UNPRINTED}
+        for key in {"projection", "error"} & letters.keys():
+            if list(letters.values()).count(letters[key]) > 1:
+                raise InputError(f"style: the {key} cannot be {letters[key]}, which names something else on this page")
 
     def _abbreviated(self, expr: sp.Basic) -> sp.Basic:
         if isinstance(expr, sp.Ne) and len(expr.lhs.args) > 40 * LONG:

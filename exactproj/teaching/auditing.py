@@ -68,7 +68,7 @@ def audit(A: MatrixLike, b: MatrixLike, x: MatrixLike) -> Audit:
     given = Given(reader := SolverReader(), lambda at: None)
     M, v = options.read_matrix(given, A, flat="column"), reader.vector(b, "b")
     computed = [entry for row in reader.computed(x, "x") for entry in row]
-    options.require_matching(M, v)
+    M = options.matched(M, v, A)
     if len(computed) != M.n:
         raise InputError(f"A has {counted(M.n, 'column')} but x has {counted(len(computed), 'entry', 'entries')}")
     found = minimise(gram := gram_of(M, v, None))

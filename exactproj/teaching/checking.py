@@ -9,6 +9,8 @@ from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.problems import options
 from exactproj.problems.result import Given
+from exactproj.proof.definitions import Facts
+from exactproj.reading.equations import are_equations
 from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols, rows_of
 from exactproj.teaching import judging, slips
 from exactproj.teaching.reference import Reference
@@ -56,10 +58,13 @@ def check(
     if not claimed:
         raise InputError(f"there is nothing to check: give one of {', '.join(NAMES)}")
     given = Given(reader := Reader(floats, symbols), lambda at: None)
-    M = options.read_matrix(given, A, flat="" if "pinv" in claimed else "column")
     v = None if b is None else reader.vector(b, "b")
+    if are_equations(A) or (isinstance(A, str) and "span" in A.lower()) or (v is None and "P" in claimed):
+        M = options.read_subspace(given, Facts("project", reader.field, {}), A, "A", v.m if v else None)
+    else:
+        M = options.read_matrix(given, A)
     if v is not None:
-        options.require_matching(M, v)
+        M = options.matched(M, v, A)
     W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
     problem = Reference(reader.field, M, v, W, penalty, options.read_constraints(given, subject_to, M.n))
     reader.bounded = False  # a claim is only multiplied, and Q has a square root for each column

@@ -40,7 +40,8 @@ def failures(problem: Reference, name: str, claimed: Claimed) -> list[str]:
     if M.shape != (rows, columns):
         return [f"{name} must be {rows} × {columns}, but it is {M.m} × {M.n}"]
     if name not in JUDGES or (not problem.is_plain and name in ("projection", "error", "P")):
-        return list(_require(f"the value of {name}", M, problem.answer(name)))
+        right = problem.answer(name)
+        return [] if M.equals(right) else [f"the value is wrong: {wording.contrast(M, right)}"]
     return list(JUDGES[name](problem, M, claimed))
 
 
@@ -101,7 +102,8 @@ def _q(problem: Reference, Q: Mat, claimed: Claimed) -> Failures:
         f"orthonormality, {_adjoint(problem, 'Q')}Q = I,", gram_matrix(Q, problem.W), build.identity(Q.n)
     )
     if "R" not in claimed:
-        yield from _r(problem, Q.H @ weighted(problem.W, problem.A), {"Q": Q})
+        for failure in _r(problem, Q.H @ weighted(problem.W, problem.A), {"Q": Q}):
+            yield f"with R = {_adjoint(problem, 'Q')}A, {failure}"
 
 
 def _r(problem: Reference, R: Mat, claimed: Claimed) -> Failures:

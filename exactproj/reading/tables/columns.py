@@ -15,7 +15,7 @@ from exactproj.exact.batches import Batch
 from exactproj.exact.decimals import Decimals
 from exactproj.reading.datasets import Dataset, complete_rows
 from exactproj.reading.tables.cells import numbers
-from exactproj.reading.tables.dates import ORDERS, Calendar, are_dates, find_calendar
+from exactproj.reading.tables.dates import ORDERS, Calendar, are_dates, are_short_dates, find_calendar
 from exactproj.reading.tables.layout import is_value, simplified
 from exactproj.reading.tables.sources import Cells, Table, open_table
 
@@ -48,7 +48,7 @@ def from_table(data: Any, x: Any, y: Any, weights: Any, hints: Hints, *, binary:
     if response is None:
         xs, response = _by_default(table, xs, weight)
     chosen = [*xs, response, *weight]
-    calendars = {k: c for k, j in enumerate(xs) if (c := _calendar(table, j, hints.dates))}
+    calendars = {k: c for k, j in enumerate(xs) if (c := _calendar(table, j, hints))}
 
     def read(cells: Cells, k: int) -> Decimals:
         if k in calendars:
@@ -129,7 +129,13 @@ def _holds_values(table: Table, j: int) -> bool:
     return cells.dtype.is_numeric() or any(is_value(str(cell)) for cell in cells.drop_nulls())
 
 
-def _calendar(table: Table, j: int, order: str) -> Calendar | None:
-    if not are_dates(table.glimpse(j)):
+def _calendar(table: Table, j: int, hints: Hints) -> Calendar | None:
+    cells = table.glimpse(j)
+    if not are_dates(cells):
+        if not hints.decimal and are_short_dates(cells):
+            raise InputError(
+                f"{table.label}, column {quoted(table.names[j])}: its cells could be fractions or dates. Write "
+                "dates with a four-digit year; for fractions, say decimal='.' (--decimal .)"
+            )
         return None
-    return find_calendar(((c.columns[0], partial(_place, table, c, j)) for c in table.batches([j])), order)
+    return find_calendar(((c.columns[0], partial(_place, table, c, j)) for c in table.batches([j])), hints.dates)

@@ -21,6 +21,8 @@ _PATTERN = (
     r"(?:[ t,]+(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9])(?:[.,](?P<micro>[0-9]{1,6})0*)?)?"
     r" ?(?P<half>am|pm)? ?(?:z|utc|(?P<zone>[-+][0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?$"
 )
+_MONTH = "(?:0?[1-9]|1[0-2])"
+_NUMERIC = rf"[0-9]{{4}}[-/][0-9]{{2}}$|{_MONTH}[-/](?:19|20)[0-9]{{2}}$|[0-9]+([-/.])[0-9]{{1,2}}\1[0-9]+"
 Place = Callable[[int], str]
 
 
@@ -32,7 +34,13 @@ def are_dates(column: pl.Series) -> bool:
     if match is None:
         return False
     named = any(match[part][:3] in MONTHS for part in "ab")
-    return named or bool(re.match(r"[0-9]{4}-[0-9]{2}$|[0-9]+([-/.])[0-9]{1,2}\1[0-9]+", match[0]))
+    return named or bool(re.match(_NUMERIC, match[0]))
+
+
+def are_short_dates(column: pl.Series) -> bool:
+    """Such as 10/23, with no year or no day."""
+    cells, pattern = _cleaned(column).drop_nulls(), f"^({_MONTH}/[0-9]{{1,2}}|[0-9]{{1,2}}/{_MONTH})$"
+    return column.dtype == pl.String and len(cells) > 0 and cells.str.contains(pattern).all()
 
 
 @dataclass(frozen=True)
@@ -106,7 +114,7 @@ def _moments(column: pl.Series, order: str) -> pl.Series:
     a, b, c = (pl.col(name) for name in "abc")
     date = (
         pl.when(a.str.contains("^[0-9]{4}$")).then(spelled("ymd"))
-        .when(a.str.contains("^[a-z]") & c.is_null()).then(spelled("myd"))
+        .when((a.str.contains("^[a-z]") | b.str.contains("^[0-9]{4}$")) & c.is_null()).then(spelled("myd"))
         .when(c.is_null()).then(None)
         .when(a.str.contains("^[a-z]")).then(spelled("mdy"))
         .when(b.str.contains("^[a-z]")).then(spelled("dmy"))

@@ -83,6 +83,9 @@ def find_layout(lines: Sequence[str], skip: int, wanted: Sequence[str], separato
         _refuse_split_decimals(rows, start, separator, width)
     else:
         start, names = header + 1, above[header]
+        under = [k for k in above if header < k < first]
+        if len(under) == 1 and _is_units(rows[under[0]], numeric):
+            start = under[0] + 1
     sample = [row for k, row in rows.items() if k >= start]
     numbered = [str(j + 1) for j in range(len(names) or _widest(lines, rows, start, separator, width))]
     indexed = bool(names) and not names[0]
@@ -127,6 +130,14 @@ def _is_data(cells: list[str], numeric: list[int], width: int) -> bool:
     return complete and all(is_value(c) or _is_missing(c) for c in chosen) and any(map(is_value, chosen or cells))
 
 
+def _is_units(cells: list[str], numeric: list[int]) -> bool:
+    """`kN, mm` or a rule of dashes. One word alone could be a slip in the first row of data."""
+    words = [cells[j] for j in numeric if j < len(cells) and cells[j]]
+    if len(words) < 2 or all(map(_is_missing, words)):
+        return False
+    return not any(re.match(r"[-+−.,]*[0-9]", word) for word in words)
+
+
 def _unlabelled(cells: list[str], width: int, separator: str) -> list[str]:
     """NIST's header is `Data:  y  x`."""
     return cells[1:] if separator == " " and len(cells) == width + 1 and cells[0].endswith(":") else cells
@@ -143,6 +154,7 @@ def _header(
     worded = [
         k for k, cells in above.items() if k < first and not any(is_value(cells[j]) for j in numeric if j < len(cells))
     ]
+    worded = [k for k in worded if not re.fullmatch("[-=:─]{3,}", "".join(above[k]))]
     fitting = [k for k in worded if len(above[k]) >= width and (width > 1 or len(above[k]) == 1)]
     # A header with too few names is still a header, so that the rows under it are reported as too wide.
     short = [k for k in worded if len(above[k]) > 1 and above[k][0] and k == first - 1 and wanted]
@@ -180,4 +192,5 @@ def _mark(cells: list[str], separator: str) -> str:
         return ","
     if any(_DECIMAL_POINT.fullmatch(cell) for cell in cells):
         return "."
-    return "," if separator == ";" and any(re.fullmatch(r"[-+−]?[0-9]+,[0-9]+", c) for c in cells) else ""
+    # Between semicolons, 1,250 has a decimal comma, and so 1.250 may have a thousands mark.
+    return "," if separator == ";" and any(re.fullmatch(r"[-+−]?[0-9]+[.,][0-9]+", c) for c in cells) else ""

@@ -16,12 +16,13 @@ import polars as pl
 
 from exactproj import limits
 from exactproj.errors import InputError, counted, located, quoted
-from exactproj.reading.tables.layout import COMMENT, MISSING, Layout, find_layout, split
+from exactproj.reading.tables.layout import COMMENT, MISSING, Layout, find_layout, is_value, split
 
 SAMPLE = 1 << 18  # bytes that the layout is judged from
 CHUNK = 1 << 23  # bytes of text in hand at once
 ROWS = 1 << 17  # of a typed table
 LINE = 1 << 26  # bytes in one line
+TOTAL = r"(?i)\s*((grand )?totals?|sum|summe|gesamt|mean|average):?\s*"
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 
 
@@ -132,6 +133,7 @@ class Delimited(Table):
     def _parsed(self, chunk: bytes, line: int, chosen: Sequence[int]) -> tuple[Cells, int]:
         separator, width = self.layout.separator, len(self.names)
         if self.layout.comments and (b"#" in chunk or b"`" in chunk):
+            self._require_no_labels_like_comments(chunk, line)
             chunk = re.sub(rb"(?m)^" + COMMENT.encode() + rb".*$", b"", chunk)
         if separator == " ":
             chunk = _single_spaced(chunk)
@@ -153,8 +155,23 @@ class Delimited(Table):
             rows = None
         quoted_breaks = b'"' in chunk
         place = partial(self._place, chunk if quoted_breaks else b"", line, rows)
+        if 0 not in chosen:
+            _require_no_total(frame[:, 0], place)
         count = chunk.count(b"\n") if quoted_breaks or rows is not None else frame.height
         return Cells([frame[:, j] for j in chosen], place), count
+
+    def _require_no_labels_like_comments(self, chunk: bytes, first: int) -> None:
+        """Where the first column holds labels, #12 may be one."""
+        if any(is_value(row[0]) for row in self.layout.sample):
+            return
+        for match in re.finditer(rb"(?m)^#[^\s#].*", chunk):
+            cells = split(match[0].decode(), self.layout.separator)
+            if len(cells) == len(self.names) and any(map(is_value, cells)):
+                line = first + chunk.count(b"\n", 0, match.start())
+                raise InputError(
+                    f"{self.label}, line {line}: {quoted(cells[0])} could be a label or start a comment: "
+                    "put a label in quotation marks, or a space after the # of a comment"
+                )
 
     def _frame(self, chunk: bytes, line: int, width: int) -> pl.DataFrame:
         """Every cell as text. Spare columns catch a row that is wider than the header."""
@@ -195,6 +212,12 @@ class Delimited(Table):
         return f"{self.label}, line {line}"
 
 
+def _require_no_total(labels: pl.Series, place: Callable[[int], str]) -> None:
+    for row in range(max(len(labels) - 3, 1), len(labels)):
+        if re.fullmatch(TOTAL, labels[row] or "") and (labels == labels[row]).sum() == 1:
+            raise InputError(f"{place(row)}: the row {quoted(labels[row])} looks like a total: delete it")
+
+
 def _records(chunk: bytes, first: int) -> Iterator[tuple[int, str]]:
     """Each row with its line number. A quoted cell may run over several lines."""
     pending, start, open_quote = [], first, False
@@ -232,16 +255,19 @@ def _sheet_as_text(path: Path) -> bytes:
 
     try:
         book = fastexcel.read_excel(path.read_bytes())
-        words, numbers = (
-            book.load_sheet(0, header_row=None, skip_rows=0, dtypes=kind).to_polars() for kind in ("string", "float")
-        )
+        readings = [
+            book.load_sheet(0, header_row=None, skip_rows=0, dtypes=kind).to_polars().get_columns()
+            for kind in ("string", "float", "boolean")  # only a cell that is no text has a truth value
+        ]
     except fastexcel.FastExcelError as error:
         raise InputError(f"cannot read {path} as a spreadsheet: {str(error).splitlines()[0]}") from None
     columns = []
-    for text, number in zip(words.get_columns(), numbers.get_columns()):
-        shown = text.cast(pl.Float64, strict=False)
-        rounded = (shown.is_not_null() & number.is_not_null() & (shown != number)).fill_null(False)
-        columns.append(number.cast(pl.String).zip_with(rounded, text).str.replace_all(r"\s+", " ").alias(text.name))
+    for text, number, truth in zip(*readings):
+        numeric = truth.is_not_null() & text.cast(pl.Float64, strict=False).is_not_null()
+        written = number.cast(pl.String).str.replace(r"\.0$", "")
+        # With Fortran's exponent it neither passes for thousands nor says what the mark of text cells is.
+        written = written.str.replace("e", "d").str.replace(r"(\.[0-9]+)$", "${1}d0")
+        columns.append(written.zip_with(numeric, text).str.replace_all(r"\s+", " ").alias(text.name))
     return pl.DataFrame(columns).write_csv(separator="\t", include_header=False).encode() if columns else b""
 
 
