@@ -49,6 +49,9 @@ def test_known_expansions(f, options, coefficients):
         ("x", {"on": (0, 1), "weight": "x+a"}, "for all values"),
         ("1/(x-a)^2", {"on": (0, 1)}, "depends on its parameters"),
         ("1/(10-x)^2", {"on": (0, "a")}, "depends on its parameters"),
+        ("x", {"on": (0, "x")}, "cannot be in the ends"),
+        ("sign(cos(x))", {"on": (1, "a")}, "cannot list"),
+        ("sign(sign(x))", {"on": (-1, 1)}, "cases of its own"),
         ("sin(nx)", {"on": (0, 1)}, "nx reads as one name"),
     ],
 )

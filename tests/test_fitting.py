@@ -113,6 +113,13 @@ def test_an_enclosed_fit_takes_the_precision_that_its_scales_need(xs, offset, ba
     assert ep.verify(saved(found.derivation().json(), "page.json")) > 0
 
 
+def test_values_too_large_to_write_are_refused_and_those_too_small_are_enclosed(saved):
+    with pytest.raises(ep.InputError, match="rescale"):
+        ep.fit(range(10**9, 10**9 + 3000), range(3000), basis="1, exp(x)")
+    found = ep.fit([*range(30), 10**5], range(31), basis="1, exp(-x^2)")
+    assert ep.verify(saved(found.derivation().json(), "page.json")) > 0
+
+
 def test_coefficients_keep_their_numbers_on_the_short_route():
     page = ep.fit([-1, 0, 1], [1, 2, 6]).derivation().text()
     assert "y ≈ β₀ + β₁x" in page and "β̂₁ = a₁ᵀy/(a₁ᵀa₁) = 5/2" in page

@@ -25,6 +25,7 @@ a = sp.Symbol("a")
         ("cbrt(cbrt(2)-1)", "cbrt(1/9)-cbrt(2/9)+cbrt(4/9)"),  # Ramanujan's
         ("cbrt(7+5*sqrt(2))", "1+sqrt(2)"),
         ("sqrt(3+4i)", "2+i"),
+        ("12^pi", "2^(2pi)*3^pi"),
         ("log(12)", "2log(2)+log(3)"),
         ("cos(pi/7)-cos(2pi/7)+cos(3pi/7)", "1/2"),
         ("sin(2t)", "2 sin(t) cos(t)"),

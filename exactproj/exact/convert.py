@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import prod
 
 import sympy as sp
-from flint import ctx, fmpq, fmpz, fmpz_poly
+from flint import ctx, fmpq, fmpz_poly
 
 from exactproj import limits
 from exactproj.errors import InputError
@@ -133,6 +133,8 @@ def _exponential(field: Field, base: sp.Expr, exponent: sp.Expr) -> Scalar:
     alternating = base == -1 and exponent.is_integer
     if not base.free_symbols and not alternating and not (is_real(b := to_number(field, base)) and sign(b) > 0):
         raise InputError(f"the base of ({base})^({exponent}) must be positive")
+    if base.is_Rational and base > 0 and (primes := _primes_of(rational_value(base))) != [(base, 1)]:
+        return prod((_exponential(field, prime, exponent) ** count for prime, count in primes), start=fmpq(1))
     result: Scalar = fmpq(1)
     for term in sp.Add.make_args(sp.expand_mul(exponent)):
         if angle := term.as_coefficient(sp.I):
@@ -153,18 +155,16 @@ def _logarithm(field: Field, argument: sp.Expr) -> Scalar:
     value = field.number(to_number(field, argument)).rational()
     if value is None or value <= 0:
         return _real_generator(field, sp.log(argument))
-    return sum(
-        (
-            direction * int(count) * field.adjoin(sp.log(int(prime)))
-            for whole, direction in ((value.p, 1), (value.q, -1))
-            for prime, count in _prime_factors(whole)
-        ),
-        start=fmpq(0),
-    )
+    return sum((count * field.adjoin(sp.log(prime)) for prime, count in _primes_of(value)), start=fmpq(0))
 
 
-def _prime_factors(n: fmpz) -> list[tuple[fmpz, int]]:
-    return list(n.factor() if n.bit_length() < 128 else n.factor_smooth(15, 0))
+def _primes_of(value: fmpq) -> list[tuple[sp.Integer, int]]:
+    """With their exponents. A long number keeps a last factor that may not be prime."""
+    return [
+        (sp.Integer(int(prime)), direction * int(count))
+        for n, direction in ((value.p, 1), (value.q, -1))
+        for prime, count in (n.factor() if n.bit_length() < 128 else n.factor_smooth(15, 0))
+    ]
 
 
 def _trigonometric(field: Field, expr: sp.Expr) -> Scalar:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import sympy as sp
 from flint import arb, arb_mat
 
+from exactproj import limits
+from exactproj.errors import InputError
 from exactproj.exact.matrix import Entry, Mat, Minor
 from exactproj.exact.rounding import rounded
 from exactproj.exact.zero_test import as_ball
@@ -14,6 +16,8 @@ from exactproj.exact.zero_test import as_ball
 PRECISIONS = (384, 1024, 4096, 16384)  # bits at which data is summed, until the answer is sharp
 GUARD = 640  # bits beyond those, for the work on the sums
 DIGITS = 50  # proved, in the decimals that stand for a ball
+_HUGE = arb(2) ** (8 * limits.DIGITS)
+_TINY = 1 / _HUGE
 
 
 class BallMat(Mat):
@@ -22,7 +26,8 @@ class BallMat(Mat):
     generality = 2
 
     def __init__(self, balls: arb_mat) -> None:
-        self.balls, self.shape = balls, (balls.nrows(), balls.ncols())
+        self.shape = balls.nrows(), balls.ncols()
+        self.balls = arb_mat(*self.shape, list(map(_writable, balls.entries())))
 
     def like(self, m: int, n: int, entries: Sequence[Entry]) -> Mat:
         return BallMat(arb_mat(m, n, list(map(as_ball, entries))))
@@ -49,6 +54,15 @@ class BallMat(Mat):
 
     def _solve(self, right: BallMat) -> Mat:
         return BallMat(self.balls.solve(right.balls))
+
+
+def _writable(x: arb) -> arb:
+    """A ball whose midpoint and radius are fractions of a size that can be written out, unlike e^(−10⁹)."""
+    if abs(x) > _HUGE:
+        raise InputError("a value in this fit has too many digits, even before its point: rescale the data")
+    if abs(x) < _TINY and not x.is_zero():
+        return arb(0, _TINY)
+    return arb(x.mid(), _TINY) if 0 < x.rad() < _TINY else x
 
 
 def working_bits(*matrices: Mat | None) -> int:

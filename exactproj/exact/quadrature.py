@@ -1,5 +1,6 @@
 """Numerical integration, as a second opinion on closed forms. It confirms; it does not prove."""
 
+from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -30,11 +31,11 @@ def pieces(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[sp.
 
 
 def zeros(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[sp.Expr]:
-    found = sp.solveset(f, x, sp.Interval.open(lower, upper))
-    if not (found.is_empty or found.is_FiniteSet):
-        plain = f.xreplace({s: sp.Symbol("x" if s == x else s.name) for s in f.free_symbols})
-        raise InputError(f"cannot list the points where {plain} changes sign")
-    return list(found)
+    with suppress(TypeError, NotImplementedError):
+        if (found := sp.solveset(f, x, sp.Interval.open(lower, upper))).is_empty or found.is_FiniteSet:
+            return list(found)
+    plain = f.xreplace({s: sp.Symbol("x" if s == x else s.name) for s in f.free_symbols})
+    raise InputError(f"cannot list the points where {plain} changes sign")
 
 
 def sample_values(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[Ball]:

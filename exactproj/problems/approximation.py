@@ -67,6 +67,8 @@ def approximate(
         raise InputError("give a degree or a list of functions as the basis, not both")
     functions = [] if family else read_functions(reader, basis)
     x = variable_of([target, density, *functions], reader)
+    if sp.Tuple(*ends).has(x):
+        raise InputError(f"on: {x} is the variable of the function, so it cannot be in the ends of the interval")
     if family:
         count = read_degree(1 if degree is None else degree)
         functions = FAMILIES[family](count, x, *ends)

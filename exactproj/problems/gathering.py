@@ -111,9 +111,9 @@ def _readable(model: Model, rows: list[Row], needed: bool) -> list[sp.Expr] | No
         roots = sum(part.is_Pow for part in design | response)
         # A sine with its cosine doubles the work of every division.
         pairs = sum(isinstance(part, sp.sin) and sp.cos(*part.args) in design for part in design)
-        hard = (
-            (len(design) + pairs) * max(len(model.basis), 3) > 3 * IN_DESIGN or roots > 5 or len(response) > IN_RESPONSE
-        )
+        nested = any(inner.has(sp.Function) for part in design for inner in part.args)
+        crowded = (len(design) + pairs) * max(len(model.basis), 3) > 3 * IN_DESIGN or len(response) > IN_RESPONSE
+        hard = nested or crowded or roots > 5
         needed = needed or any(value.has(sp.I) for value in values)
         if not needed and (hard or denominator.p.bit_length() > DENOMINATOR_BITS):
             return None

@@ -77,6 +77,8 @@ def _parsed(text: str, names: Names, rule: Callable[["Parser"], sp.Basic]) -> sp
     except (TypeError, ValueError, OverflowError, NotImplementedError, sp.BasePolynomialError):
         raise InputError(f"cannot read {quoted(text)}: it has no value") from None
     parser.expect("")
+    if result.has(sp.ITE):
+        raise InputError(f"cannot read {quoted(text)}: a condition has cases of its own")
     if result.has(sp.zoo, sp.nan, sp.AccumBounds):
         raise InputError(f"{quoted(text)} is undefined: division by zero, or the like")
     return result
