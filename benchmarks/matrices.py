@@ -244,6 +244,12 @@ RACES = [
         on(lambda: of_rank(12, 9, 5), lambda A: ep.pinv(A).pinv, lambda A: sp.Matrix(A).pinv()),
     ),
     Race("QR 3×2", "SymPy `QRdecomposition`", 1, on(lambda: table(3, 2), qr, lambda A: sp.Matrix(A).QRdecomposition())),
+    Race(
+        "QR 60×30",
+        "SymPy `QRdecomposition`",
+        1,
+        on(lambda: table(60, 30), qr, lambda A: sp.Matrix(A).QRdecomposition()),
+    ),
     Race("SVD 3×2", "SymPy's SVD", 1, on(lambda: vandermonde(3, 2), lambda A: (ep.svd(A).U,), sympy_svd)),
     Race(
         "approximate eˣ, degree 5",
@@ -251,8 +257,20 @@ RACES = [
         1,
         on(lambda: 5, lambda n: ep.approximate("exp(x)", degree=n, on=(0, 1)).coefficients, integrated_by_sympy),
     ),
+    Race(
+        "fit 60 points, degree 3",
+        LSTSQ,
+        1,
+        on(
+            lambda: system(60, 1)[1],
+            lambda y: ep.polyfit(range(1, 61), y, 3).coefficients,
+            lambda y: sympy_solve(vandermonde(60, 4), y),
+        ),
+    ),
     Race("check x̂, 60×12", LSTSQ, 1, both(lambda A, b: ep.check(A, b, x_hat=[1] * 12), sympy_solve)),
     Race("audit 60×12", LSTSQ, 1, both(lambda A, b: ep.audit(A, b, [0.1] * 12), sympy_solve)),
     Race("command: SVD 3×2, as LaTeX", IMPORT, None, command("svd", LINE[0], "--format", "latex")),
+    Race("command: solve 3×2, as HTML", IMPORT, None, command("solve", *LINE, "--format", "html")),
+    Race("command: fit to three points", IMPORT, None, command("fit", "--x", "1 2 3", "--y", "2 2 4")),
     Race("command: 20 exercises with their key", IMPORT, None, command("exercises", "solve", "--count", "20")),
 ]

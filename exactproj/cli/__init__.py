@@ -32,6 +32,8 @@ def run() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Collecting while SymPy is imported, and again at exit, is a quarter of a short run.
     gc.set_threshold(500_000)
+    # The Gram kernel's products are small: more threads gain nothing, and stall when the machine is busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = DONE
     try:
         status = main()
