@@ -30,7 +30,7 @@ def run() -> None:
     """`main` as a whole process."""
     # FLINT never returns to Python's handler in mid-calculation; the default one acts at once.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Collecting while SymPy is imported, and again at exit, is a quarter of a short run.
+    # Collecting while SymPy is imported is a large part of a short run.
     gc.set_threshold(500_000)
     # The Gram kernel's products are small: more threads gain nothing, and stall when the machine is busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -43,5 +43,5 @@ def run() -> None:
         if not isinstance(error, BrokenPipeError):
             print(f"exactproj: cannot write the output: {error.strerror}", file=sys.stderr)
             status = BAD_INPUT
-    gc.freeze()
-    sys.exit(status)
+    sys.stderr.flush()
+    os._exit(status)  # every file is closed, and taking the libraries apart would only cost time

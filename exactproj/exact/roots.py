@@ -111,7 +111,8 @@ def _repeated_root(field: Field, base: fmpz, prime: int, count: int) -> Scalar:
 
 def _factored(n: fmpz, index: int) -> list[tuple[fmpz, int]]:
     """By trial division; on a long number even that costs more than a tidier radicand is worth."""
-    parts = n.factor_smooth(15, 0) if n.bit_length() < 4_000 else [(n, 1)]
+    bits = n.bit_length()
+    parts = n.factor_smooth(15, 0) if bits < 256 else n.factor(trial_limit=1000) if bits < 4_000 else [(n, 1)]
     return [
         (r, int(count) * index) if (r := base.root(index)) ** index == base else (base, int(count))
         for base, count in parts

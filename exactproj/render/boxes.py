@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a box binds
@@ -24,6 +25,7 @@ def box(source: str, width: float | None = None, level: int = ATOM) -> Box:
     return Box((source,), columns(source) if width is None else width, level)
 
 
+@lru_cache(maxsize=1024)
 def columns(text: str) -> int:
     """The width in a terminal."""
     if text.isascii():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from exactproj.reading.tables.cells import numbers
 from exactproj.reading.tables.dates import ORDERS, Calendar, are_dates, are_short_dates, find_calendar
 from exactproj.reading.tables.layout import is_value, simplified
 from exactproj.reading.tables.sources import Cells, Table, open_table
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def from_table(data: Any, x: Any, y: Any, weights: Any, hints: Hints, *, binary:
 
     def batches() -> Iterator[Batch]:
         count = 0
-        for cells in table.batches(chosen):
+        for cells in _ahead(table.batches(chosen)):
             with ThreadPoolExecutor(os.cpu_count()) as pool:  # polars and NumPy release the GIL
                 columns = list(pool.map(partial(read, cells), range(len(chosen))))
             index = [] if xs else [Decimals(np.arange(count, count + len(columns[0])))]
@@ -67,7 +69,18 @@ def from_table(data: Any, x: Any, y: Any, weights: Any, hints: Hints, *, binary:
 
     names = [table.names[j] for j in xs] or [""]
     origins = {k: calendar.origin for k, calendar in calendars.items()}
-    return Dataset(batches, len(names), bool(weight), [*names, table.names[response]], origins), formula
+    return Dataset(
+        lambda: _ahead(batches()), len(names), bool(weight), [*names, table.names[response]], origins
+    ), formula
+
+
+def _ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Each next item is made while the last is in use, so that parsing, converting and summing overlap."""
+    with ThreadPoolExecutor(1) as worker:
+        coming = worker.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = worker.submit(next, items, None)
+            yield item
 
 
 def _place(table: Table, cells: Cells, j: int, row: int) -> str:

@@ -233,9 +233,13 @@ def _records(chunk: bytes, first: int) -> Iterator[tuple[int, str]]:
 
 
 def _whole_rows(stream: IO[bytes]) -> bytes:
-    parts = [stream.read(CHUNK), stream.readline(LINE)]
-    limits.require(len(parts[1]) + 1, LINE, "a line, in bytes,")
-    quotes = sum(part.count(b'"') for part in parts if b'"' in part)
+    start = stream.tell()
+    stream.seek(start + CHUNK)  # to find the end first, and so read the chunk without a copy
+    rest = len(stream.readline(LINE))
+    limits.require(rest + 1, LINE, "a line, in bytes,")
+    stream.seek(start)
+    parts = [stream.read(CHUNK + rest)]
+    quotes = parts[0].count(b'"') if b'"' in parts[0] else 0
     while quotes % 2 and len(parts) < 1000 and (more := stream.readline(LINE)):
         parts.append(more)
         quotes += more.count(b'"')
