@@ -12,7 +12,7 @@ from exactproj.algebra import least_squares
 from exactproj.exact import build
 from exactproj.proof import laws
 from exactproj.proof.claims import Law
-from exactproj.proof.definitions import A, P, W, b, e
+from exactproj.proof.facts import A, P, W, b, e
 from exactproj.proof.gate import Checked
 from exactproj.proof.terms import ZERO, Inverse, Square
 from exactproj.render.certificate import checksum

@@ -13,7 +13,7 @@ import sympy as sp
 import xlsxwriter
 
 import exactproj as ep
-from exactproj.reading.tables import sources
+from exactproj.reading.tables import delimited
 
 XS, YS = [1, 2, 3, 5], ["2.5", "-1.25", "1004.125", "7"]
 EXPECTED = ep.fit(XS, YS).coefficients
@@ -109,7 +109,7 @@ def test_frames_streams_parquet_and_spreadsheets(tmp_path):
     "late", ["0.123456789012", "0.30000000000000004", "1e-400", "-9.999999999999999999e+05", "1/3", "1" * 50]
 )
 def test_no_scale_is_guessed_from_the_first_rows(late, saved, monkeypatch):
-    monkeypatch.setattr(sources, "CHUNK", 3000)
+    monkeypatch.setattr(delimited, "CHUNK", 3000)
     r = random.Random(0)
     ys = [f"{r.randint(-99, 99) / 10}" for _ in range(900)] + [late]
     found = ep.fit("x", "y", degree=0, data=saved("x,y\n" + "".join(f"1,{y}\n" for y in ys)))

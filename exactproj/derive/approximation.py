@@ -5,8 +5,9 @@ import sympy as sp
 from exactproj.derive import routes
 from exactproj.derive.page import Page, unknown
 from exactproj.proof.claims import Combination, equal
-from exactproj.proof.definitions import G, c, inner_product, s, sse, x
+from exactproj.proof.definitions import inner_product
 from exactproj.proof.document import Display, Posed
+from exactproj.proof.facts import G, c, s, sse, x
 from exactproj.proof.terms import Formula, Integral, Name
 
 ALL_INTEGRALS = 3  # functions, up to which the steps show each entry of G

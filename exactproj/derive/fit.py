@@ -15,8 +15,8 @@ from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import size
 from exactproj.proof.claims import Combination, Encloses, equal
-from exactproj.proof.definitions import A, G, W, b, c, e, ridge, s, sse, x
 from exactproj.proof.document import Display, Model, Posed, Table
+from exactproj.proof.facts import A, G, W, b, c, e, ridge, s, sse, x
 from exactproj.proof.terms import ZERO, Form, Formula, NormSquared, Term, Value
 
 EQUATIONS = 8  # points whose equations are all written out

@@ -2,7 +2,7 @@
 
 from exactproj.derive.page import Page
 from exactproj.proof.claims import Law, Unequal, equal
-from exactproj.proof.definitions import P, W, b, e, p
+from exactproj.proof.facts import P, W, b, e, p
 from exactproj.proof.terms import ZERO, Group, Inverse, Name, Square, Term
 
 A = Name("A")

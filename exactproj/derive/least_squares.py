@@ -4,8 +4,8 @@ from exactproj.algebra.rank import RankFactors
 from exactproj.derive import identities, projector, routes
 from exactproj.derive.page import FOLLOWABLE, Page, is_numeric, unknown
 from exactproj.proof.claims import Rank, Unequal, equal
-from exactproj.proof.definitions import A, C, P, W, b, d, e, p, ridge, sse, x
 from exactproj.proof.document import Posed
+from exactproj.proof.facts import A, C, P, W, b, d, e, p, ridge, sse, x
 from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, NormSquared, Root
 
 

@@ -17,9 +17,9 @@ from exactproj.exact.signs import is_constant
 from exactproj.exact.tidy import size
 from exactproj.proof import terms as t
 from exactproj.proof.claims import Claim, Equal, equal
-from exactproj.proof.definitions import Facts
 from exactproj.proof.document import Block, Display, Heading, Math, Text, Unprinted, walk
 from exactproj.proof.evaluation import Evaluator
+from exactproj.proof.facts import Facts
 from exactproj.proof.terms import Form
 
 Detail: TypeAlias = Literal["answer", "steps", "full"]

@@ -7,8 +7,8 @@ from exactproj.derive.page import FOLLOWABLE, Page, is_numeric, joined, unknown
 from exactproj.errors import counted
 from exactproj.exact import build
 from exactproj.proof.claims import Rank, equal
-from exactproj.proof.definitions import A, P, W
 from exactproj.proof.document import Posed
+from exactproj.proof.facts import A, P, W
 from exactproj.proof.terms import ZERO, Formula, Name, Term, Value
 
 

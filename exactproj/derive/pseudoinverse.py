@@ -5,7 +5,8 @@ from exactproj.derive.elimination import invert
 from exactproj.derive.page import Page
 from exactproj.derive.projector import independent_columns
 from exactproj.proof.claims import equal
-from exactproj.proof.definitions import A, penrose, pinv
+from exactproj.proof.definitions import penrose
+from exactproj.proof.facts import A, pinv
 from exactproj.proof.terms import ZERO, Name, Term
 
 PENROSE = 300  # rows or columns; past this, AA⁺ or A⁺A is far larger than the answer

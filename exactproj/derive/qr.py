@@ -6,7 +6,7 @@ from exactproj.derive.page import Page, is_followable, unknown
 from exactproj.derive.projector import inner_product
 from exactproj.exact.rational import RationalMat
 from exactproj.proof.claims import equal
-from exactproj.proof.definitions import A, Q, R
+from exactproj.proof.facts import A, Q, R
 from exactproj.proof.terms import ZERO, Blocks, Identity, Name, Root, Term, Value
 
 STEPWISE = 12  # columns that are worked one by one

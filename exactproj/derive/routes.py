@@ -12,8 +12,8 @@ from exactproj.derive.projector import rank_claim
 from exactproj.errors import counted
 from exactproj.exact import build
 from exactproj.proof.claims import Rank, equal
-from exactproj.proof.definitions import A, C, N, Q, R, U, V, W, b, d, pinv, ridge, x
 from exactproj.proof.document import Posed
+from exactproj.proof.facts import A, C, N, Q, R, U, V, W, b, d, pinv, ridge, x
 from exactproj.proof.terms import ZERO, Blocks, Identity, Name, Term, Value
 
 REDUCIBLE = 60  # unknowns; beyond this the witnesses of a row reduction cost more than solving

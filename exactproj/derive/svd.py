@@ -7,8 +7,8 @@ from exactproj.derive.page import Page, unknown
 from exactproj.exact import build
 from exactproj.exact.field import Number, Scalar
 from exactproj.proof.claims import Characteristic, Equal, equal
-from exactproj.proof.definitions import A, S, U, V, pinv
 from exactproj.proof.document import Display, Posed
+from exactproj.proof.facts import A, S, U, V, pinv
 from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, NormSquared, Root, Term
 
 STEPWISE = 12  # vectors that are shown one by one

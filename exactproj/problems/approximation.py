@@ -22,7 +22,7 @@ from exactproj.exact.quadrature import confirms, sample_values
 from exactproj.problems.minimising import Minimum
 from exactproj.problems.result import At, Given
 from exactproj.proof.answers import combination
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 from exactproj.reading.functions import read_degree, read_functions, variable_of
 from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols, rows_of
 

@@ -15,7 +15,7 @@ from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.rational import RationalMat
 from exactproj.problems import options
 from exactproj.problems.result import Given, Result
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 from exactproj.reading.reader import Floats, MatrixLike, Reader, Symbols
 
 

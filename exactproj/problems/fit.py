@@ -18,7 +18,7 @@ from exactproj.problems import gathering, options
 from exactproj.problems.fitted import Fit
 from exactproj.problems.models import Model, read_model
 from exactproj.problems.result import At, Given
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 from exactproj.reading.datasets import Dataset, from_values
 from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
 

@@ -27,7 +27,7 @@ from exactproj.problems.minimising import Minimum
 from exactproj.problems.models import Model
 from exactproj.problems.result import Given, styled
 from exactproj.proof.answers import combination, statistic
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 from exactproj.reading.datasets import Dataset, days_since
 from exactproj.reading.reader import MatrixLike, NumberLike, Reader, rows_of
 from exactproj.render.style import Style

@@ -11,7 +11,7 @@ from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat
 from exactproj.problems.options import present
 from exactproj.problems.result import Given, Result
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Referee
 
 NULL_SHOWN = 100  # unknowns, past which a page leaves out the null basis

@@ -11,7 +11,7 @@ from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.result import Given
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 from exactproj.reading import pasted
 from exactproj.reading.equations import are_equations, read_equations
 from exactproj.reading.reader import MatrixLike, NumberLike, rows_of

@@ -19,8 +19,8 @@ from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.derivation import Derivation, Picture
-from exactproj.proof.definitions import Facts
 from exactproj.proof.document import Block, Display, Document, Heading, Text
+from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked, Referee, check, unstated_conditions
 from exactproj.proof.terms import Name
 from exactproj.reading.operations import substituted

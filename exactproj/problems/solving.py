@@ -20,7 +20,7 @@ from exactproj.exact.roots import root
 from exactproj.problems import options
 from exactproj.problems.minimising import Minimum
 from exactproj.problems.result import At, Given, Result
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
 
 if TYPE_CHECKING:

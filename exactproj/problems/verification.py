@@ -22,7 +22,7 @@ from exactproj.limits import ENTRIES, require
 from exactproj.problems import files
 from exactproj.proof import claims, document, terms
 from exactproj.proof.answers import answer, combination
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 from exactproj.proof.gate import check
 from exactproj.reading import grammar
 from exactproj.reading.literals import plain_number

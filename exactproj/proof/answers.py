@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy as sp
 
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 
 _SOLVE = "x_hat null_basis projection error sse distance P rank"
 _FIT = (

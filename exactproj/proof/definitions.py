@@ -1,26 +1,17 @@
 """The properties that define each answer, whatever route found it.
 
-They are checked before an answer is returned, again in a certificate, and on answers that
-users claim. Keys of `Facts.values` are the public attribute names, and
-
-    G = AᴴWA   c = AᴴWb   s = bᴴWb     the Gram matrix of [A | b]
-    X, Y, Z, y, mu                      witnesses: "lies in a column space", multipliers
+They are checked before an answer is returned, and again in a certificate.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from collections.abc import Callable
 
 import sympy as sp
-from flint import ctx
 
-from exactproj.exact.build import scalar
-from exactproj.exact.convert import to_number
-from exactproj.exact.enclosed import working_bits
 from exactproj.exact.expressions import conjugated
-from exactproj.exact.field import Field
-from exactproj.exact.matrix import Mat, RankWitness
-from exactproj.proof.claims import Claim, Descending, Encloses, Rank, Staircase, Unequal, equal
+from exactproj.exact.matrix import Mat
+from exactproj.proof import statistics
+from exactproj.proof.claims import Descending, Encloses, Rank, Staircase, equal
+from exactproj.proof.facts import A, C, Facts, G, N, P, Properties, Q, R, S, U, V, b, c, d, e, p, pinv, s, sse, whole, x
 from exactproj.proof.terms import (
     ZERO,
     Blocks,
@@ -28,65 +19,9 @@ from exactproj.proof.terms import (
     Identity,
     Integral,
     Name,
-    NormSquared,
     Root,
     Term,
-    Value,
 )
-
-Properties = Iterator[tuple[str, Claim]]
-
-A, b, W, C, d, G, c, s, ridge = map(Name, ("A", "b", "W", "C", "d", "G", "c", "s", "ridge"))
-x, p, e, P, N, sse = map(Name, ("x_hat", "projection", "error", "P", "null_basis", "sse"))
-Q, R, U, S, V, pinv = map(Name, ("Q", "R", "U", "S", "V", "pinv"))
-
-
-@dataclass
-class Facts:
-    """A problem, as much of its answer as has been asked for, and the witnesses."""
-
-    kind: str
-    numbers: Field
-    values: dict[str, Mat]
-    ranks: dict[str, RankWitness] = field(default_factory=dict)
-    formulas: dict[str, tuple[sp.Expr, ...]] = field(default_factory=dict)
-    gram_is_confirmed: bool = False  # as it was formed; pages and certificates check it again
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.values
-
-    def precision(self) -> AbstractContextManager[None]:
-        """For arithmetic on the balls of a fit that is not exact."""
-        return ctx.workprec(working_bits(*map(self.values.get, "Gcs")))
-
-    def weighted(self, term: Term) -> Term:
-        return W * term if "W" in self else term
-
-    def norm_squared(self, term: Term) -> Term:
-        return NormSquared(term, W if "W" in self else None)
-
-    @property
-    def first_index(self) -> int:
-        """Of the entries of x̂. An intercept is β₀."""
-        return int(self.kind != "fit" or self.formulas["basis"][0] != 1)
-
-    @property
-    def gram(self) -> Term:
-        return G if "G" in self else A.H * self.weighted(A)
-
-    @property
-    def ranked(self) -> Name:
-        """The matrix that the rank witness speaks of. Each of these has the rank of A."""
-        return G if "G" in self else Name("H") if "H" in self else A
-
-    @property
-    def normal_matrix(self) -> Term:
-        size = self.values["G" if "G" in self else "A"].n
-        return self.gram + ridge * Identity(size) if "ridge" in self else self.gram
-
-
-def whole(n: int) -> Term:
-    return Value(scalar(int(n)))
 
 
 def properties(facts: Facts) -> Properties:
@@ -228,60 +163,6 @@ def _integrals(facts: Facts) -> Properties:
             yield f"the integrals in {key}", equal(Name(key), Blocks(entries))
 
 
-def _sums(facts: Facts) -> Properties:
-    """Σw and Σwy are in the row of the Gram matrix that belongs to a constant function."""
-    if "A" in facts:
-        yield "the number of rows", equal(Name("rows_used"), whole(facts.values["A"].m))
-    if "total" not in facts:
-        return
-    basis, variables = facts.formulas["basis"], facts.formulas["variables"]
-    j = next((j for j, u in enumerate(basis) if u != 0 and not u.has(*variables)), None)
-    yield "centring goes with a constant", equal(whole("sum_y" in facts), whole(j is not None))
-    if j is not None:
-        k, values = Value(scalar(to_number(facts.numbers, basis[j]))), facts.values
-        yield "the sum of the weights", equal(k.H * k * Name("sum_w"), Value(values["G"].take([j], [j])))
-        yield "the sum of y", equal(k.H * Name("sum_y"), Value(values["c"].take([j])))
-
-
-def _statistics(facts: Facts) -> Properties:
-    """Each has its formula, or else its divisor is 0. `total` is Σw(y − ȳ)², or Σwy² without an intercept."""
-    if "total" not in facts:
-        return
-    total, freedom, variance, explained = map(Name, ("total", "freedom", "variance", "explained"))
-    count, rank, one, centred = Name("rows_used"), Name("rank"), whole(1), "sum_y" in facts
-    formulas = {
-        "total": (s - NormSquared(Name("sum_y")) / Name("sum_w") if centred else s, one),
-        "freedom": (count - rank, one),
-        "explained": (rank - one if centred else rank, one),
-        "r_squared": (one - sse / total, total),
-        "variance": (sse / freedom, whole(0) if "ridge" in facts else freedom),
-    }
-    if "variance" in facts:
-        formulas |= {
-            "residual_sd": (Root(variance), one),
-            "adjusted_r_squared": (one - variance / (total / (count - one if centred else count)), total),
-            "f_statistic": (((total - sse) / explained) / variance, explained * variance),
-        }
-    for key, (formula, divisor) in formulas.items():
-        yield f"the statistic {key}", equal(Name(key), formula) if key in facts else equal(divisor, ZERO)
-
-
-def _standard_errors(facts: Facts) -> Properties:
-    if "covariance" not in facts:
-        return
-    K, variance, n = facts.values["covariance"], Name("variance"), facts.values["G"].n
-    full = not facts.ranks or len(facts.ranks["rank"].rows) == n
-    yield "the covariance", equal(G * Value(K), Identity(n)) if full else equal(G * Value(K) * G, G)
-    for j in range(n):
-        se, t = Name(f"se_{j + 1}"), Name(f"t_{j + 1}")
-        moves = ZERO if full else Value(facts.values["null_basis"].take([j]))
-        yield f"coefficient {j + 1} is determined", equal(moves, ZERO) if se.key in facts else Unequal(moves, ZERO)
-        if se.key in facts:
-            yield f"standard error {j + 1}", equal(se, Root(variance * Value(K.take([j], [j]))))
-            estimate = Value(facts.values["x_hat"].take([j]))
-            yield f"t value {j + 1}", equal(t * se, estimate) if t.key in facts else equal(variance, ZERO)
-
-
 SOLVE = (_gram, _rank, _least_squares, _residual, _projector)
 KINDS: dict[str, tuple[Callable[[Facts], Properties], ...]] = {
     "laws": (),
@@ -292,5 +173,5 @@ KINDS: dict[str, tuple[Callable[[Facts], Properties], ...]] = {
     "qr": (_qr,),
     "svd": (_svd,),
     "approximate": (_integrals, _rank, _least_squares, _residual),
-    "fit": (_gram, _rank, _least_squares, _residual, _sums, _statistics, _standard_errors),
+    "fit": (_gram, _rank, _least_squares, _residual, statistics.sums, statistics.goodness, statistics.standard_errors),
 }

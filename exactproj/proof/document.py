@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from exactproj.proof.claims import Claim
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 from exactproj.proof.terms import Term
 
 

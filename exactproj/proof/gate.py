@@ -11,9 +11,10 @@ from exactproj.exact.symbolic import SymbolicMat
 from exactproj.exact.tidy import to_expr
 from exactproj.proof.checker import holds
 from exactproj.proof.claims import Claim, Combination
-from exactproj.proof.definitions import Facts, properties
+from exactproj.proof.definitions import properties
 from exactproj.proof.document import Document, Heading, walk
 from exactproj.proof.evaluation import Evaluator
+from exactproj.proof.facts import Facts
 from exactproj.proof.terms import Quotient
 
 _KEY = object()

@@ -9,7 +9,7 @@ from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.problems import options
 from exactproj.problems.result import Given
-from exactproj.proof.definitions import Facts
+from exactproj.proof.facts import Facts
 from exactproj.reading.equations import are_equations
 from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols, rows_of
 from exactproj.teaching import judging, slips

@@ -11,8 +11,9 @@ from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.signs import is_constant, is_real, sign
 from exactproj.proof.claims import Equal
-from exactproj.proof.definitions import penrose, pinv
+from exactproj.proof.definitions import penrose
 from exactproj.proof.evaluation import Evaluator
+from exactproj.proof.facts import pinv
 from exactproj.teaching import wording
 from exactproj.teaching.reference import Reference
 

@@ -1,7 +1,9 @@
 """Tables as people save them. Polars does the parsing, and is imported only from here.
 
-layout     where the header and the data are, and how cells are separated
-sources    delimited text, spreadsheets, Parquet and data frames, as batches of cells
+table      what every table offers: batches of cells
+sources    files, spreadsheets, Parquet and data frames, opened as tables
+delimited  text, a chunk at a time
+layout     where its header and data are, and how cells are separated
 cells      cells to exact numbers
 dates      cells to days
 columns    the columns that a fit asks for

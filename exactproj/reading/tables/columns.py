@@ -17,7 +17,8 @@ from exactproj.reading.datasets import Dataset, complete_rows
 from exactproj.reading.tables.cells import numbers
 from exactproj.reading.tables.dates import ORDERS, Calendar, are_dates, are_short_dates, find_calendar
 from exactproj.reading.tables.layout import is_value, simplified
-from exactproj.reading.tables.sources import Cells, Table, open_table
+from exactproj.reading.tables.sources import open_table
+from exactproj.reading.tables.table import Cells, Table
 
 Item = TypeVar("Item")
 

@@ -47,7 +47,8 @@ def matrix_text(text: str, label: str) -> pasted.Cells:
 
 def _table(source: object) -> pasted.Cells:
     from exactproj.reading.tables.cells import standard
-    from exactproj.reading.tables.sources import Delimited, open_table
+    from exactproj.reading.tables.delimited import Delimited
+    from exactproj.reading.tables.sources import open_table
 
     table = open_table(source)
     for line in table.layout.above if isinstance(table, Delimited) else ():

@@ -1,0 +1,81 @@
+"""A problem with its answer, and the names that claims call its parts by.
+
+Keys of `Facts.values` are the public attribute names, and
+
+    G = AᴴWA   c = AᴴWb   s = bᴴWb     the Gram matrix of [A | b]
+    X, Y, Z, y, mu                      witnesses: "lies in a column space", multipliers
+"""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+
+import sympy as sp
+from flint import ctx
+
+from exactproj.exact.build import scalar
+from exactproj.exact.enclosed import working_bits
+from exactproj.exact.field import Field
+from exactproj.exact.matrix import Mat, RankWitness
+from exactproj.proof.claims import Claim
+from exactproj.proof.terms import (
+    Identity,
+    Name,
+    NormSquared,
+    Term,
+    Value,
+)
+
+Properties = Iterator[tuple[str, Claim]]
+
+A, b, W, C, d, G, c, s, ridge = map(Name, ("A", "b", "W", "C", "d", "G", "c", "s", "ridge"))
+x, p, e, P, N, sse = map(Name, ("x_hat", "projection", "error", "P", "null_basis", "sse"))
+Q, R, U, S, V, pinv = map(Name, ("Q", "R", "U", "S", "V", "pinv"))
+
+
+@dataclass
+class Facts:
+    """A problem, as much of its answer as has been asked for, and the witnesses."""
+
+    kind: str
+    numbers: Field
+    values: dict[str, Mat]
+    ranks: dict[str, RankWitness] = field(default_factory=dict)
+    formulas: dict[str, tuple[sp.Expr, ...]] = field(default_factory=dict)
+    gram_is_confirmed: bool = False  # as it was formed; pages and certificates check it again
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.values
+
+    def precision(self) -> AbstractContextManager[None]:
+        """For arithmetic on the balls of a fit that is not exact."""
+        return ctx.workprec(working_bits(*map(self.values.get, "Gcs")))
+
+    def weighted(self, term: Term) -> Term:
+        return W * term if "W" in self else term
+
+    def norm_squared(self, term: Term) -> Term:
+        return NormSquared(term, W if "W" in self else None)
+
+    @property
+    def first_index(self) -> int:
+        """Of the entries of x̂. An intercept is β₀."""
+        return int(self.kind != "fit" or self.formulas["basis"][0] != 1)
+
+    @property
+    def gram(self) -> Term:
+        return G if "G" in self else A.H * self.weighted(A)
+
+    @property
+    def ranked(self) -> Name:
+        """The matrix that the rank witness speaks of. Each of these has the rank of A."""
+        return G if "G" in self else Name("H") if "H" in self else A
+
+    @property
+    def normal_matrix(self) -> Term:
+        size = self.values["G" if "G" in self else "A"].n
+        return self.gram + ridge * Identity(size) if "ridge" in self else self.gram
+
+
+def whole(n: int) -> Term:
+    return Value(scalar(int(n)))
