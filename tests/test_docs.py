@@ -29,8 +29,8 @@ class Terminal(StringIO):
     encoding = "utf-8"
 
 
-def run_commands(session):
-    for command, expected in re.findall(r"^\$ exactproj (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
+def run_commands(block):
+    for command, expected in re.findall(r"^\$ exactproj (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
         with redirect_stdout(Terminal()) as shown, redirect_stderr(shown):
             status = main(shlex.split(command))
         assert status == shown.getvalue().startswith("Not correct"), shown.getvalue()

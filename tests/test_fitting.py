@@ -120,6 +120,13 @@ def test_values_too_large_to_write_are_refused_and_those_too_small_are_enclosed(
     assert ep.verify(saved(found.derivation().json(), "page.json")) > 0
 
 
+@pytest.mark.parametrize(
+    ("xs", "basis"), [([0.5, 3, 4, 5], "2^x, exp(x)"), ([5, 7, 8], "sin(x), cbrt(x), x^2"), ([2, 9, 10], "1, exp(x)")]
+)
+def test_a_few_points_with_mixed_irrationals_have_a_certificate_that_verifies(xs, basis, saved):
+    assert ep.verify(saved(ep.fit(xs, YS[: len(xs)], basis=basis).derivation().json(), "page.json")) > 0
+
+
 def test_coefficients_keep_their_numbers_on_the_short_route():
     page = ep.fit([-1, 0, 1], [1, 2, 6]).derivation().text()
     assert "y ≈ β₀ + β₁x" in page and "β̂₁ = a₁ᵀy/(a₁ᵀa₁) = 5/2" in page

@@ -144,7 +144,8 @@ def _exponential(field: Field, base: sp.Expr, exponent: sp.Expr) -> Scalar:
             result *= to_number(field, base**term)
         else:
             scale, rest = term.as_coeff_Mul(rational=True)
-            count = scale.p if abs(scale.p) <= SMALL_POWER else sp.sign(scale).p
+            most = limits.DEGREE if base ** (rest / scale.q) in field.generators else SMALL_POWER
+            count = scale.p if abs(scale.p) <= most else sp.sign(scale).p
             unit = base ** (rest * scale / count)
             plain = unit is sp.E or isinstance(unit, sp.exp) or unit.is_Pow and not unit.exp.is_Rational
             result *= (_real_generator(field, unit) if plain else to_number(field, unit)) ** count

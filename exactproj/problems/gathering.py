@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import prod
 
 import sympy as sp
 from flint import arb_mat, ctx
@@ -108,16 +109,27 @@ def _readable(model: Model, rows: list[Row], needed: bool) -> list[sp.Expr] | No
         response |= set(_irrational(values[-2]))
         for value in values:
             denominator = sp.Integer(sp.ilcm(denominator, value.q)) if value.is_Rational else denominator
-        roots = sum(part.is_Pow for part in design | response)
-        # A sine with its cosine doubles the work of every division.
-        pairs = sum(isinstance(part, sp.sin) and sp.cos(*part.args) in design for part in design)
-        nested = any(inner.has(sp.Function) for part in design for inner in part.args)
-        crowded = (len(design) + pairs) * max(len(model.basis), 3) > 3 * IN_DESIGN or len(response) > IN_RESPONSE
-        hard = nested or crowded or roots > 5
         needed = needed or any(value.has(sp.I) for value in values)
-        if not needed and (hard or denominator.p.bit_length() > DENOMINATOR_BITS):
+        if not needed and (
+            _is_hard(design, response, len(model.basis)) or denominator.p.bit_length() > DENOMINATOR_BITS
+        ):
             return None
     return entries
+
+
+def _is_hard(design: set[sp.Expr], response: set[sp.Expr], functions: int) -> bool:
+    """Whether these irrational values make a closed form too long to read, or slow to check."""
+    # A sine with its cosine doubles the work of every division.
+    pairs = sum(isinstance(part, sp.sin) and sp.cos(*part.args) in design for part in design)
+    crowded = (len(design) + pairs) * max(functions, 3) > 3 * IN_DESIGN or len(response) > IN_RESPONSE
+    nested = any(inner.has(sp.Function) for part in design for inner in part.args)
+    # Clearing a root from a denominator multiplies the length of every constant beside it.
+    roots = {part for part in design | response if part.is_algebraic}
+    degree = prod(2 if part.is_Pow and part.base.is_Rational and part.exp.q == 2 else 8 for part in roots)
+    constants = {part for part in design - roots if part is not sp.pi}
+    most = 1 if constants and roots & design else 4 if design and (design | response) - roots else 32
+    steps = {k.as_coeff_Mul()[0].q for base, k in (part.as_base_exp() for part in design) if base is sp.E}
+    return crowded or nested or degree > most or len(steps) > 1
 
 
 def _irrational(value: sp.Expr) -> Iterator[sp.Expr]:
