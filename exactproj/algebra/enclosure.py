@@ -7,13 +7,14 @@ from flint import arb, arb_mat, ctx
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser, minimise, sum_of_squares, with_ridge
 from exactproj.algebra.rank import inverse
+from exactproj.algebra.statistics import total_squares
 from exactproj.exact.enclosed import DIGITS, BallMat
 from exactproj.exact.matrix import Mat
 
 NEGLIGIBLE = 200  # a ball around 0 stands for 0 once it is within 10⁻²⁰⁰, of 1 and of the data's own scale
 
 
-def sharp_minimiser(gram: Gram, ridge: Mat | None, sum_w: arb, sum_y: arb) -> tuple[Minimiser, Mat] | None:
+def sharp_minimiser(gram: Gram, ridge: Mat | None, sums: tuple[arb, arb]) -> tuple[Minimiser, Mat] | None:
     """With an approximate inverse, which is the witness of its enclosure. None if more precision is needed."""
     assert gram.s is not None
     M, s = with_ridge(gram.G, ridge), gram.s[0, 0]
@@ -24,7 +25,7 @@ def sharp_minimiser(gram: Gram, ridge: Mat | None, sum_w: arb, sum_y: arb) -> tu
     assert isinstance(near_inverse, BallMat)
     lengths = [square.sqrt() for square in M.diagonal().entries()]
     x = _widened(found.x, lengths)
-    sse, total = sum_of_squares(gram, x)[0, 0], s - sum_y * sum_y / sum_w
+    sse, total = sum_of_squares(gram, x)[0, 0], total_squares(gram, sums)
     reported = [
         *((entry, s.upper().sqrt() / length) for entry, length in zip(x.entries(), lengths)),
         *((square, s) for square in (sse, total, total - sse, s - sse)),

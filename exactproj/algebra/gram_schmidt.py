@@ -59,8 +59,8 @@ def factorise(field: Field, A: Mat, W: Mat | None) -> Factorisation:
     whole = orthogonalise(A, W)
     sizes = lengths(field, whole.squares)
     whole_sizes = [size * whole.X[j, k] for k, (j, size) in enumerate(zip(whole.pivots, sizes))]
-    Q = divide_columns(whole.V, whole_sizes)
-    R = divide_columns((whole.V.H @ weighted(W, A)).T, whole_sizes).T
+    shares = build.vector([1 / size for size in whole_sizes])
+    Q, R = whole.V.T.rows_scaled(shares).T, (whole.V.H @ weighted(W, A)).rows_scaled(shares)
     return Factorisation(Q, R, whole, sizes, whole_sizes)
 
 

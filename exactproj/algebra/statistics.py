@@ -15,9 +15,7 @@ def goodness(
     field: Field, gram: Gram, sse: Entry, rows: int, rank: int, sums: tuple[Entry, Entry] | None, penalised: bool
 ) -> dict[str, Entry]:
     """`sums` is (Σw, Σwy) if there is an intercept. A penalised fit has no classical variance."""
-    assert gram.s is not None
-    centred = sums is not None
-    total = gram.s[0, 0] - (conjugate(sums[1]) * sums[1] / sums[0] if sums else 0)
+    centred, total = sums is not None, total_squares(gram, sums)
     freedom, explained = rows - rank, rank - centred
     found = {"total": total, "freedom": freedom, "explained": explained}
     if not vanishes(total):
@@ -30,6 +28,12 @@ def goodness(
         if explained and not vanishes(sse):
             found["f_statistic"] = (total - sse) / explained / variance
     return found
+
+
+def total_squares(gram: Gram, sums: tuple[Entry, Entry] | None) -> Entry:
+    """Σw(y − ȳ)², from (Σw, Σwy); without them, Σwy²."""
+    assert gram.s is not None
+    return gram.s[0, 0] - (conjugate(sums[1]) * sums[1] / sums[0] if sums else 0)
 
 
 def covariance(found: Minimiser) -> Mat:

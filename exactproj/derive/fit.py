@@ -64,7 +64,7 @@ def narrate(page: Page, method: str, story: Story) -> None:
 
 def summary(page: Page, story: Story) -> None:
     _model(page, story, data=False)
-    if "total" in page and not page.facts.numbers.parameters:
+    if not page.facts.numbers.parameters:
         table(page, story.inference, story.names)
     else:
         page.show(function(page))

@@ -8,7 +8,6 @@ from typing import Any
 from flint import ctx
 
 from exactproj.algebra.enclosure import sharp_minimiser
-from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import minimise
 from exactproj.errors import InputError
 from exactproj.exact import conditions
@@ -83,7 +82,7 @@ def fit(
     gathered = gathering.exactly(reader, model, dataset)
     if gathered is None:
         return _enclosed(given, facts, model, dataset)
-    gram = Gram.split(gathered.gram.take(range(len(model.basis) + 1), range(len(model.basis) + 1)))
+    gram = gathered.problem
     if gathered.design is not None and gathered.count <= gathering.SHORT:
         n, W = len(model.basis), gathering.weights_of(gathered.first, dataset)
         facts.values |= options.present(A=gathered.design.take(None, range(n)), b=gathered.design.column(n), W=W)
@@ -107,10 +106,9 @@ def _enclosed(given: Given, facts: Facts, model: Model, dataset: Dataset) -> Fit
     n = len(model.basis)
     for bits in PRECISIONS:
         gathered = gathering.in_balls(model, dataset, bits)
-        whole = gathered.gram
-        gram = Gram.split(whole.take(range(n + 1), range(n + 1)))
+        gram = gathered.problem
         with ctx.workprec(working_bits(gram.G, gram.c, gram.s)):
-            sharp = sharp_minimiser(gram, facts.values.get("ridge"), whole[n + 1, n + 1], whole[n + 1, n])
+            sharp = sharp_minimiser(gram, facts.values.get("ridge"), gathered.sums)
         if sharp:
             found, facts.values["near_inverse"] = sharp
             return Fit(given, facts, gram, found, model, dataset, gathered)

@@ -135,8 +135,7 @@ class Fit(Minimum):
     @cached_property
     def _goodness(self) -> None:
         assert self._gram is not None
-        whole, n = self._gathered.gram, len(self.basis)
-        sums = (whole[n + 1, n + 1], whole[n + 1, n]) if self._model.has_intercept else None
+        sums = None if self._facts.intercept is None else self._gathered.sums
         with self._facts.precision():
             found = statistics.goodness(
                 self._facts.numbers,

@@ -7,14 +7,14 @@ from math import prod
 import sympy as sp
 from flint import arb_mat, ctx
 
-from exactproj.algebra.gram import gram_matrix
+from exactproj.algebra.gram import Gram, gram_matrix
 from exactproj.algebra.moments import moments
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.batches import Batch, Row
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
-from exactproj.exact.matrix import Mat
+from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.zero_test import as_ball
 from exactproj.problems.models import Model
 from exactproj.reading.datasets import Dataset
@@ -35,6 +35,18 @@ class Gathered:
     first: list[Row] = field(default_factory=list)  # up to SHORT rows
     last: Row = ()
     design: Mat | None = None  # Z, if it is exact and was formed
+
+    @property
+    def problem(self) -> Gram:
+        """Of the basis and the response."""
+        kept = range(self.gram.n - 1)
+        return Gram.split(self.gram.take(kept, kept))
+
+    @property
+    def sums(self) -> tuple[Entry, Entry]:
+        """Σw and Σwy."""
+        last = self.gram.n - 1
+        return self.gram[last, last], self.gram[last, last - 1]
 
     def note(self, batch: Batch) -> None:
         self.count, self.left_out = self.count + len(batch), self.left_out + batch.left_out

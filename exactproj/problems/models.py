@@ -40,10 +40,6 @@ class Model:
         """The columns of Z. The 1 gives Σw and Σwy."""
         return (*self.basis, self.response, sp.S.One)
 
-    @property
-    def has_intercept(self) -> bool:
-        return any(term != 0 and not term.has(*self.variables) for term in self.basis)
-
     @cached_property
     def polynomial(self) -> tuple[list[Monomial], Mat] | None:
         """Monomials in (x…, y), and the rational matrix that combines them into the terms."""

@@ -23,14 +23,23 @@ def read_matrix(given: Given, value: MatrixLike, name: str = "A", flat: str = ""
     return A
 
 
-def matched(A: Mat, b: Mat, typed: MatrixLike, name: str = "A") -> Mat:
+def matched(A: Mat, b: Mat, typed: MatrixLike) -> Mat:
     """A, with as many rows as b. One flat line of entries is whichever of row and column fits."""
-    if A.m != b.m == A.n and min(A.shape) == 1 and name == "A" and rows_of(typed)[1]:
+    if A.m != b.m == A.n and min(A.shape) == 1 and rows_of(typed)[1]:
         return A.T
+    require_matching(A, b, "A")
+    return A
+
+
+def require_matching(A: Mat, b: Mat, name: str) -> None:
     if A.m != b.m:
         hint = "; vectors go in its columns" if A.n == b.m and name == "onto" else ""
         raise InputError(f"{name} has {counted(A.m, 'row')} but b has {counted(b.m, 'entry', 'entries')}{hint}")
-    return A
+
+
+def is_subspace(value: MatrixLike) -> bool:
+    """Whether it is written as one, and so cannot be read as a plain matrix."""
+    return are_equations(value) or (isinstance(value, str) and bool(pasted.SPAN.fullmatch(value)))
 
 
 def read_subspace(given: Given, facts: Facts, value: MatrixLike, name: str, dimension: int | None) -> Mat:

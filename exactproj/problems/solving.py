@@ -73,7 +73,7 @@ def project(
     given = Given(Reader(floats, symbols), again)
     v, facts = given.reader.vector(b, "b"), Facts("project", given.reader.field, {})
     A = options.read_subspace(given, facts, onto, "onto", v.m)
-    options.matched(A, v, onto, "onto")
+    options.require_matching(A, v, "onto")
     W = options.read_weights(given, weights, A.m)
     facts.values |= options.present(A=A, b=v, W=W)
     return Projection(given, facts)

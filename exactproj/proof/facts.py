@@ -58,6 +58,12 @@ class Facts:
         return NormSquared(term, W if "W" in self else None)
 
     @property
+    def intercept(self) -> int | None:
+        """Where the basis of a fit has a constant."""
+        basis, variables = self.formulas["basis"], self.formulas["variables"]
+        return next((j for j, u in enumerate(basis) if u != 0 and not u.has(*variables)), None)
+
+    @property
     def first_index(self) -> int:
         """Of the entries of x̂. An intercept is β₀."""
         return int(self.kind != "fit" or self.formulas["basis"][0] != 1)

@@ -20,8 +20,7 @@ def sums(facts: Facts) -> Properties:
         yield "the number of rows", equal(Name("rows_used"), whole(facts.values["A"].m))
     if "total" not in facts:
         return
-    basis, variables = facts.formulas["basis"], facts.formulas["variables"]
-    j = next((j for j, u in enumerate(basis) if u != 0 and not u.has(*variables)), None)
+    basis, j = facts.formulas["basis"], facts.intercept
     yield "centring goes with a constant", equal(whole("sum_y" in facts), whole(j is not None))
     if j is not None:
         k, values = Value(scalar(to_number(facts.numbers, basis[j]))), facts.values

@@ -9,6 +9,7 @@ from exactproj.reading.operations import PREFIXES
 from exactproj.reading.tokens import plain
 
 OPENERS, CLOSERS = "([{", ")]}"
+SPAN = re.compile(r"(?is)\s*span\s*[({](.*)[)}]\s*")
 _ASSIGNMENT = re.compile(r"\A[\w\\{}^]{1,20}\s*:?=")
 _MATH_MODE = re.compile(r"\A(?:\$+|\\\[|\\\()(.*?)(?:\$+|\\\]|\\\))\Z", re.DOTALL)
 _CONSTRUCTOR = re.compile(r"\A(?:\w+\.)?(?:array|matrix|vector)\((.*)\)\Z", re.DOTALL | re.IGNORECASE)
@@ -42,9 +43,7 @@ def cells(text: str) -> Cells:
     if latex := _ENVIRONMENT.match(text) if r"\begin" in text else None:
         lines = re.split(r"\\\\(?:\[[0-9.]+[a-z]{2}\])?|\\cr\b", latex["body"])
         rows = [[x.strip() for x in line.split("&")] for line in lines if line.strip()]
-        factor = plain(latex["factor"]).strip().rstrip("*")
-        factor = "-1" if factor == "-" else factor
-        return Cells([[f"({factor})*({x})" if factor else x for x in row] for row in rows], False)
+        return _multiplied(Cells(rows, False), plain(latex["factor"]).strip().rstrip("*"))
     if "..." in text or "…" in text:
         raise InputError("the text has an ellipsis, so some entries are missing")
     text = plain(_PADDED_IMAGINARY.sub("", text) if text.startswith("[") else text)
@@ -60,7 +59,7 @@ def cells(text: str) -> Cells:
 
 def spanning(text: str) -> str | None:
     """The list inside span{…}, whose items are vectors and not rows. None for any other text."""
-    if span := re.fullmatch(r"(?is)\s*span\s*[({](.*)[)}]\s*", text):
+    if span := SPAN.fullmatch(text):
         return span[1]
     items = _split(text.strip().removeprefix("{").removesuffix("}"), ",") if re.match(r"\s*\{?\s*\(", text) else []
     if len(items) > 1 and all(item[0] == "(" and _is_list(item) for item in items):
@@ -79,11 +78,18 @@ def _scaled(text: str) -> Cells | None:
     several = len(_split(_inside(body), "[,;]" if body[0] == "(" else r"[,;\s]+")) > 1
     if not (several and (factor or divisor)) or re.search(r"[A-Za-z]\w* ?\Z|[,;\n]|.[-+] ?\Z", factor):
         return None
-    factor = {"": "1", "-": "-1"}.get(factor := factor.rstrip(" *"), factor)
+    factor = factor.rstrip(" *")
     if _is_list(factor) or len(_words(factor)) > 1:
         return None
-    inner = cells(body)
-    return Cells([[f"({factor})*({x})/({divisor or 1})" for x in row] for row in inner.rows], inner.flat)
+    return _multiplied(cells(body), factor, divisor)
+
+
+def _multiplied(matrix: Cells, factor: str, divisor: str = "") -> Cells:
+    before = f"({'-1' if factor == '-' else factor})*" if factor else ""
+    after = f"/({divisor})" if divisor else ""
+    if not before + after:
+        return matrix
+    return Cells([[f"{before}({x}){after}" for x in row] for row in matrix.rows], matrix.flat)
 
 
 def _unwrapped(text: str) -> str:

@@ -83,8 +83,8 @@ class Layout:
         """A lone number that is too long follows ≈, and not = ≈."""
         match link:
             case "=", t.Value(M) as value if M.shape == (1, 1) and is_constant(M[0, 0]):
-                rounded = t.Value(M, "decimal")
-                if self.terms(value, room - 4) == self.n.roughly(self.terms(rounded, room - 4)):
+                shown, rounded = self.terms(value, room - 4), t.Value(M, "decimal")
+                if self.terms.values.abridged and shown == self.n.roughly(self.terms(rounded, room - 4)):
                     return "≈", rounded
         return link
 

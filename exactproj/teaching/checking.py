@@ -10,7 +10,6 @@ from exactproj.exact.matrix import Mat
 from exactproj.problems import options
 from exactproj.problems.result import Given
 from exactproj.proof.facts import Facts
-from exactproj.reading.equations import are_equations
 from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols, rows_of
 from exactproj.teaching import judging, slips
 from exactproj.teaching.reference import Reference
@@ -59,7 +58,7 @@ def check(
         raise InputError(f"there is nothing to check: give one of {', '.join(NAMES)}")
     given = Given(reader := Reader(floats, symbols), lambda at: None)
     v = None if b is None else reader.vector(b, "b")
-    if are_equations(A) or (isinstance(A, str) and "span" in A.lower()) or (v is None and "P" in claimed):
+    if options.is_subspace(A) or (v is None and "P" in claimed):
         M = options.read_subspace(given, Facts("project", reader.field, {}), A, "A", v.m if v else None)
     else:
         M = options.read_matrix(given, A)
