@@ -100,7 +100,7 @@ def test_a_coordinate_that_cancels_is_still_a_coordinate():
 def test_a_weighted_projector_is_idempotent_and_not_symmetric():
     s = ep.solve(A, b, weights=[1, 4, 1])
     assert s.P * s.P == s.P != s.P.T
-    assert "Pᵀ ≠ P" in s.derivation().text()
+    assert "Pᵀ ≠ P, but (WP)ᵀ = WP" in s.derivation().text()
 
 
 def test_the_ridge_matrix_is_no_projector():

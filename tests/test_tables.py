@@ -65,6 +65,11 @@ def test_a_row_that_may_not_be_data(labels, cause, saved):
         ep.fit("x", "y", data=saved("id,x,y\n" + rows))
 
 
+def test_a_spreadsheets_error_among_labels_is_no_comment(saved):
+    rows = "".join(f"a,{k},{k % 7}\n" for k in range(600))
+    assert ep.fit("x", "y", data=saved(f"id,x,y\n{rows}#N/A,1,2\n")).rows_used == 601
+
+
 def test_the_decimal_mark_of_text_leaves_a_spreadsheets_numbers_alone(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
         book.add_worksheet().write_column("A1", ["y", 1.125, "2,125", 3.125])

@@ -19,7 +19,7 @@ def on_these_numbers(page: Page) -> None:
         claims = [equal(Square(P), P), symmetry, equal(P * A, A)]
         page.show(*claims, *([equal(P * b, p), equal(P * e, ZERO)] if "error" in page else []))
         if "W" in page and not page["P"].H.equals(page["P"]):
-            page.say("With these weights {}: that property passes to the product {}.", Unequal(P.H, P), W * P)
+            page.say("With these weights {}, but {}.", Unequal(P.H, P), symmetry)
     if "error" in page:
         parts = page.written(norm(p)) + page.written(norm(e))
         page.show(equal(norm(p) + norm(e), parts, page.written(norm(b)), norm(b)))

@@ -101,7 +101,7 @@ class Delimited(Table):
         """Where the first column holds labels, #12 may be one."""
         if any(is_value(row[0]) for row in self.layout.sample):
             return
-        for match in re.finditer(rb"(?m)^#[^\s#].*", chunk):
+        for match in re.finditer(rb"(?m)^(?=#[^\s#])" + COMMENT.encode() + rb".*", chunk):
             cells = split(match[0].decode(), self.layout.separator)
             if len(cells) == len(self.names) and any(map(is_value, cells)):
                 line = first + chunk.count(b"\n", 0, match.start())
