@@ -4,6 +4,7 @@ values that the code saw, and its message shows that answer."""
 from flint import arb
 
 from exactproj.exact.matrix import Mat
+from exactproj.isolation import isolated
 from exactproj.problems.factoring import pinv
 from exactproj.problems.solving import projector
 from exactproj.reading.reader import MatrixLike
@@ -20,6 +21,7 @@ def assert_least_squares(A: MatrixLike, b: MatrixLike, x: MatrixLike, digits: fl
         raise AssertionError(f"x has fewer than {digits} correct digits:\n{report}")
 
 
+@isolated
 def assert_projector(A: MatrixLike, P: MatrixLike, digits: float = 10) -> None:
     """P projects onto the columns of A, to so many digits of its largest entry."""
     __tracebackhide__ = True
@@ -28,6 +30,7 @@ def assert_projector(A: MatrixLike, P: MatrixLike, digits: float = 10) -> None:
     _assert_close("P", reader, P, reader.matrix(exact, "P"), digits)
 
 
+@isolated
 def assert_pseudoinverse(A: MatrixLike, X: MatrixLike, digits: float = 10) -> None:
     """X is the pseudoinverse of A, to so many digits of its largest entry."""
     __tracebackhide__ = True

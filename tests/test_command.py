@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import exactproj as ep
 from exactproj.cli import main
 from exactproj.cli.arguments import COMMANDS
 
@@ -109,3 +110,37 @@ def test_a_small_problem_imports_no_heavy_library():
     script = f"import sys; from exactproj.cli import main; main(['solve', *{LINE}]); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "sympy" in modules and not {"numpy", "polars", "matplotlib"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["fit", "--x", "1 2 3", "--y", "v.txt"],
+        ["fit", "--x", "v.txt", "--y", "1 2 3"],
+        ["solve", "1 0 0; 0 1 0; 0 0 1", "1 1 1", "--subject-to", "v.txt", "2"],
+        ["sheet", "uses.toml"],
+    ],
+)
+@pytest.mark.parametrize("target", ["v.txt", "./v.txt", "link.txt"])
+def test_no_input_is_overwritten_whatever_names_it(words, target, saved, monkeypatch):
+    path = saved("2\n2\n4\n", "v.txt")
+    saved('version = 1\n[[problem]]\nkind = "fit"\ndata = "v.txt"', "uses.toml")
+    monkeypatch.chdir(path.parent)
+    path.with_name("link.txt").symlink_to(path)
+    assert main([*words, "-o", "new.txt"]) == 0
+    assert main([*words, "-o", target]) == 2
+    assert path.read_text() == "2\n2\n4\n"
+
+
+def test_the_library_does_not_save_over_an_input(saved):
+    path = saved("2\n2\n4\n", "v.txt")
+    for result in (ep.fit(data=str(path)), ep.fit([1, 2, 3], path), ep.solve("1; 1; 1", path)):
+        with pytest.raises(ep.InputError, match="overwrite an input"):
+            result.derivation().save(path)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/stdout"), reason="this system has no /dev/stdout")
+@pytest.mark.parametrize(("device", "stream"), [("/dev/stdout", "stdout"), ("/dev/stderr", "stderr")])
+def test_output_to_a_device_that_is_a_pipe(device, stream):
+    words = [*PROGRAM, "solve", "1; 1", "1 2", "--format", "json", "-o", device]
+    assert '"x_hat": ["3/2"]' in getattr(subprocess.run(words, capture_output=True, text=True, check=True), stream)

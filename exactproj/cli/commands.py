@@ -1,7 +1,6 @@
 """One function a command. Each returns whether every claim that it met was true."""
 
 import json
-import os
 import re
 from argparse import Namespace
 from pathlib import Path
@@ -19,6 +18,8 @@ PASSED_ON = ("f", "on", "degree", "basis", "weight", "ridge", "full", "dimension
 
 def execute(arguments: Namespace) -> bool:
     if hasattr(arguments, "output"):
+        if arguments.output in ("/dev/stdout", "/dev/fd/1"):
+            arguments.output = "-"
         outputs.form(arguments)
         _protect_inputs(arguments)
     if getattr(arguments, "plot", None):
@@ -126,9 +127,9 @@ def _exercises(arguments: Namespace) -> None:
         arguments.kind, count=arguments.count, seed=arguments.seed, shape=shape, rank=arguments.rank
     )
     key, path = problems.key(arguments.title, **_telling(arguments)), arguments.output
+    beside = str(Path(path).with_name(f"{Path(path).stem}-key{Path(path).suffix}")) if path and path != "-" else None
     if path or outputs.form(arguments) in ("text", "markdown") or arguments.key:
         outputs.deliver(problems.questions(arguments.title, key.style), arguments, path)
-    beside = str(Path(path).with_name(f"{Path(path).stem}-key{Path(path).suffix}")) if path and path != "-" else None
     outputs.deliver(key, arguments, arguments.key or beside)
 
 
@@ -150,12 +151,12 @@ def _completion(arguments: Namespace) -> None:
 
 
 def _protect_inputs(arguments: Namespace) -> None:
-    targets = [path for name in ("output", "plot", "key") if (path := getattr(arguments, name, None)) and path != "-"]
-    sources = [getattr(arguments, name, None) for name in (*MATRICES, "data", "file")]
-    resolved = [os.path.realpath(path) for path in (*targets, *(s for s in sources if s and os.path.isfile(s)))]
-    for k, target in enumerate(targets):
-        if resolved.count(resolved[k]) > 1:
-            raise InputError(f"writing {target} would overwrite another file of this command")
+    """Any word of the command may name a file that it reads, and standard input may be one."""
+    options = dict(vars(arguments))
+    targets = [path.strip() for name in ("output", "plot", "key") if (path := options.pop(name, None)) and path != "-"]
+    values = [word for value in options.values() for word in (value if isinstance(value, list) else [value])]
+    words = [word.strip() for word in values if isinstance(word, str)]
+    files.require_apart(targets, ["/dev/stdin" if word == "-" else word for word in words])
 
 
 SPECIAL = {

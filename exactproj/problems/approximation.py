@@ -19,6 +19,7 @@ from exactproj.exact.convert import to_number
 from exactproj.exact.expressions import conjugated
 from exactproj.exact.matrix import Mat
 from exactproj.exact.quadrature import confirms, sample_values
+from exactproj.isolation import isolated
 from exactproj.problems.minimising import Minimum
 from exactproj.problems.result import At, Given
 from exactproj.proof.answers import combination
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from exactproj.plots.canvas import Drawing
 
 
+@isolated
 def approximate(
     f: NumberLike,
     *,
@@ -48,12 +50,7 @@ def approximate(
     >>> approximate("exp(x)", degree=1, on=(0, 1)).coefficients.T
     Matrix([[-10 + 4*E, 18 - 6*E]])
     """
-
-    def again(at: At) -> Approximation:
-        return approximate(at(target), on=list(map(at, ends)), basis=list(map(at, functions)), weight=at(density))
-
-    reader = Reader(floats, symbols)
-    given = Given(reader, again)
+    given = Given(reader := Reader(floats, symbols))
     with located("f"):
         target = reader.expression(f)
     with located("weight"):
@@ -124,6 +121,12 @@ class Approximation(Minimum):
                 raise NoClosedForm(f"{name} may diverge: quadrature does not confirm SymPy's {value}")
             self._given.reader.typed.append(value)  # its denominators are conditions too
         return build.matrix(len(rows), len(columns), entries)
+
+    def _posed_again(self, at: At) -> Approximation:
+        (f,), ends, basis, (weight,) = (
+            list(map(at, self._facts.formulas[key])) for key in ("f", "interval", "basis", "weight")
+        )
+        return approximate(f, on=ends, basis=basis, weight=weight)
 
     def _prepare(self, detail: Detail) -> None:
         self._show_null_basis()

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from exactproj.errors import InputError
+from exactproj.isolation import isolated
 from exactproj.problems.derivation import Derivation, Picture, joined
 from exactproj.problems.fitted import Fit, drawing
 
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+@isolated
 def plot_fits(fits: Sequence[Fit]) -> Figure:
     """On the same scales."""
     from exactproj.plots import canvas
@@ -20,6 +23,7 @@ def plot_fits(fits: Sequence[Fit]) -> Figure:
     return canvas.figure(drawing(fits), None)
 
 
+@isolated
 def picture(fits: Sequence[Fit], kind: str) -> bytes:
     from exactproj.plots import canvas
 
@@ -33,5 +37,5 @@ def compared(fits: Sequence[Fit], plot: bool | None = None, **telling: Any) -> D
     parts = [(f"Degree {fit.degree}", fit.derivation(plot=False, **telling)) for fit in fits]
     whole = joined("Least-squares fits", parts, parts[0][1].style)
     if plot or (plot is None and fits[0].has_picture):
-        whole.pictures[-1] = Picture(lambda kind: picture(fits, kind), bool(plot))
+        whole.pictures[-1] = Picture(partial(picture, fits), bool(plot))
     return whole

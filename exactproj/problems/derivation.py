@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from exactproj.errors import InputError, quoted
+from exactproj.exact.pickling import Picklable
+from exactproj.isolation import isolated_members
 from exactproj.problems import files
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
@@ -20,14 +22,21 @@ class Picture:
     beside: bool = False  # asked for by name, so it is also saved beside LaTeX and Markdown
 
 
-class Derivation:
+@isolated_members
+class Derivation(Picklable):
     """Every equality in it was decided by the checker before it was made."""
 
     def __init__(
-        self, title: str, chapters: Sequence[Chapter], style: Style, pictures: Sequence[Picture | None] = ()
+        self,
+        title: str,
+        chapters: Sequence[Chapter],
+        style: Style,
+        pictures: Sequence[Picture | None] = (),
+        sources: Sequence[Path] = (),
     ) -> None:
         self.title, self.chapters, self.style = title, list(chapters), style
         self.pictures = list(pictures) or [None] * len(chapters)
+        self.sources = list(sources)  # the files that its problems were read from
 
     def text(self, *, ascii_only: bool = False) -> str:
         from exactproj.render.text import TextWriter
@@ -66,18 +75,23 @@ class Derivation:
     def save(self, path: files.PathLike, *, form: str | None = None, fragment: bool = False) -> None:
         """In the form that the extension names: .tex .pdf .md .html .txt or .json."""
         form, path = form or format_of(path), Path(path)
+        pictures: dict[str, bytes] = {}
         if form in ("latex", "markdown"):
             chapters, pictures = self._illustrated(re.sub("[^A-Za-z0-9-]", "-", path.stem), "png", always=False)
             content = self._latex(chapters, fragment) if form == "latex" else self._markdown(chapters)
-            for name, picture in pictures.items():
-                files.write(path.with_name(name), picture)
         else:
             content = getattr(self, form)()
-        files.write(path, content.encode(errors="replace") if isinstance(content, str) else content)
+        outputs = {path.with_name(name): picture for name, picture in pictures.items()}
+        outputs[path] = content.encode(errors="replace") if isinstance(content, str) else content
+        files.require_apart(list(outputs), self.sources)
+        for target, data in outputs.items():
+            files.write(target, data)
 
     def parts(self) -> list["Derivation"]:
         """Each chapter by itself."""
-        return [Derivation(self.title, [c], self.style, [p]) for c, p in zip(self.chapters, self.pictures)]
+        return [
+            Derivation(self.title, [c], self.style, [p], self.sources) for c, p in zip(self.chapters, self.pictures)
+        ]
 
     def __str__(self) -> str:
         return self.text()
@@ -111,7 +125,8 @@ class Derivation:
 def joined(title: str, parts: Sequence[tuple[str, Derivation]], style: Style) -> Derivation:
     """Several derivations as one document, each under its own heading."""
     chapters = [replace(chapter, title=heading) for heading, part in parts for chapter in part.chapters]
-    return Derivation(title, chapters, style, [picture for _, part in parts for picture in part.pictures])
+    pictures = [picture for _, part in parts for picture in part.pictures]
+    return Derivation(title, chapters, style, pictures, [source for _, part in parts for source in part.sources])
 
 
 def format_of(path: files.PathLike) -> str:

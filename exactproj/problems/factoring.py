@@ -13,12 +13,14 @@ from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.rational import RationalMat
+from exactproj.isolation import isolated
 from exactproj.problems import options
-from exactproj.problems.result import Given, Result
+from exactproj.problems.result import At, Given, Result
 from exactproj.proof.facts import Facts
 from exactproj.reading.reader import Floats, MatrixLike, Reader, Symbols
 
 
+@isolated
 def pinv(A: MatrixLike, *, floats: Floats = "decimal", symbols: Symbols = None) -> Pseudoinverse:
     """The Moore–Penrose pseudoinverse, for any shape and rank.
 
@@ -27,11 +29,12 @@ def pinv(A: MatrixLike, *, floats: Floats = "decimal", symbols: Symbols = None) 
     [ 4/3, 1/3, -2/3],
     [-1/2,   0,  1/2]])
     """
-    given = Given(Reader(floats, symbols), lambda at: pinv(at(M)))
+    given = Given(Reader(floats, symbols))
     M = options.read_matrix(given, A)
     return Pseudoinverse(given, Facts("pinv", given.reader.field, {"A": M}))
 
 
+@isolated
 def qr(A: MatrixLike, *, weights: MatrixLike = None, floats: Floats = "decimal", symbols: Symbols = None) -> QR:
     """A = QR by Gram–Schmidt, with dependent columns dropped from Q.
 
@@ -40,20 +43,21 @@ def qr(A: MatrixLike, *, weights: MatrixLike = None, floats: Floats = "decimal",
     [5, 11/5],
     [0,  2/5]])
     """
-    given = Given(Reader(floats, symbols), lambda at: qr(at(M), weights=at(options.as_given(W))))
+    given = Given(Reader(floats, symbols))
     M = options.read_matrix(given, A)
     limits.require(min(M.shape), limits.QR_RANK, "A: its smaller side")
     W = options.read_weights(given, weights, M.m)
     return QR(given, Facts("qr", given.reader.field, options.present(A=M, W=W)))
 
 
+@isolated
 def svd(A: MatrixLike, *, full: bool = False, floats: Floats = "decimal", symbols: Symbols = None) -> SVD:
     """A = USVᴴ, exactly, for entries without parameters.
 
     >>> svd("2 3; 0 2").singular_values.T
     Matrix([[4, 1]])
     """
-    given = Given(Reader(floats, symbols), lambda at: svd(at(M), full=full))
+    given = Given(Reader(floats, symbols))
     M = options.read_matrix(given, A)
     if parameters := given.reader.field.parameters:
         raise InputError(
@@ -92,6 +96,9 @@ class Pseudoinverse(Result):
     def pinv(self) -> sp.Matrix:
         return self._matrix("pinv")
 
+    def _posed_again(self, at: At) -> Pseudoinverse:
+        return pinv(at(self._facts.values["A"]))
+
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.pseudoinverse import narrate
 
@@ -128,6 +135,9 @@ class QR(Result):
         self._prepare("answer")
         return [column.to_sympy() for column in self._found.U.columns()]
 
+    def _posed_again(self, at: At) -> QR:
+        return qr(at(self._facts.values["A"]), weights=options.weights_at(self._facts, at))
+
     def _prepare(self, detail: Detail) -> None:
         self._confirm(orthogonal_basis=self._found.U, lengths=DiagonalMat(build.vector(self._found.lengths)))
 
@@ -163,6 +173,9 @@ class SVD(Result):
     @property
     def singular_values(self) -> sp.Matrix:
         return self._matrix("singular_values")
+
+    def _posed_again(self, at: At) -> SVD:
+        return self  # it has no parameters
 
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.svd import narrate

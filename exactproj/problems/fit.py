@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from flint import ctx
 
 from exactproj.algebra.enclosure import sharp_minimiser
-from exactproj.algebra.least_squares import minimise
+from exactproj.algebra.least_squares import Minimiser, minimise
 from exactproj.errors import InputError
 from exactproj.exact import conditions
 from exactproj.exact.enclosed import PRECISIONS, working_bits
+from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
+from exactproj.isolation import isolated
 from exactproj.problems import gathering, options
 from exactproj.problems.fitted import Fit
 from exactproj.problems.models import Model, read_model
@@ -24,6 +28,7 @@ from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Sym
 EFFORT = 10**8  # rows times bits, past which the data is not summed again more precisely
 
 
+@isolated
 def fit(
     x: MatrixLike = None,
     y: MatrixLike = None,
@@ -49,20 +54,8 @@ def fit(
     >>> fit([1, 2, 3], [2, 2, 4]).function
     x + 2/3
     """
-
-    def again(at: At) -> Fit:
-        rows = [[at(to_expr(value)) for value in row] for batch in dataset.batches() for row in batch.rows()]
-        k = dataset.predictors
-        return fit(
-            [row[:k] for row in rows],
-            [row[k] for row in rows],
-            basis=list(map(at, model.basis)),
-            weights=[row[-1] for row in rows] if dataset.weighted else None,
-            ridge=at(penalty),
-            response=model.response,
-        )
-
-    given = Given(reader := Reader(floats, symbols), again)
+    given = Given(reader := Reader(floats, symbols))
+    reader.note_files(x, y, weights, Path(data) if isinstance(data, str) else data)
     formula = "y"
     if data is None:
         if skip or decimal or dates:
@@ -79,16 +72,16 @@ def fit(
     penalty = options.read_ridge(given, ridge)
     facts = Facts("fit", reader.field, options.present(ridge=penalty))
     facts.formulas = {"basis": model.basis, "variables": model.variables, "response": (model.response,)}
-    gathered = gathering.exactly(reader, model, dataset)
-    if gathered is None:
-        return _enclosed(given, facts, model, dataset)
-    gram = gathered.problem
+    if gathered := gathering.exactly(reader, model, dataset):
+        found = minimise(gathered.problem, penalty)
+    else:
+        gathered, found = _enclosed(facts, model, dataset)
     if gathered.design is not None and gathered.count <= gathering.SHORT:
         n, W = len(model.basis), gathering.weights_of(gathered.first, dataset)
         facts.values |= options.present(A=gathered.design.take(None, range(n)), b=gathered.design.column(n), W=W)
         for row in gathered.first if dataset.weighted else ():
             given.conditions += conditions.positive(row[-1]) or []
-    return Fit(given, facts, gram, minimise(gram, penalty), model, dataset, gathered)
+    return Fit(given, facts, found, model, dataset, gathered, partial(_fit_again, model, dataset, penalty))
 
 
 def polyfit(x: MatrixLike, y: MatrixLike, degree: int, **more: Any) -> Fit:
@@ -100,8 +93,21 @@ def linfit(x: MatrixLike, y: MatrixLike = None, **more: Any) -> Fit:
     return fit(x, y, degree=1, **more)
 
 
-def _enclosed(given: Given, facts: Facts, model: Model, dataset: Dataset) -> Fit:
-    if given.reader.field.parameters:
+def _fit_again(model: Model, dataset: Dataset, ridge: Mat | None, at: At) -> Fit:
+    rows = [[at(to_expr(value)) for value in row] for batch in dataset.batches() for row in batch.rows()]
+    k = dataset.predictors
+    return fit(
+        [row[:k] for row in rows],
+        [row[k] for row in rows],
+        basis=list(map(at, model.basis)),
+        weights=[row[-1] for row in rows] if dataset.weighted else None,
+        ridge=at(ridge),
+        response=model.response,
+    )
+
+
+def _enclosed(facts: Facts, model: Model, dataset: Dataset) -> tuple[gathering.Gathered, Minimiser]:
+    if facts.numbers.parameters:
         raise InputError("a fit with parameters needs a closed form, and this one has too many values for that")
     n = len(model.basis)
     for bits in PRECISIONS:
@@ -111,7 +117,7 @@ def _enclosed(given: Given, facts: Facts, model: Model, dataset: Dataset) -> Fit
             sharp = sharp_minimiser(gram, facts.values.get("ridge"), gathered.sums)
         if sharp:
             found, facts.values["near_inverse"] = sharp
-            return Fit(given, facts, gram, found, model, dataset, gathered)
+            return gathered, found
         if bits >= PRECISIONS[1] and bits * gathered.count > EFFORT:
             break
     raise InputError(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,6 @@ import sympy as sp
 from flint import arb, fmpq
 
 from exactproj.algebra import statistics
-from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser
 from exactproj.derive import fit as steps
 from exactproj.derive.page import Detail, Page
@@ -25,7 +24,7 @@ from exactproj.problems.derivation import Derivation
 from exactproj.problems.gathering import SHORT, Gathered, weights_of
 from exactproj.problems.minimising import Minimum
 from exactproj.problems.models import Model
-from exactproj.problems.result import Given, styled
+from exactproj.problems.result import At, Given, styled
 from exactproj.proof.answers import combination, statistic
 from exactproj.proof.facts import Facts
 from exactproj.reading.datasets import Dataset, days_since
@@ -45,14 +44,21 @@ class Fit(Minimum):
     illustrated = True
 
     def __init__(
-        self, given: Given, facts: Facts, gram: Gram, found: Minimiser, model: Model, data: Dataset, gathered: Gathered
+        self,
+        given: Given,
+        facts: Facts,
+        found: Minimiser,
+        model: Model,
+        data: Dataset,
+        gathered: Gathered,
+        again: Callable[[At], Fit],
     ) -> None:
-        self._model, self._data, self._gathered = model, data, gathered
+        self._model, self._data, self._gathered, self._again = model, data, gathered, again
         self.rows_used, self.rows_left_out = gathered.count, gathered.left_out
         self.is_exact = "near_inverse" not in facts
         self.basis, self.variables = list(model.basis), list(model.variables)
         facts.values["rows_used"] = build.scalar(gathered.count)
-        super().__init__(given, facts, gram, found)
+        super().__init__(given, facts, gathered.problem, found)
 
     @property
     def coefficients(self) -> sp.Matrix:
@@ -130,7 +136,8 @@ class Fit(Minimum):
         self._prepare("answer")
         page = Page(self._facts, "answer")
         steps.summary(page, self._story(_level(level)))
-        return Derivation("Summary of the fit", [Chapter(self._sealed(page))], styled(style, digits))
+        chapter = Chapter(self._sealed(page))
+        return Derivation("Summary of the fit", [chapter], styled(style, digits), sources=self._given.reader.files)
 
     @cached_property
     def _goodness(self) -> None:
@@ -225,6 +232,9 @@ class Fit(Minimum):
         inference = None if numbers.parameters or sp.I in numbers.generators else self._inference(level)
         data = self._data
         return steps.Story(points, design, gathered.left_out, data.names, data.origins, data.weighted, inference)
+
+    def _posed_again(self, at: At) -> Fit:
+        return self._again(at)
 
     def _prepare(self, detail: Detail) -> None:
         self._show_null_basis()

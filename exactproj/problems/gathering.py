@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import prod
 
 import sympy as sp
@@ -36,7 +37,7 @@ class Gathered:
     last: Row = ()
     design: Mat | None = None  # Z, if it is exact and was formed
 
-    @property
+    @cached_property
     def problem(self) -> Gram:
         """Of the basis and the response."""
         kept = range(self.gram.n - 1)

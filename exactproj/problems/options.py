@@ -10,7 +10,7 @@ from exactproj.exact import build, conditions
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
-from exactproj.problems.result import Given
+from exactproj.problems.result import At, Given
 from exactproj.proof.facts import Facts
 from exactproj.reading import pasted
 from exactproj.reading.equations import are_equations, read_equations
@@ -83,8 +83,9 @@ def read_weights(given: Given, value: MatrixLike, rows: int) -> Mat | None:
     return W
 
 
-def as_given(W: Mat | None) -> Mat | None:
-    return W.weights if isinstance(W, DiagonalMat) else W
+def weights_at(facts: Facts, at: At) -> MatrixLike:
+    W = facts.values.get("W")
+    return at(W.weights if isinstance(W, DiagonalMat) else W)
 
 
 def read_ridge(given: Given, value: NumberLike) -> Mat | None:

@@ -17,7 +17,9 @@ from exactproj.errors import InputError, located, quoted
 from exactproj.exact import build, conditions
 from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
+from exactproj.exact.pickling import Picklable
 from exactproj.exact.tidy import to_expr
+from exactproj.isolation import isolated_members
 from exactproj.problems.derivation import Derivation, Picture
 from exactproj.proof.document import Block, Display, Document, Heading, Text
 from exactproj.proof.facts import Facts
@@ -41,28 +43,35 @@ GLIMPSE = 3_000  # characters of a result's repr, past which it only gives its s
 
 @dataclass
 class Given:
-    """How a problem was read, and how to pose it again at a point."""
+    """How a problem was read."""
 
     reader: Reader
-    again: Callable[[At], Any]
     conditions: list[sp.Rel] = field(default_factory=list)  # of weights and the like
     divisors: list[Scalar] = field(default_factory=list)  # determinants that must not vanish
 
 
-class Result(ABC):
+@isolated_members
+class Result(Picklable, ABC):
     title: ClassVar[str]
     methods: ClassVar[tuple[str, ...]] = ("normal",)
     illustrated: ClassVar[bool] = False
     headline: ClassVar[tuple[str, ...]]  # the values that a glance at the result shows
+
+    def __init_subclass__(cls) -> None:
+        isolated_members(cls)
 
     def __init__(self, given: Given, facts: Facts, rank: int) -> None:
         self._given, self._facts, self._referee = given, facts, Referee(facts)
         self.rank = rank
         self._confirm(rank=build.scalar(rank))
 
-    @cached_property
+    @property
     def conditions(self) -> tuple[sp.Rel, ...]:
         """Where the answer holds. Empty without parameters."""
+        return self._conditions
+
+    @cached_property
+    def _conditions(self) -> tuple[sp.Rel, ...]:
         numbers, given = self._facts.numbers, self._given
         if not numbers.parameters:
             return ()
@@ -91,7 +100,7 @@ class Result(ABC):
                 return given.to_sympy().applyfunc(at)
             return None if given is None else substituted(given, values)
 
-        result: Self = self._given.again(at)
+        result: Self = self._posed_again(at)
         return result
 
     def derivation(
@@ -117,16 +126,16 @@ class Result(ABC):
         if plot:
             self._require_picture()
         shown = self.has_picture and (self.illustrated if plot is None else plot)
-        return Derivation(
-            self.title, [chapter], styled(style, digits), [Picture(self.picture, bool(plot)) if shown else None]
-        )
+        picture = Picture(self.picture, bool(plot)) if shown else None
+        return Derivation(self.title, [chapter], styled(style, digits), [picture], self._given.reader.files)
 
     def question(self, style: Style | None = None) -> Derivation:
         """The statement of the problem alone, for a question sheet."""
         document = self._checked(self.methods[0], "answer", False).document
         stated = takewhile(lambda b: not (isinstance(b, Display) and b.boxed), document.blocks)
         blocks: list[Block] = [block for block in stated if not isinstance(block, Heading)]
-        return Derivation(self.title, [Chapter(check(replace(document, blocks=blocks)))], styled(style, None))
+        chapter = Chapter(check(replace(document, blocks=blocks)))
+        return Derivation(self.title, [chapter], styled(style, None), sources=self._given.reader.files)
 
     def plot(self, ax: Axes | None = None) -> Figure:
         from exactproj.plots import canvas
@@ -139,6 +148,10 @@ class Result(ABC):
 
     def _repr_markdown_(self) -> str:
         return self._glance(lambda glimpse: glimpse.markdown().split("\n", 2)[2])
+
+    @abstractmethod
+    def _posed_again(self, at: At) -> Any:
+        """The result of the same problem, with `at` applied to each input."""
 
     @abstractmethod
     def _narrate(self, page: Page, method: str) -> None: ...

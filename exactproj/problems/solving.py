@@ -17,6 +17,7 @@ from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.roots import root
+from exactproj.isolation import isolated
 from exactproj.problems import options
 from exactproj.problems.minimising import Minimum
 from exactproj.problems.result import At, Given, Result
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 P_SHOWN, SYMBOLIC_P_SHOWN = 40, 8  # rows, past which a solution's page does not form P
 
 
+@isolated
 def solve(
     A: MatrixLike,
     b: MatrixLike,
@@ -44,12 +46,7 @@ def solve(
     >>> solve([[1, 1], [1, 2], [1, 3]], [2, 2, 4]).x_hat.T
     Matrix([[2/3, 1]])
     """
-
-    def again(at: At) -> Solution:
-        pair = constraints and (at(constraints[0]), at(constraints[1]))
-        return solve(at(M), at(v), weights=at(options.as_given(W)), ridge=at(penalty), subject_to=pair)
-
-    given = Given(Reader(floats, symbols), again)
+    given = Given(Reader(floats, symbols))
     M, v = options.read_matrix(given, A), given.reader.vector(b, "b")
     M = options.matched(M, v, A)
     W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
@@ -58,6 +55,7 @@ def solve(
     return Solution(given, Facts("solve", given.reader.field, values))
 
 
+@isolated
 def project(
     b: MatrixLike, onto: MatrixLike, *, weights: MatrixLike = None, floats: Floats = "decimal", symbols: Symbols = None
 ) -> Projection:
@@ -66,11 +64,7 @@ def project(
     >>> project([1, 1, 1], onto="x - 2y - z = 0").projection.T
     Matrix([[4/3, 1/3, 2/3]])
     """
-
-    def again(at: At) -> Projection:
-        return project(at(v), _subspace_at(facts, at), weights=at(options.as_given(W)))
-
-    given = Given(Reader(floats, symbols), again)
+    given = Given(Reader(floats, symbols))
     v, facts = given.reader.vector(b, "b"), Facts("project", given.reader.field, {})
     A = options.read_subspace(given, facts, onto, "onto", v.m)
     options.require_matching(A, v, "onto")
@@ -79,6 +73,7 @@ def project(
     return Projection(given, facts)
 
 
+@isolated
 def projector(
     A: MatrixLike,
     *,
@@ -96,11 +91,7 @@ def projector(
     [ 9, 12],
     [12, 16]])
     """
-
-    def again(at: At) -> Projector:
-        return projector(_subspace_at(facts, at), weights=at(options.as_given(W)), dimension=M.m)
-
-    given = Given(Reader(floats, symbols), again)
+    given = Given(Reader(floats, symbols))
     facts = Facts("projector", given.reader.field, {})
     M = options.read_subspace(given, facts, A, "A", dimension)
     W = options.read_weights(given, weights, M.m)
@@ -181,6 +172,11 @@ class Solution(Minimum):
         self._confirm(P=P, X=X)
         return P
 
+    def _posed_again(self, at: At) -> Solution:
+        A, b, ridge, C, d = (at(self._facts.values.get(key)) for key in ("A", "b", "ridge", "C", "d"))
+        constraints = None if C is None else (C, d)
+        return solve(A, b, weights=options.weights_at(self._facts, at), ridge=ridge, subject_to=constraints)
+
     def _prepare(self, detail: Detail) -> None:
         A = self._facts.values["A"]
         _ = self._split, self._sse
@@ -219,6 +215,10 @@ class Projection(Solution):
         super().__init__(given, facts)
         _ = self._split
 
+    def _posed_again(self, at: At) -> Projection:
+        facts = self._facts
+        return project(at(facts.values["b"]), _subspace_at(facts, at), weights=options.weights_at(facts, at))
+
 
 class Projector(Result):
     title = "Projection matrix"
@@ -238,6 +238,10 @@ class Projector(Result):
     @property
     def P(self) -> sp.Matrix:
         return self._matrix("P")
+
+    def _posed_again(self, at: At) -> Projector:
+        facts = self._facts
+        return projector(_subspace_at(facts, at), weights=options.weights_at(facts, at), dimension=facts.values["A"].m)
 
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.projector import narrate

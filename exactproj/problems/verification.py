@@ -18,6 +18,7 @@ from exactproj.exact.enclosed import GUARD, PRECISIONS, decimal_expr
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Entry, Mat, RankWitness
 from exactproj.exact.tidy import to_expr
+from exactproj.isolation import isolated
 from exactproj.limits import ENTRIES, require
 from exactproj.problems import files
 from exactproj.proof import claims, document, terms
@@ -38,6 +39,7 @@ NODES = {
 MALFORMED = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError, AssertionError)
 
 
+@isolated
 def verify(path: files.PathLike) -> int:
     """The number of claims in a certificate, if they all hold. Raises VerificationError if not."""
     text = files.read_text(path)

@@ -53,7 +53,7 @@ def from_values(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLik
         batches = [_listed(reader, named, weights is not None)]
     else:
         batches = list(_from_arrays(reader, [name for name, _ in named], arrays))
-    return Dataset(lambda: iter(batches), len(predictors), weights is not None, origins=origins)
+    return Dataset(partial(iter, batches), len(predictors), weights is not None, origins=origins)
 
 
 def complete_rows(columns: Sequence[Decimals], weighted: bool, place: Callable[[int], str]) -> Batch:

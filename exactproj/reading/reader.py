@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import chain
 from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import sympy as sp
@@ -40,10 +41,14 @@ class Reader:
         self.saw_decimals = False  # so that a page can show 0.225 and not 9/40
         self.bounded = True  # whether the limits on fields apply, as they must before elimination
         self.typed: list[sp.Expr] = []  # every entry that is not rational
+        self.files: list[Path] = []  # that were read, so that no output replaces one
         listed = symbols.replace(",", " ").split() if isinstance(symbols, str) else symbols or ()
         for symbol in listed if isinstance(listed, Iterable) else [listed]:
             with located("symbols"):
                 self._declare(sp.Symbol(symbol) if isinstance(symbol, str) else symbol)
+
+    def note_files(self, *values: Any) -> None:
+        self.files += [Path(value).absolute() for value in values if isinstance(value, PathLike)]
 
     def expression(self, value: NumberLike) -> sp.Expr:
         exact = self._exact(value)
@@ -66,6 +71,7 @@ class Reader:
 
         By default it is a row in text, as in MATLAB, and a column in a list, as in SymPy.
         """
+        self.note_files(value)
         with located(name):
             if hasattr(value, "dtype") and (quick := self._from_array(value, flat)):
                 return quick

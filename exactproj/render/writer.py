@@ -78,7 +78,8 @@ class Writer(ABC):
                 case = self.terms.inline(Formula(sp.Eq(*point, evaluate=False)))
                 yield self.heading(["The case ", case], depth)
             for block in document.blocks:
-                parts = list(self._block(block, depth))
+                with document.facts.precision():
+                    parts = list(self._block(block, depth))
                 yield from (*self._new_letters(sp.PurePoly), *parts, *self._new_letters(sp.Add))
             if self.abridged:
                 yield self.paragraph([ABRIDGED])

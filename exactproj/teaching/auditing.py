@@ -15,6 +15,7 @@ from exactproj.errors import InputError, counted, located
 from exactproj.exact import build
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.zero_test import as_ball
+from exactproj.isolation import isolated
 from exactproj.problems import options
 from exactproj.problems.minimising import confirm_minimum
 from exactproj.problems.result import Given
@@ -59,13 +60,14 @@ class SolverReader(Reader):
             return [[None if _is_lost(x) else self.scalar(x) for x in row] for row in rows_of(value)[0]]
 
 
+@isolated
 def audit(A: MatrixLike, b: MatrixLike, x: MatrixLike) -> Audit:
     """The correct digits in each entry of x, as a least-squares solution of Ax = b.
 
     >>> [round(d) for d in audit([[1, 1], [1, 2], [1, 3]], [2, 2, 4], [0.66667, 1.0]).digits]
     [5, 17]
     """
-    given = Given(reader := SolverReader(), lambda at: None)
+    given = Given(reader := SolverReader())
     M, v = options.read_matrix(given, A, flat="column"), reader.vector(b, "b")
     computed = [entry for row in reader.computed(x, "x") for entry in row]
     M = options.matched(M, v, A)

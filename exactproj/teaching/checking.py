@@ -7,6 +7,7 @@ from decimal import Decimal
 from exactproj.errors import InputError, located, quoted
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
+from exactproj.isolation import isolated
 from exactproj.problems import options
 from exactproj.problems.result import Given
 from exactproj.proof.facts import Facts
@@ -36,6 +37,7 @@ class Verdict:
         )
 
 
+@isolated
 def check(
     A: MatrixLike,
     b: MatrixLike = None,
@@ -56,7 +58,7 @@ def check(
         raise InputError(f"cannot check {quoted(unknown[0])}: the names are {', '.join(NAMES)}")
     if not claimed:
         raise InputError(f"there is nothing to check: give one of {', '.join(NAMES)}")
-    given = Given(reader := Reader(floats, symbols), lambda at: None)
+    given = Given(reader := Reader(floats, symbols))
     v = None if b is None else reader.vector(b, "b")
     if options.is_subspace(A) or (v is None and "P" in claimed):
         M = options.read_subspace(given, Facts("project", reader.field, {}), A, "A", v.m if v else None)

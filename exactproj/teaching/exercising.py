@@ -14,6 +14,7 @@ from exactproj.derive.page import Detail
 from exactproj.errors import InputError, quoted
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
+from exactproj.isolation import isolated
 from exactproj.problems.derivation import Derivation, joined
 from exactproj.problems.factoring import pinv, qr, svd
 from exactproj.problems.fit import fit
@@ -65,6 +66,7 @@ class Exercises(list[Exercise]):
         return joined(title, [(f"Problem {k}", part) for k, part in enumerate(parts, 1)], styled(style, None))
 
 
+@isolated
 def exercises(
     kind: str, *, count: int = 5, seed: int = 0, shape: tuple[int, int] | None = None, rank: int | None = None
 ) -> Exercises:

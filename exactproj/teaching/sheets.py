@@ -9,6 +9,7 @@ from typing import Any
 
 from exactproj import limits
 from exactproj.errors import InputError, located, quoted
+from exactproj.isolation import isolated
 from exactproj.problems import files
 from exactproj.problems.approximation import approximate
 from exactproj.problems.comparison import compared
@@ -27,6 +28,7 @@ KINDS: dict[str, Callable[..., Any]] = {
 TELLING = {"kind": str, "title": str, "method": str, "detail": str, "plot": bool, "proofs": bool}
 
 
+@isolated
 def sheet(path: files.PathLike, *, detail: str | None = None, digits: int | None = None) -> Derivation:
     """docs/instructors.md gives the format. `detail` overrides that of every problem."""
     text = files.read_text(path)
@@ -52,7 +54,9 @@ def sheet(path: files.PathLike, *, detail: str | None = None, digits: int | None
                 (f"{heading}: {part.chapters[0].title}" if part.chapters[0].title else heading, part)
                 for part in worked.parts()
             ]
-    return joined(content.get("title", "Worked solutions"), parts, style)
+    whole = joined(content.get("title", "Worked solutions"), parts, style)
+    whole.sources.append(Path(path).absolute())
+    return whole
 
 
 def _worked(problem: Any, folder: Path, detail: str | None) -> Derivation:

@@ -52,27 +52,39 @@ def from_table(data: Any, x: Any, y: Any, weights: Any, hints: Hints, *, binary:
         xs, response = _by_default(table, xs, weight)
     chosen = [*xs, response, *weight]
     calendars = {k: c for k, j in enumerate(xs) if (c := _calendar(table, j, hints))}
-
-    def read(cells: Cells, k: int) -> Decimals:
-        if k in calendars:
-            return calendars[k].days(cells.columns[k])
-        place = partial(_place, table, cells, chosen[k])
-        return numbers(cells.columns[k], hints.decimal or table.mark, bool(hints.decimal), place, binary=binary)
-
-    def batches() -> Iterator[Batch]:
-        count = 0
-        for cells in _ahead(table.batches(chosen)):
-            with ThreadPoolExecutor(os.cpu_count()) as pool:  # polars and NumPy release the GIL
-                columns = list(pool.map(partial(read, cells), range(len(chosen))))
-            index = [] if xs else [Decimals(np.arange(count, count + len(columns[0])))]
-            count += len(columns[0])
-            yield complete_rows(index + columns, bool(weight), partial(_place, table, cells, chosen[-1]))
-
+    columns = _Columns(table, chosen, calendars, hints, binary, not xs, bool(weight))
     names = [table.names[j] for j in xs] or [""]
     origins = {k: calendar.origin for k, calendar in calendars.items()}
-    return Dataset(
-        lambda: _ahead(batches()), len(names), bool(weight), [*names, table.names[response]], origins
-    ), formula
+    return Dataset(columns.batches, len(names), bool(weight), [*names, table.names[response]], origins), formula
+
+
+@dataclass(frozen=True)
+class _Columns:
+    table: Table
+    chosen: list[int]
+    calendars: dict[int, Calendar]
+    hints: Hints
+    binary: bool
+    counted: bool
+    weighted: bool
+
+    def batches(self) -> Iterator[Batch]:
+        return _ahead(self._converted())
+
+    def _converted(self) -> Iterator[Batch]:
+        count = 0
+        for cells in _ahead(self.table.batches(self.chosen)):
+            with ThreadPoolExecutor(os.cpu_count()) as pool:  # polars and NumPy release the GIL
+                columns = list(pool.map(partial(self._read, cells), range(len(self.chosen))))
+            index = [Decimals(np.arange(count, count + len(columns[0])))] if self.counted else []
+            count += len(columns[0])
+            yield complete_rows(index + columns, self.weighted, partial(_place, self.table, cells, self.chosen[-1]))
+
+    def _read(self, cells: Cells, k: int) -> Decimals:
+        if k in self.calendars:
+            return self.calendars[k].days(cells.columns[k])
+        place, mark = partial(_place, self.table, cells, self.chosen[k]), self.hints.decimal
+        return numbers(cells.columns[k], mark or self.table.mark, bool(mark), place, binary=self.binary)
 
 
 def _ahead(items: Iterator[Item]) -> Iterator[Item]:

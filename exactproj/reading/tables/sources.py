@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -22,7 +22,7 @@ def open_table(data: Any, *, skip: int = 0, wanted: Sequence[str] = (), decimal:
     if type(skip) is not int or skip < 0:
         raise InputError(f"skip: expected a number of lines, not {quoted(skip)}")
     if hasattr(data, "read"):
-        return Delimited(getattr(data, "name", "the input"), _spooled(data), skip, wanted, decimal)
+        return Delimited(getattr(data, "name", "the input"), _Spooled(data), skip, wanted, decimal)
     if not isinstance(data, str | os.PathLike):
         return Typed("data", _frame(data))
     path = Path(data)
@@ -34,7 +34,7 @@ def open_table(data: Any, *, skip: int = 0, wanted: Sequence[str] = (), decimal:
             return Delimited(str(path), partial(io.BytesIO, _sheet_as_text(path)), skip, wanted, decimal, "\t")
         if not path.is_file():  # a pipe can be read only once
             with path.open("rb") as pipe:
-                return Delimited(str(path), _spooled(pipe), skip, wanted, decimal)
+                return Delimited(str(path), _Spooled(pipe), skip, wanted, decimal)
         return Delimited(str(path), partial(_opened, path.resolve()), skip, wanted, decimal)
 
 
@@ -98,17 +98,21 @@ def _opened(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _spooled(stream: IO[Any]) -> Callable[[], IO[bytes]]:
+class _Spooled:
     """A copy on disk, so that a pipe can be read again without being held in memory."""
-    import tempfile
 
-    copy = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the result)
-    while block := stream.read(CHUNK):
-        copy.write(block.encode() if isinstance(block, str) else block)
-    copy.flush()
+    def __init__(self, stream: IO[Any]) -> None:
+        import tempfile
 
-    def reopened() -> IO[bytes]:
-        copy.seek(0)
-        return open(os.dup(copy.fileno()), "rb")
+        self.copy = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the result)
+        while block := stream.read(CHUNK):
+            self.copy.write(block.encode() if isinstance(block, str) else block)
+        self.copy.flush()
 
-    return reopened
+    def __call__(self) -> IO[bytes]:
+        self.copy.seek(0)
+        return open(os.dup(self.copy.fileno()), "rb")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self() as stream:
+            return _Spooled, (io.BytesIO(stream.read()),)
