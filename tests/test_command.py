@@ -117,7 +117,7 @@ def test_a_small_problem_imports_no_heavy_library():
     [
         ["fit", "--x", "1 2 3", "--y", "v.txt"],
         ["fit", "--x", "v.txt", "--y", "1 2 3"],
-        ["solve", "1 0 0; 0 1 0; 0 0 1", "1 1 1", "--subject-to", "v.txt", "2"],
+        ["solve", "1 0 0; 0 1 0; 0 0 1", "1 1 1", "--subject-to", "1 0 0; 0 1 0; 1 1 1", "v.txt"],
         ["sheet", "uses.toml"],
     ],
 )

@@ -1,6 +1,7 @@
 """Hidden zeros, conditions and rounding."""
 
 import json
+import re
 from decimal import Context, Decimal
 
 import pytest
@@ -121,3 +122,49 @@ def test_a_certificate_meets_sine_and_cosine_in_the_order_that_the_solver_did(sa
     onto = "-1, cos(t), 2; 2, 1, 2; 2, sin(t), 1; sin(t), cos(t), 1"
     page = ep.project("-1, sin(t), sin(t), 1", onto, weights=[1, 1, 4, 2]).derivation()
     assert ep.verify(saved(page.json(), "page.json")) > 0
+
+
+@pytest.mark.parametrize(
+    ("entry", "outside"),
+    [
+        ("1/(1/a)", 0),
+        ("exp(log(a))", 0),
+        ("e^(2 ln a)", 0),
+        ("log(a) - log(a)", 0),
+        ("0*log(a)", 0),
+        ("(1/a)^0", 0),
+        ("1/(a - 2) + 1 - 1/(a - 2)", 2),
+        ("2^(-1/(1/a))", 0),
+    ],
+)
+def test_an_entry_that_simplifies_keeps_its_domain(entry, outside):
+    point = {sp.Symbol("a"): outside}
+    for found in (ep.solve([[1]], [entry]), ep.solve([[1]], [f"b*({entry})"]).subs({"b": 2})):
+        assert not all(condition.subs(point) for condition in found.conditions)
+        with pytest.raises(ep.InputError):
+            found.subs(point)
+    assert not all(c.subs(point) for c in ep.project("1 2", f"x + ({entry})*y = 0").conditions)
+
+
+def test_odd_roots_are_real_wherever_they_are_taken():
+    fit = ep.fit([-8, 1, 27], [-3, 3, 7], basis="1, cbrt(x)")
+    assert (list(fit.coefficients), fit.predict(-64), fit.function.subs("x", -1)) == ([1, 2], -7, -1)
+    assert "∛x" in repr(fit)
+    assert ep.solve([[1]], ["root(a, 5)"]).subs({"a": -32}).x_hat[0] == -2
+    assert list(ep.approximate("cbrt(x)", on=(-8, 8)).coefficients) == [0, sp.Rational(9, 28)]
+
+
+@pytest.mark.parametrize("rows", [4, 150])
+@pytest.mark.parametrize("basis", ["1, log(x)", "1, sqrt(x)", "1, 1/(x + 1)"])
+def test_no_prediction_outside_the_domain_of_the_model(rows, basis):
+    with pytest.raises(ep.InputError, match="no real value"):
+        ep.fit(range(1, rows), [k % 3 for k in range(1, rows)], basis=basis).predict(-1)
+
+
+@pytest.mark.parametrize(("one", "other"), [("x1", "x_1"), ("ab", "a*b"), ("alpha", "α"), ("pq", "p*q")])
+def test_different_entries_are_printed_differently(one, other):
+    def printed(first, second):
+        page = ep.solve([[1], [2]], [first, second]).question()
+        return [re.sub(r"\\mathit|[{} ]", "", form) for form in (page.text(), page.latex())]
+
+    assert all(map(str.__ne__, printed(one, other), printed(other, one)))

@@ -8,6 +8,7 @@ import sympy as sp
 from exactproj.errors import InputError
 from exactproj.exact import polynomials
 from exactproj.exact.convert import QUOTIENTS, to_number
+from exactproj.exact.domains import restrictions
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.signs import fixed_sign, is_real, real_zeros, sign, with_assumptions
 from exactproj.exact.tidy import expanded, factors, to_expr
@@ -68,26 +69,17 @@ def poles(field: Field, exprs: Iterable[sp.Expr]) -> list[sp.Rel]:
     return merged(nonzero(to_number(field, d)) for d in below)
 
 
-def domain(field: Field, exprs: Iterable[sp.Expr]) -> list[sp.Rel]:
-    """Conditions for every root, logarithm and quotient to have a real value."""
-    exprs = [expr for expr in exprs if expr.free_symbols]
-    needs = []
-    for part in dict.fromkeys(p for expr in exprs for p in sp.preorder_traversal(expr)):
-        if part.is_Pow and not part.exp.is_Integer:
-            needs.append((part, part.base, not part.exp.is_Rational))
-        elif isinstance(part, sp.log | sp.gamma | sp.Ci | sp.Chi | sp.Ei):
-            needs.append((part, part.args[0], True))
-        elif isinstance(part, sp.asin | sp.acos | sp.atanh):
-            needs.append((part, 1 - part.args[0] ** 2, isinstance(part, sp.atanh)))
-        elif isinstance(part, sp.acosh):
-            needs.append((part, part.args[0] - 1, False))
+def domain(field: Field, exprs: Iterable[sp.Expr], variables: Iterable[sp.Symbol] = ()) -> list[sp.Rel]:
+    """Conditions for every root, logarithm and quotient to have a real value, but for those of the variables."""
     found = []
-    for part, inner, strictly in needs:
-        if inner.free_symbols:
-            if (needed := positive(to_number(field, inner), strictly=strictly)) is None:
-                raise InputError(f"{part} is not real for real parameters")
+    for inner, must_be in dict.fromkeys(r for expr in exprs for r in restrictions(expr)):
+        if inner.free_symbols.isdisjoint(variables):
+            x = to_number(field, inner)
+            needed = nonzero(x) if must_be == "nonzero" else positive(x, strictly=must_be == "positive")
+            if needed is None:
+                raise InputError(f"an entry is real only where {inner} is {must_be}, which it never is")
             found.append(needed)
-    return merged([*found, poles(field, exprs)])
+    return merged(found)
 
 
 def merged(groups: Iterable[Iterable[sp.Rel]]) -> list[sp.Rel]:

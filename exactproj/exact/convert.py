@@ -9,7 +9,7 @@ from flint import ctx, fmpq, fmpz_poly
 from exactproj import limits
 from exactproj.errors import InputError
 from exactproj.exact.balls import ball, evaluator
-from exactproj.exact.expressions import rational_value
+from exactproj.exact.expressions import as_real_root, rational_value
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.roots import absolute, imaginary_unit, root
 from exactproj.exact.signs import conjugate, is_real, sign
@@ -87,6 +87,8 @@ def _convert(field: Field, expr: sp.Expr) -> Scalar:
         return _logarithm(field, *expr.args)
     if isinstance(expr, sp.sin | sp.cos):
         return _trigonometric(field, expr)
+    if principal := as_real_root(expr):
+        return to_number(field, principal)
     if isinstance(expr, sp.Piecewise) or expr in (sp.oo, -sp.oo, sp.zoo, sp.nan):
         raise InputError(f"{expr} is not a finite number")
     return _real_generator(field, expr)

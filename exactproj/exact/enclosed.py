@@ -16,6 +16,7 @@ from exactproj.exact.zero_test import as_ball
 PRECISIONS = (384, 1024, 4096, 16384)  # bits at which data is summed, until the answer is sharp
 GUARD = 640  # bits beyond those, for the work on the sums
 DIGITS = 50  # proved, in the decimals that stand for a ball
+ZERO_DIGITS = 100  # a ball around 0 stands for 0 only within 10 to minus this
 _HUGE = arb(2) ** (8 * limits.DIGITS)
 _TINY = 1 / _HUGE
 
@@ -63,6 +64,13 @@ def _writable(x: arb) -> arb:
     if abs(x) < _TINY and not x.is_zero():
         return arb(0, _TINY)
     return arb(x.mid(), _TINY) if 0 < x.rad() < _TINY else x
+
+
+def is_sharp(x: arb) -> bool:
+    """Whether the ball settles every digit that is reported, or else is negligible and stands for 0."""
+    if x.contains(0):
+        return bool(x.rad() * 10**ZERO_DIGITS <= 1)
+    return bool(x.rad() * 10 ** (DIGITS + 2) <= abs(x.mid()))
 
 
 def working_bits(*matrices: Mat | None) -> int:

@@ -30,6 +30,22 @@ def product(*factors: sp.Expr) -> sp.Expr:
     return sp.Mul(*(() if rest == 1 else sp.Mul.make_args(rest)), *kept, evaluate=False)
 
 
+def real_root(x: sp.Expr, index: int) -> sp.Expr:
+    """The odd root that has the sign of x. SymPy's own power of a negative number is complex."""
+    exponent = sp.Rational(1, index)
+    above, below = (sp.Pow(side, exponent, evaluate=False) for side in (x, -x))
+    return sp.Piecewise((above, sp.Ge(x, 0, evaluate=False)), (-below, True), evaluate=False)
+
+
+def as_real_root(expr: sp.Basic) -> sp.Pow | None:
+    """If `real_root` made this expression, the power that it is where its argument is positive."""
+    if not isinstance(expr, sp.Piecewise):
+        return None
+    first = expr.args[0].expr
+    is_odd_root = first.is_Pow and first.exp.is_Rational and first.exp.p == 1 and first.exp.q % 2
+    return first if is_odd_root and expr == real_root(first.base, first.exp.q) else None
+
+
 def conjugated(expr: sp.Expr) -> sp.Expr:
     """For a formula whose symbols and roots are real."""
     return expr.xreplace({sp.I: -sp.I})

@@ -16,8 +16,9 @@ from exactproj.derive import fit as steps
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError, VerificationError, located
 from exactproj.exact import build
+from exactproj.exact.balls import ball
 from exactproj.exact.batches import Row
-from exactproj.exact.enclosed import decimal_expr
+from exactproj.exact.enclosed import decimal_expr, is_sharp
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.derivation import Derivation
@@ -218,10 +219,13 @@ class Fit(Minimum):
         terms = self._model.basis_at(point)
         if self.is_exact or any(term.free_symbols for term in terms):
             return combination(list(self.coefficients), tuple(terms))
-        from exactproj.exact.balls import ball
-
+        if any(term.has(sp.I) for term in terms):
+            raise InputError("a fit that is not exact predicts only at real points")
         with self._facts.precision():
-            return decimal_expr(sum(c * ball(term) for c, term in zip(self._found.x.entries(), terms)))
+            value = sum(c * ball(term) for c, term in zip(self._found.x.entries(), terms))
+            if not value.is_finite() or value.contains(0) and not is_sharp(value):
+                raise InputError("the digits of this fit do not settle its value at that point")
+            return decimal_expr(value)
 
     def _story(self, level: fmpq = fmpq(95, 100)) -> steps.Story:  # noqa: B008
         gathered, numbers = self._gathered, self._facts.numbers

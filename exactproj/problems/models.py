@@ -15,18 +15,14 @@ from exactproj import limits
 from exactproj.algebra.moments import Monomial, design
 from exactproj.errors import InputError, located
 from exactproj.exact import build
-from exactproj.exact.balls import evaluator
 from exactproj.exact.batches import Row
 from exactproj.exact.expressions import rational_value
 from exactproj.exact.matrix import Mat
+from exactproj.exact.sampling import Y, in_balls, value_at
 from exactproj.exact.tidy import to_expr
-from exactproj.exact.zero_test import as_ball
 from exactproj.reading.datasets import Dataset
 from exactproj.reading.functions import RUN_TOGETHER, read_degree, read_functions
-from exactproj.reading.operations import substituted
 from exactproj.reading.reader import Reader
-
-Y = sp.Symbol("y")
 
 
 @dataclass(frozen=True)
@@ -56,18 +52,11 @@ class Model:
 
     def exactly(self, rows: Sequence[Row]) -> list[sp.Expr]:
         """Z, row by row."""
-        values = []
-        for row in rows:
-            point = dict(zip((*self.variables, Y), map(to_expr, row)))
-            for term in self.terms:
-                value = _at(term, point)
-                if value.has(sp.I) and not any(e.has(sp.I) for e in (term, *point.values())):
-                    raise _undefined(term, point)
-                values.append(value)
-        return values
+        symbols = (*self.variables, Y)
+        return [value_at(term, dict(zip(symbols, map(to_expr, row)))) for row in rows for term in self.terms]
 
     def basis_at(self, values: Sequence[sp.Expr]) -> list[sp.Expr]:
-        return [_at(term, dict(zip(self.variables, values))) for term in self.basis]
+        return [value_at(term, dict(zip(self.variables, values))) for term in self.basis]
 
     def polynomially(self, rows: Sequence[Row]) -> Mat:
         assert self.polynomial is not None
@@ -76,18 +65,7 @@ class Model:
 
     def enclosed(self, rows: Sequence[Row]) -> list[arb]:
         """Z as balls, at the working precision."""
-        symbols, functions, values = (*self.variables, Y), list(map(evaluator, self.terms)), []
-        for row in rows:
-            point = {symbol: as_ball(x) for symbol, x in zip(symbols, row)}
-            for term, function in zip(self.terms, functions):
-                value = function(point)
-                if not (isinstance(value, arb) and value.is_finite()):  # perhaps on a boundary
-                    exact = dict(zip(symbols, map(to_expr, row)))
-                    value = evaluator(_at(term, exact))({})
-                    if not (isinstance(value, arb) and value.is_finite()):
-                        raise _undefined(term, exact)
-                values.append(value)
-        return values
+        return in_balls(self.terms, (*self.variables, Y), rows)
 
 
 def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept: bool, response: Any) -> Model:
@@ -158,15 +136,3 @@ def _degree(term: sp.Expr) -> int:
         return int(term.is_Symbol)
     degrees = [_degree(part) for part in term.args]
     return degrees[0] * int(term.exp) if term.is_Pow else max(degrees) if term.is_Add else sum(degrees)
-
-
-def _at(term: sp.Expr, point: dict[sp.Symbol, sp.Expr]) -> sp.Expr:
-    try:
-        return substituted(term, point)
-    except InputError as error:
-        raise _undefined(term, point, "" if "undefined" in str(error) else f" ({error})") from None
-
-
-def _undefined(term: sp.Expr, point: dict[sp.Symbol, sp.Expr], why: str = "") -> InputError:
-    where = ", ".join(f"{symbol} = {value}" for symbol, value in point.items() if term.has(symbol))
-    return InputError(f"{term} has no real value at the data point {where}{why}")

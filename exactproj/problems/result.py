@@ -17,6 +17,7 @@ from exactproj.errors import InputError, located, quoted
 from exactproj.exact import build, conditions
 from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
+from exactproj.exact.operations import substituted
 from exactproj.exact.pickling import Picklable
 from exactproj.exact.tidy import to_expr
 from exactproj.isolation import isolated_members
@@ -25,7 +26,6 @@ from exactproj.proof.document import Block, Display, Document, Heading, Text
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked, Referee, check, unstated_conditions
 from exactproj.proof.terms import Name
-from exactproj.reading.operations import substituted
 from exactproj.reading.reader import NumberLike, Reader
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter

@@ -17,6 +17,7 @@ from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import GUARD, PRECISIONS, decimal_expr
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Entry, Mat, RankWitness
+from exactproj.exact.operations import substituted
 from exactproj.exact.tidy import to_expr
 from exactproj.isolation import isolated
 from exactproj.limits import ENTRIES, require
@@ -27,7 +28,6 @@ from exactproj.proof.facts import Facts
 from exactproj.proof.gate import check
 from exactproj.reading import grammar
 from exactproj.reading.literals import plain_number
-from exactproj.reading.operations import substituted
 from exactproj.render.certificate import ASSUMPTIONS, FORMAT, VERSION, checksum
 
 NODES = {

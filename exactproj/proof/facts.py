@@ -58,6 +58,12 @@ class Facts:
         return NormSquared(term, W if "W" in self else None)
 
     @property
+    def symbols(self) -> list[sp.Symbol]:
+        """The parameters and the variables."""
+        in_formulas = (s for group in self.formulas.values() for expr in group for s in expr.free_symbols)
+        return sorted({*self.numbers.parameters, *in_formulas}, key=str)
+
+    @property
     def intercept(self) -> int | None:
         """Where the basis of a fit has a constant."""
         basis, variables = self.formulas["basis"], self.formulas["variables"]

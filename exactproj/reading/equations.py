@@ -34,14 +34,18 @@ def are_equations(value: MatrixLike) -> bool:
 
 
 def read_equations(reader: Reader, value: MatrixLike, dimension: int | None) -> Equations:
-    sides, earlier, reader.names.met = [], reader.names.met, {}
+    earlier, reader.names.met = reader.names.met, {}
+    sides, written = list[sp.Expr](), list[sp.Expr]()
     for item in value if isinstance(value, list | tuple) else [value]:
         chains = [item.args] if isinstance(item, sp.Eq) else _chains(item)
-        sides += [reader.expression(a) - reader.expression(b) for c in chains for a, b in pairwise(c)]
+        pairs = [list(map(reader.expression, pair)) for chain in chains for pair in pairwise(chain)]
+        sides, written = sides + [a - b for a, b in pairs], written + [side for pair in pairs for side in pair]
     reader.names.require_no_product(f"[a-zA-Z][{LETTERS}]")
     # From the names as they were met, since 0z cancels and still makes z a coordinate.
     coordinates = _coordinates({name: s for name, s in reader.names.met.items() if s.is_Symbol}, dimension)
     entries: list[Scalar] = []
+    # Coefficients are found by differentiating, which simplifies them. Their domains count as written.
+    reader.typed += (part for side in written for part in sp.preorder_traversal(side) if not part.has(*coordinates))
     for side in sides:
         row = [side.diff(x) for x in coordinates]
         if any(entry.has(*coordinates) for entry in row):

@@ -17,8 +17,8 @@ import sympy as sp
 
 from exactproj import limits
 from exactproj.errors import InputError, quoted
+from exactproj.exact import operations
 from exactproj.exact.expressions import rational_expr
-from exactproj.reading import operations
 from exactproj.reading.literals import decimal
 from exactproj.reading.tokens import Token, plain, tokenise
 
@@ -111,7 +111,7 @@ class Parser:
         terms = [self.product()]
         while sign := self.take("+", "-"):
             terms.append(self.product(negated=sign == "-"))
-        return sp.Add(*terms)
+        return terms[0] if len(terms) == 1 else operations.total(terms)
 
     def product(self, negated: bool = False) -> sp.Expr:
         factors = [sp.S.NegativeOne] * negated + self.signed()
@@ -140,7 +140,7 @@ class Parser:
         limits.require(self.depth, limits.NESTING, "the depth of brackets")
         result = self.atom()
         if self.take("^"):
-            result = operations.power(result, sp.Mul(*self.signed()))
+            result = operations.power(result, operations.product(self.signed()))
         self.depth -= 1
         return result
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from exactproj import limits
 from exactproj.errors import InputError, quoted
-from exactproj.reading.operations import PREFIXES
+from exactproj.exact.operations import PREFIXES
 from exactproj.reading.tokens import plain
 
 OPENERS, CLOSERS = "([{", ")]}"

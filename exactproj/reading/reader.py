@@ -14,13 +14,13 @@ from flint import fmpq, fmpz, fmpz_mat
 
 from exactproj import limits
 from exactproj.errors import InputError, counted, located, quoted
-from exactproj.exact import build
+from exactproj.exact import build, operations
 from exactproj.exact.convert import as_typed, require_small
 from exactproj.exact.expressions import rational_expr, rational_value
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
-from exactproj.reading import grammar, operations, pasted
+from exactproj.reading import grammar, pasted
 from exactproj.reading.literals import from_float, plain_number
 
 NumberLike: TypeAlias = Any

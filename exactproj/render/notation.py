@@ -25,6 +25,12 @@ def name_parts(name: str) -> tuple[str, str]:
     return (match[1], match[2] or match[3]) if match else (name, "")
 
 
+def spelling(name: str) -> tuple[str, str]:
+    """The letters and the subscript that a name is printed with."""
+    letters, index = name_parts(name)
+    return GREEK.get(letters, letters), index
+
+
 class Notation:
     line = 76.0  # the width of a display
     signs: dict[str, str] = {

@@ -1,6 +1,7 @@
 """One SymPy expression, set in any notation."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
 from math import lcm
@@ -9,8 +10,9 @@ from typing import Any
 import sympy as sp
 from flint import fmpz
 
+from exactproj.exact.expressions import as_real_root
 from exactproj.render.boxes import ATOM, PRODUCT, SUM, Box, between, fill, row
-from exactproj.render.notation import Notation
+from exactproj.render.notation import Notation, spelling
 
 CONSTANTS = {sp.pi: "pi", sp.E: "e", sp.I: "i", sp.oo: "oo"}
 RELATIONS = {"==": "=", "!=": "≠", "<": "<", ">": ">", "<=": "≤", ">=": "≥"}
@@ -20,8 +22,13 @@ PIECE = 48  # the widest piece of an expression that is broken over lines
 
 
 class Scalars:
-    def __init__(self, notation: Notation) -> None:
+    def __init__(self, notation: Notation, symbols: Iterable[sp.Symbol] = ()) -> None:
+        """`symbols` are those on the page, which must not be mistaken for each other."""
         self.n = notation
+        names = {symbol.name for symbol in symbols}
+        spellings = Counter(map(spelling, names))
+        self._verbatim = {name for name in names if spellings[spelling(name)] > 1}
+        self._dotted = any(len(spelling(name)[0]) > 1 for name in names)  # a·b, where ab is a name too
         self._set: dict[sp.Basic, Box] = {}
 
     def __call__(self, expr: sp.Basic) -> Box:
@@ -33,6 +40,8 @@ class Scalars:
         if expr.is_Integer:
             return self.whole(expr.p)
         if expr.is_Symbol:
+            if expr.name in self._verbatim:
+                return self.n.words(expr.name)
             return self.n.sign("⋯") if expr is OMITTED else self.n.symbol(expr.name)
         if expr.is_Add:
             return self.sum(expr)
@@ -57,6 +66,8 @@ class Scalars:
         if isinstance(expr, sp.And | sp.Or):
             parts = [n.parens(self(a)) if isinstance(a, sp.Or) else self(a) for a in expr.args]
             return between(n.sign("&" if isinstance(expr, sp.And) else "or"), parts, SUM)
+        if root := as_real_root(expr):
+            return self(root)
         if isinstance(expr, sp.Piecewise):
             return n.cases([(self(v), None if c is sp.true else self(c)) for v, c in expr.args])
         if isinstance(expr, sp.Integral):
@@ -95,11 +106,14 @@ class Scalars:
 
     def quotient(self, expr: sp.Expr) -> Box:
         negative, above, below = self.fraction_parts(expr)
-        top, bottom = ([self.power(*pair) for pair in side] for side in (above, below))
-        result = self.n.juxtaposed(top)
-        if bottom:
-            result = self.n.fraction(result, self.n.juxtaposed(bottom))
+        result = self.n.fraction(self.product(above), self.product(below)) if below else self.product(above)
         return self.negated(result) if negative else result
+
+    def product(self, powers: list[Any]) -> Box:
+        factors = [self.power(*pair) for pair in powers]
+        if self._dotted and sum(bool(base.free_symbols) for base, _ in powers) > 1:
+            return between(self.n.sign("times"), (self.n.bound(factor, PRODUCT) for factor in factors))
+        return self.n.juxtaposed(factors)
 
     def fraction_parts(self, expr: sp.Expr) -> tuple[bool, list[Any], list[Any]]:
         """The sign, then the (base, exponent) pairs above and below the line."""

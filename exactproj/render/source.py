@@ -10,6 +10,7 @@ from functools import lru_cache
 import sympy as sp
 from flint import fmpq
 
+from exactproj.exact.expressions import as_real_root
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, between, row
 from exactproj.render.notation import Notation
 from exactproj.render.scalars import Scalars
@@ -47,6 +48,8 @@ class _Source(Scalars):
         n = self.n
         if expr.is_Atom and not expr.args and (expr.is_NumberSymbol or expr.is_Float or expr in (sp.nan, sp.true)):
             return n.atom(str(expr), SUM if expr.is_Float and expr < 0 else ATOM)
+        if root := as_real_root(expr):
+            return self.call("real_root", root.base, sp.Integer(root.exp.q))
         if isinstance(expr, sp.CRootOf):
             return self.call("CRootOf", expr.poly.as_expr(sp.Symbol("x")), sp.Integer(expr.index))
         if isinstance(expr, sp.And | sp.Or):

@@ -8,6 +8,7 @@ from flint import ctx
 from exactproj import limits
 from exactproj.errors import InputError
 from exactproj.exact import balls, expressions
+from exactproj.exact.domains import keeping_domain
 
 ARGUMENT = 10**6  # e to a higher power than this has more digits than any number we allow
 
@@ -23,42 +24,49 @@ def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
         if exponent.q > 2 and base.is_Rational and base < 0:
             raise InputError(
                 f"({base})^({exponent}) could mean the real root or a complex one: "
-                "write the minus sign outside, or use cbrt"
+                "write the minus sign outside, or write cbrt(…) or root(…, n) in place of the power"
             )
     else:
         _require_moderate(exponent, ARGUMENT)
-    return expressions.power(base, exponent)
+    return keeping_domain(expressions.power(base, exponent), sp.Pow, base, exponent)
+
+
+def total(terms: list[sp.Expr]) -> sp.Expr:
+    return keeping_domain(sp.Add(*terms), sp.Add, *terms)
 
 
 def product(factors: list[sp.Expr]) -> sp.Expr:
-    """SymPy would cancel a/a, and with it the condition a ≠ 0."""
     bits = sum(max(abs(r.p), r.q).bit_length() for f in factors for r in f.atoms(sp.Rational))
     limits.require(bits * 3 // 10, 2 * limits.ANSWER_DIGITS, "the number of digits in a product")
-    result = expressions.product(*factors)
-    below = [f.base for f in factors if f.is_Pow and f.exp.is_negative and f.base.free_symbols]
-    kept = [p.base for p in result.atoms(sp.Pow) if p.exp.is_negative]
-    return sp.Mul(*factors, evaluate=False) if any(base not in kept for base in below) else result
+    return keeping_domain(expressions.product(*factors), sp.Mul, *factors)
 
 
 def call(name: str, arguments: list[sp.Basic]) -> sp.Expr:
     build, counts = FUNCTIONS[name]
     if len(arguments) not in counts:
         raise InputError(f"{name} does not take {len(arguments)} arguments")
-    if name not in ("sqrt", "cbrt", "root", "abs", "log", "ln", "log10", "log2", "rational", "crootof"):
+    if name not in ("sqrt", "cbrt", "root", "real_root", "abs", "log", "ln", "log10", "log2", "rational", "crootof"):
         _require_moderate(arguments[0], 10**30 if name in ("sin", "cos", "tan", "atan") else ARGUMENT)
-    return build(*arguments)
+    return keeping_domain(build(*arguments), build, *arguments) if isinstance(build, type) else build(*arguments)
 
 
 def substituted(expr: sp.Expr, values: Mapping[sp.Symbol, sp.Expr]) -> sp.Expr:
     """`expr` at a point, rebuilt under the same guards as typed text."""
     if expr in values or not expr.free_symbols & values.keys():
         return values.get(expr, expr)
+    if root := expressions.as_real_root(expr):
+        return _root(substituted(root.base, values), sp.Integer(root.exp.q))
     if isinstance(expr, sp.Piecewise):  # only the branch that applies need be defined
         kept = sp.Piecewise(*((value, when.xreplace(values)) for value, when in expr.args))
         return kept.xreplace(values) if isinstance(kept, sp.Piecewise) else substituted(kept, values)
     arguments = [substituted(argument, values) for argument in expr.args]
     name = type(expr).__name__.lower()
-    result = power(*arguments) if expr.is_Pow else call(name, arguments) if name in FUNCTIONS else expr.func(*arguments)
+    if expr.is_Add or expr.is_Mul:
+        result = total(arguments) if expr.is_Add else product(arguments)
+    elif expr.is_Pow:
+        result = power(*arguments)
+    else:
+        result = call(name, arguments) if name in FUNCTIONS else expr.func(*arguments)
     if result.has(sp.zoo, sp.nan):
         raise InputError(f"{expr} is undefined there: division by zero, or the like")
     return result
@@ -76,7 +84,12 @@ def _require_moderate(argument: sp.Expr, limit: int) -> None:
 def _root(x: sp.Expr, index: sp.Expr) -> sp.Expr:
     if not (index.is_Integer and index > 0):
         raise InputError("the index of a root must be a positive integer")
-    return -power(-x, 1 / index) if index.is_odd and x.is_negative else power(x, 1 / index)
+    if index.is_even or index == 1 or x.is_nonnegative or x.has(sp.I):
+        return power(x, 1 / index)
+    limits.require(index, limits.FIELD_DEGREE, "the degree of a root")
+    if x.free_symbols and not x.is_negative:
+        return expressions.real_root(x, int(index))
+    return -power(-x, 1 / index) if x.is_negative else power(x, 1 / index)
 
 
 def _gamma(x: sp.Expr) -> sp.Expr:
@@ -125,7 +138,8 @@ FUNCTIONS: dict[str, tuple[Callable[..., sp.Expr], tuple[int, ...]]] = {
     "sqrt": (lambda x: power(x, sp.S.Half), (1,)),
     "cbrt": (lambda x: _root(x, sp.Integer(3)), (1,)),
     "root": (_root, (2,)),
-    "rational": (lambda p, q: p / q, (2,)),
+    "real_root": (_root, (2,)),
+    "rational": (lambda p, q: product([p, power(q, -sp.S.One)]), (2,)),
     "crootof": (_named_root, (2,)),
 }
 # These may be written without brackets, as in `cos t`; alone, any other name is a parameter.
