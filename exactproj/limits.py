@@ -20,6 +20,7 @@ BASIS = 500  # functions in a fit
 DEGREE = 100  # of a polynomial fit, or of an entry in its parameters
 FUNCTION_BASIS = 41  # functions in an approximation
 INTEGRAL_SECONDS = 20  # spent looking for one closed form
+REGIONS = 2_000  # values of the parameters at which one integral is tried
 SHOWN_DIGITS = 50  # decimals asked for
 EXERCISES = 500  # in one sheet
 EXERCISE_SIZE = 8  # rows or columns of an exercise

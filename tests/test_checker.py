@@ -9,13 +9,13 @@ import pytest
 
 import exactproj as ep
 from exactproj.algebra import least_squares
+from exactproj.certificates.schema import checksum
 from exactproj.exact import build
 from exactproj.proof import laws
 from exactproj.proof.claims import Law
 from exactproj.proof.facts import A, P, W, b, e
 from exactproj.proof.gate import Checked
 from exactproj.proof.terms import ZERO, Inverse, Square
-from exactproj.render.certificate import checksum
 
 LINE = ("1 1; 1 2; 1 3", "2 2 4")
 PAGES = {

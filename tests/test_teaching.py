@@ -160,3 +160,40 @@ def test_a_sheet_reads_decimals_exactly_and_needs_its_version(saved):
     assert "30000000000000000001/10000000000000000000" in ep.sheet(saved("version = 1\n" + text, "s.toml")).json()
     with pytest.raises(ep.InputError, match="version"):
         ep.sheet(saved("version = 2\n" + text, "s.toml"))
+
+
+@pytest.mark.parametrize(
+    "basis",
+    [
+        "{(0,1,1), (1,0,0), (0,-2,2)}",
+        "span{(0,1,1), (1,0,0), (0,-2,2)}",
+        "(0,1,1), (1,0,0), (0,-2,2)",
+        "{[0,1,1]^T, [1,0,0]^T, [0,-2,2]^T}",
+        {(0, 1, 1), (1, 0, 0), (0, -2, 2)},
+    ],
+)
+def test_a_basis_may_be_written_as_a_set(basis):
+    assert ep.check("0 1 1; 1 1 -2; 1 1 2", orthogonal_basis=basis).correct
+
+
+def test_a_set_of_one_vector_or_of_none():
+    assert ep.check("1 2; 2 4", null_basis="{(-2, 1)}").correct and ep.check(A, null_basis="{}").correct
+    assert not ep.check("1 2; 2 4", null_basis="{}").correct
+
+
+def test_a_factor_of_a_size_that_no_factorisation_has_is_wrong():
+    for S, right in (
+        ("3 0; 0 2", True),
+        ("3 0; 0 2; 0 0", True),
+        ("3 0 0; 0 2 0", False),
+        ("3 0; 0 2; 0 0; 0 0", False),
+    ):
+        assert ep.check("3 0; 0 2; 0 0", S=S).correct == right
+    assert ep.check("3; 4", R="5; 0").correct and not ep.check("3; 4", R="5; 0; 0").correct
+
+
+def test_what_was_left_out_is_named_and_nothing_else():
+    assert ep.check("1; 1", P="1/2 1/2; 1/2 1/2", ridge=1).hint == "the ridge was left out"
+    assert ep.check(A, b, x_hat="2/3 1", subject_to=("1 1", "0")).hint == "the constraints were left out"
+    assert ep.check(A, b, x_hat="2/3 1", weights="1 2 3").hint == "the weights were left out"
+    assert "eigenvalues" in str(ep.check("3 0; 0 2", U="0 1; 1 0"))

@@ -25,16 +25,20 @@ def weighted(W: Mat | None, M: Mat) -> Mat:
 
 
 def gram_of(A: Mat, b: Mat, W: Mat | None) -> Gram:
-    whole = A.tall_gram([b], W.weights) if isinstance(W, DiagonalMat) else None
-    whole = A.tall_gram([b], None) if W is None else whole
-    if whole is not None:
+    if (whole := _by_kernel(A, [b], W)) is not None:
         return Gram.split(whole)
     Wb = weighted(W, b)
     return Gram(gram_matrix(A, W), A.H @ Wb, b.H @ Wb)
 
 
 def gram_matrix(A: Mat, W: Mat | None) -> Mat:
-    return A.H @ weighted(W, A)
+    return _by_kernel(A, [], W) or A.H @ weighted(W, A)
+
+
+def _by_kernel(A: Mat, others: list[Mat], W: Mat | None) -> Mat | None:
+    if isinstance(W, DiagonalMat):
+        return A.tall_gram(others, W.weights)
+    return A.tall_gram(others, None) if W is None else None
 
 
 def pivot_rows(M: Mat) -> dict[int, Mat]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from flint import arb, ctx, fmpq
 
 from exactproj.algebra.distributions import BITS, NEGLIGIBLE, f_tail, t_critical
+from exactproj.errors import InputError
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.zero_test import as_ball
 
@@ -33,7 +34,9 @@ def infer(values: Mapping[str, Entry], coefficients: Mat, level: fmpq) -> Infere
         if key not in values:
             return None
         p = f_tail(as_ball(values[key]) ** power, degrees, freedom)
-        return p if p > arb(10) ** -NEGLIGIBLE else arb(0)
+        if p.contains(0) and not p < arb(10) ** -NEGLIGIBLE:
+            raise InputError("a p-value cannot be found with certainty")
+        return arb(0) if p < arb(10) ** -NEGLIGIBLE else p
 
     critical, rows = t_critical(level, freedom) if "variance" in values else None, []
     with ctx.workprec(BITS):

@@ -4,6 +4,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 
 import sympy as sp
@@ -18,6 +19,18 @@ ADVICE = "give numbers, or a Symbol with positive=True"
 
 class NoClosedForm(InputError):
     pass
+
+
+def closed_forms(f: sp.Expr, on: Interval) -> Iterator[tuple[sp.Expr, list[sp.Expr]]]:
+    """SymPy's value, and then a second try: it often takes a parameter to be positive without saying so.
+    Where the integrand is even in the parameter, its absolute value mends that."""
+    value, divisors = integral(f, on)
+    yield value, divisors
+    parameters = f.free_symbols - sp.Tuple(on.x, on.lower, on.upper).free_symbols
+    if even := {a: sp.Abs(a) for a in parameters if f.xreplace({a: -a}) == f}:
+        positive = replace(on, assumed={**on.assumed, **dict.fromkeys(even, {"positive": True})})
+        value, divisors = integral(f, positive)
+        yield value.xreplace(even), [*divisors, *sorted(even, key=str)]
 
 
 def integral(f: sp.Expr, on: Interval) -> tuple[sp.Expr, list[sp.Expr]]:

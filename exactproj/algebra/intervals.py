@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import sympy as sp
 
-from exactproj.exact.quadrature import pieces, zeros
+from exactproj.exact.pieces import branches, inside, zeros
 
 SIGNS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
 ENTIRE = (sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.atan, sp.asinh, sp.erf, sp.erfc, sp.Abs)
@@ -27,9 +27,7 @@ class Interval:
 
     def branches(self, f: sp.Expr, real: dict[sp.Symbol, sp.Dummy]) -> Iterator[tuple[sp.Expr, sp.Expr, sp.Expr]]:
         """Each formula that f has, and the ends between which it has it."""
-        f, t, lower, upper = (e.xreplace(real) for e in (f, self.x, self.lower, self.upper))
-        for a, b in pairwise(pieces(f, t, lower, upper)):
-            yield _branch(f, t, _inside(a, b)), a, b
+        return branches(*(e.xreplace(real) for e in (f, self.x, self.lower, self.upper)))
 
     def is_never_negative(self, f: sp.Expr) -> bool:
         real = self.real(f)
@@ -40,7 +38,7 @@ class Interval:
             if len(real) > 1:
                 return False
             turns = {point for part in branch.as_numer_denom() if part.has(t) for point in zeros(part, t, a, b)}
-            if not all(branch.subs(t, _inside(*pair)).is_nonnegative for pair in pairwise([a, *sorted(turns), b])):
+            if not all(branch.subs(t, inside(*pair)).is_nonnegative for pair in pairwise([a, *sorted(turns), b])):
                 return False
         return True
 
@@ -67,18 +65,3 @@ def _between(f: sp.Expr, t: sp.Symbol, a: sp.Expr, b: sp.Expr) -> sp.Expr:
     if not (b - a).is_positive:  # as the conditions say it is
         f = f.xreplace({b: a + width} if b.is_Symbol else {a: b - width} if a.is_Symbol else {})
     return sp.factor(f, deep=True)
-
-
-def _inside(a: sp.Expr, b: sp.Expr) -> sp.Expr:
-    if a.is_infinite or b.is_infinite:
-        return b - 1 if not b.is_infinite else a + 1 if not a.is_infinite else sp.S.Zero
-    return (a + b) / 2
-
-
-def _branch(f: sp.Expr, t: sp.Symbol, point: sp.Expr) -> sp.Expr:
-    """The formula that f has around `point`."""
-    f = f.replace(lambda e: e.is_Relational, lambda e: e.subs(t, point))
-    return f.replace(
-        lambda e: isinstance(e, sp.Abs) and e.has(t) and sp.sign(e.args[0].subs(t, point)) in (1, -1),
-        lambda e: e.args[0] * sp.sign(e.args[0].subs(t, point)),
-    )

@@ -6,7 +6,6 @@ from exactproj.algebra.gram import Gram, gram_matrix, weighted
 from exactproj.algebra.rank import RankFactors, inverse
 from exactproj.errors import InputError
 from exactproj.exact import build
-from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
 
 
@@ -17,7 +16,6 @@ class Minimiser:
     system: RankFactors  # x is free to move in its null space
     y: Mat | None  # x = systemᴴ·y, where x is one of many
     multipliers: Mat | None = None
-    divisors: tuple[Scalar, ...] = ()  # determinants, beyond those of the two above
 
 
 def minimise(gram: Gram, ridge: Mat | None = None, constraints: tuple[Mat, Mat] | None = None) -> Minimiser:
@@ -34,7 +32,7 @@ def minimise(gram: Gram, ridge: Mat | None = None, constraints: tuple[Mat, Mat] 
     both = RankFactors(bordered(M, C)).shortest_solution(gram.c.above(d))[0]
     x, system = both.take(range(M.n)), RankFactors(M.above(C))
     y = None if system.rank == M.n else RankFactors(system.M.H).shortest_solution(x)[0]
-    return Minimiser(x, factors, system, y, both.take(range(M.n, both.m)), (rows.determinant,))
+    return Minimiser(x, factors, system, y, both.take(range(M.n, both.m)))
 
 
 def minimise_wide(A: Mat, b: Mat, W: Mat | None) -> Minimiser:

@@ -141,7 +141,10 @@ def _sheet(arguments: Namespace) -> None:
 
 
 def _verify(arguments: Namespace) -> None:
-    print(f"verified: the answer's defining properties and {counted(ep.verify(arguments.file), 'claim')} hold")
+    claims = ep.verify(arguments.file)
+    print(f"verified: the answer's defining properties and {counted(claims, 'claim')} hold")
+    for what in claims.unvouched:
+        outputs.say(f"not vouched for: {what}")
 
 
 def _completion(arguments: Namespace) -> None:

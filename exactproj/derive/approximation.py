@@ -4,29 +4,24 @@ import sympy as sp
 
 from exactproj.derive import routes
 from exactproj.derive.page import Page, unknown
-from exactproj.proof.claims import Combination, equal
+from exactproj.proof.claims import Combination, Stated, equal
 from exactproj.proof.definitions import inner_product
-from exactproj.proof.document import Display, Posed
+from exactproj.proof.document import Display
 from exactproj.proof.facts import G, c, s, sse, x
-from exactproj.proof.terms import Formula, Integral, Name
+from exactproj.proof.terms import Applied, Integral, Name, SquaredError
 
 ALL_INTEGRALS = 3  # functions, up to which the steps show each entry of G
 
 
 def narrate(page: Page, method: str) -> None:
-    formulas = page.facts.formulas
-    (variable,), (f,), (weight,) = (formulas[key] for key in ("variable", "f", "weight"))
-    basis, (lower, upper) = formulas["basis"], formulas["interval"]
-    g = Formula(sp.Function("g")(variable))
-    gap = sp.Function("f")(variable) - g.expr
-    squared = (sp.Abs(gap, evaluate=False) if any(u.has(sp.I) for u in (f, *basis)) else gap) ** 2
+    (f,), basis = page.facts.formulas["f"], page.facts.formulas["basis"]
     page.heading("The problem")
     page.say("Approximate")
-    page.show(Posed(Formula(sp.Function("f")(variable)), Formula(f)))
-    page.say("by the combination {} of the functions", g)
-    page.show(*(Posed(unknown(f"phi_{j + 1}"), Formula(u)) for j, u in enumerate(basis)))
+    page.show(Stated("f", 0, f))
+    page.say("by the combination {} of the functions", Applied("g"))
+    page.show(*(Stated("basis", j, u) for j, u in enumerate(basis)))
     page.say("that minimises the squared error")
-    page.show(Formula(sp.Integral(squared * weight, (variable, lower, upper))))
+    page.show(SquaredError())
     if page.detail != "answer":
         _inner_products(page)
         routes.ROUTES[method](page)
@@ -39,8 +34,7 @@ def narrate(page: Page, method: str) -> None:
 
 
 def result(page: Page) -> Combination:
-    g = Formula(sp.Function("g")(*page.facts.formulas["variable"]))
-    return Combination(g, x, page.written(x), page.facts.formulas["basis"])
+    return Combination(page.written(x), page.facts.formulas["basis"])
 
 
 def _inner_products(page: Page) -> None:
@@ -49,8 +43,7 @@ def _inner_products(page: Page) -> None:
     page.say(
         "The error is least when it is perpendicular to every {}, with an integral in place of the "
         "dot product. That gives the normal equations {}, where {G} holds the inner products of the "
-        "functions with each other and {c} holds theirs with {}. The integrals come from SymPy and "
-        "are confirmed by numerical quadrature, not proved; all that follows from them is exact.",
+        "functions with each other and {c} holds theirs with {}.",
         unknown("phi_j"),
         equal(G * x, c),
         unknown("f"),

@@ -11,17 +11,17 @@ from exactproj.derive import routes
 from exactproj.derive.page import Page, is_followable, text, unknown, wants_decimals
 from exactproj.derive.summary import table
 from exactproj.errors import counted
-from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import size
-from exactproj.proof.claims import Combination, Encloses, equal
-from exactproj.proof.document import Display, Model, Posed, Table
+from exactproj.proof.claims import Combination, Encloses, Model, RowEquation, Samples, equal
+from exactproj.proof.document import Display, Posed, Table
 from exactproj.proof.facts import A, G, W, b, c, e, ridge, s, sse, x
-from exactproj.proof.terms import ZERO, Form, Formula, NormSquared, Term, Value
+from exactproj.proof.terms import ZERO, Form, Formula, Name, NormSquared, Part, Term, Value
 
 EQUATIONS = 8  # points whose equations are all written out
 TABULATED = 24  # points that are listed with the model
 READABLE = 400  # the size of an exact coefficient past which the function is boxed in decimals
+POINTS = Name("points")
 
 
 @dataclass(frozen=True)
@@ -40,20 +40,20 @@ def narrate(page: Page, method: str, story: Story) -> None:
     _model(page, story, data=True)
     if page.detail != "answer":
         _equations(page, story)
-        if "near_inverse" in page:
+        if page.facts.in_balls:
             _enclosure(page)
         else:
             routes.ROUTES[method](page)
         page.heading("The fitted function")
     exact = function(page)
-    decimal = Combination(exact.label, x, page.written(x, "decimal"), exact.basis)
-    long = "near_inverse" not in page and any(size(entry) > READABLE for entry in page["x_hat"].entries())
+    decimal = Combination(page.written(x, "decimal"), exact.basis)
+    long = not page.facts.in_balls and any(size(entry) > READABLE for entry in page["x_hat"].entries())
     if long and wants_decimals(page["x_hat"]):
         page.blocks.append(Display((decimal,), boxed=True))
         page.say("The exact coefficients are too long for a page. They are in the JSON form.")
     else:
         page.blocks.append(Display((exact,), boxed=True))
-        if "near_inverse" not in page and wants_decimals(page["x_hat"]):
+        if not page.facts.in_balls and wants_decimals(page["x_hat"]):
             page.show(decimal)
     if page.detail != "answer":
         _residuals(page)
@@ -71,7 +71,7 @@ def summary(page: Page, story: Story) -> None:
 
 
 def function(page: Page) -> Combination:
-    return Combination(Formula(*page.facts.formulas["response"]), x, page.written(x), page.facts.formulas["basis"])
+    return Combination(page.written(x), page.facts.formulas["basis"])
 
 
 def axis_labels(
@@ -81,15 +81,10 @@ def axis_labels(
     return [f"{label} (days since {origins[k]})" if k in origins else label for k, label in enumerate(labels)]
 
 
-def _coefficient(page: Page, j: int) -> Term:
-    return unknown(f"beta_{j + page.facts.first_index}")
-
-
 def _model(page: Page, story: Story, *, data: bool) -> None:
     formulas, count = page.facts.formulas, int(page["rows_used"][0, 0])
     page.say(f"Fit to {counted(count, 'point')}, by least squares, the model")
-    coefficients = tuple(_coefficient(page, j) for j in range(len(formulas["basis"])))
-    page.show(Model(coefficients, tuple(map(Formula, formulas["basis"])), Formula(*formulas["response"])))
+    page.show(Model(formulas["basis"], *formulas["response"]))
     clauses, parts = [], list[str | Term]()
     for k, symbol in enumerate((*formulas["variables"], sp.Symbol("y"))):
         name, origin = story.names[k] if story.names else None, story.origins.get(k)
@@ -106,8 +101,8 @@ def _model(page: Page, story: Story, *, data: bool) -> None:
     if data and count <= TABULATED:
         symbols = (*formulas["variables"], sp.Symbol("y"))
         lines = [
-            (text("{}", Formula(symbol)), *(text("{}", Value(build.scalar(v), page.plain)) for v in column.entries()))
-            for symbol, column in zip(symbols, story.points.columns())
+            (text("{}", Formula(symbol)), *(page.cell(Part(POINTS, i, j), page.plain) for i in range(count)))
+            for j, symbol in enumerate(symbols)
         ]
         page.blocks.append(Table(lines[0], tuple(lines[1:])))
     if story.left_out:
@@ -129,11 +124,7 @@ def _equations(page: Page, story: Story) -> None:
     if "A" in page and rows.m <= EQUATIONS and is_followable(story.design):
         for i in range(rows.m):
             entries = tuple(Value(rows.take([i], [j]), page.plain) for j in range(n))
-            page.show(
-                Model(
-                    tuple(_coefficient(page, j) for j in range(n)), entries, Value(values.take([i]), page.plain), True
-                )
-            )
+            page.show(RowEquation(i, entries, Value(values.take([i]), page.plain)))
     if not page.facts.formulas["response"][0].is_Symbol:
         page.say("The values of {} make up {b}.", Formula(*page.facts.formulas["response"]))
     powers = [sp.Symbol("x") ** k for k in range(n)] == list(page.facts.formulas["basis"])
@@ -146,12 +137,13 @@ def _equations(page: Page, story: Story) -> None:
         M, right = routes.normal_equations(page)
         page.say("The best coefficients solve the normal equations {}.", equal(M * x, right))
         return
-    form: Form = page.plain if rows.m == page["rows_used"][0, 0] else "excerpt"
-    page.show(Posed(A, Value(rows, form)), Posed(b, Value(values, form)))
+    points = POINTS if POINTS.key in page else page.let("excerpt", story.points)
+    form: Form = page.plain if points is POINTS else "excerpt"
+    page.show(Samples("basis", Value(rows, form), points), Samples("response", Value(values, form), points))
     left = A.H * W if story.weighted else A.H
     page.say(
-        "One pass over the data sums {} and {}, and the normal equations need nothing else. The "
-        "checked claims start from these sums.",
+        "One pass over the data sums {} and {}, and the normal equations need nothing else."
+        + ("" if points is POINTS else " The checked claims start from these sums."),
         Posed(G, left * A),
         Posed(c, left * b),
     )
@@ -165,8 +157,7 @@ def _enclosure(page: Page) -> None:
         "to contain it, and every digit shown is right."
     )
     page.show(page.stated(G), page.stated(c))
-    page.because(Encloses(M, right, x, page["near_inverse"]))
-    page.say("The solution of {} is", equal(M * x, right))
+    page.say("The solution of {} is", Encloses(M, right, x, Name("near_inverse")))
     page.show(page.stated(x))
 
 
@@ -185,4 +176,4 @@ def _residuals(page: Page) -> None:
     else:
         page.say("With {s} the sum of the squares of {b}, the residuals' sum of squares is")
         formula = s - c.H * x - ridge * NormSquared(x) if "ridge" in page else s - c.H * x
-        page.show(page.stated(sse, formula, decimals="near_inverse" not in page))
+        page.show(page.stated(sse, formula, decimals=True))

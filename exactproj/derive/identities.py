@@ -42,6 +42,11 @@ def in_general(page: Page, letter: str, *, with_error: bool = False) -> None:
     """`letter` names the matrix whose columns are independent."""
     if not page.proofs:
         return
+    if letter == "A" and "A" in page and len(page.facts.ranks["rank"].columns) < page["A"].n:
+        if page["A"].is_zero():
+            return
+        letter = "B"
+        page.say("Let {B} hold independent columns of {A} that span the same space.")
     M, weighted, norm = Name(letter), page.facts.weighted, page.facts.norm_squared
     gram = M.H * weighted(M)
     left = M.H * W if "W" in page else M.H

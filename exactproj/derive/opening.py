@@ -1,6 +1,6 @@
-"""What comes before any problem: how its letters were read, and where the answer holds."""
+"""What comes before any problem: how its letters were read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import sympy as sp
 
@@ -23,19 +23,6 @@ def letters(page: Page, met: Mapping[str, sp.Expr]) -> None:
         parts += listed
     if clauses:
         page.say(f"Here {'; '.join(clauses)}.", *parts)
-
-
-def conditions(
-    page: Page, needed: Sequence[sp.Rel], working: Sequence[sp.Rel], refusals: Sequence[tuple[sp.Eq, str]]
-) -> None:
-    if needed:
-        page.say("The answer holds for")
-        page.show(*map(Formula, needed))
-    if working:
-        page.say("Some steps divide by more, and as written they also need")
-        page.show(*map(Formula, working))
-    for point, reason in refusals:
-        page.say("For {} there is no answer ({}).", Formula(point), reason)
 
 
 def _role(meaning: sp.Expr) -> str:

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Literal, TypeAlias
 
 import sympy as sp
 from flint import fmpq
 
 from exactproj.algebra.rank import inverse
+from exactproj.errors import VerificationError
 from exactproj.exact import build
+from exactproj.exact.enclosed import BallMat
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.signs import is_constant
 from exactproj.exact.tidy import size
 from exactproj.proof import terms as t
-from exactproj.proof.claims import Claim, Equal, equal
+from exactproj.proof.claims import Claim, Equal, Rounds, Shown, equal
 from exactproj.proof.document import Block, Display, Heading, Math, Text, Unprinted, walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts
@@ -47,8 +48,8 @@ def unknown(name: str) -> t.Term:
 class Page:
     def __init__(self, facts: Facts, detail: Detail, *, proofs: bool = True, decimals: bool = False) -> None:
         self.plain: Form = "positional" if decimals else "plain"  # as the data was typed
-        self.facts = replace(facts, values=dict(facts.values), gram_is_confirmed=False)
-        self.value = Evaluator(facts.numbers, self.facts.values)
+        self.facts = facts.copy()
+        self.value = Evaluator(self.facts)
         self.detail = detail
         self.proofs = proofs  # whether the general theory is told too
         self.blocks: list[Block] = []
@@ -76,7 +77,9 @@ class Page:
         self.blocks.append(Unprinted(claims))
 
     def let(self, key: str, value: t.Term | Mat) -> t.Name:
-        self.facts.values[key] = value if isinstance(value, Mat) else self.value(value)
+        M = value if isinstance(value, Mat) else self.value(value)
+        if not self.facts.values.setdefault(key, M).equals(M):
+            raise VerificationError(f"a page gives {key} a second value")
         return t.Name(key)
 
     def inverse(self, term: t.Term) -> t.Inverse:
@@ -86,14 +89,20 @@ class Page:
         exact = form == "plain" and not (isinstance(term, t.Name) and term.key == "x_hat")
         return t.Value(self.value(term), self.plain if exact else form)
 
-    def stated(self, *terms: t.Term | Form, decimals: bool = False) -> Equal:
+    def stated(self, *terms: t.Term | Form, decimals: bool = False) -> Equal | Rounds:
         """The terms, then their value, in the form named last if one is."""
         chain = [term for term in terms if isinstance(term, t.Term)]
         value = self.written(chain[0], terms[-1] if isinstance(terms[-1], str) else "factored")
+        if isinstance(value.matrix, BallMat):
+            return Rounds((*chain, value))
         rounded = [t.Value(value.matrix, "decimal")] if decimals and wants_decimals(value.matrix) else []
         return equal(*chain, value, *rounded)
 
-    def worked(self, *terms: t.Term, form: Form = "factored", decimals: bool = False) -> Equal:
+    def cell(self, term: t.Term, form: Form = "decimal") -> Text:
+        """The value alone, for a table."""
+        return text("{}", Shown(term, t.Value(self.value(term), form)))
+
+    def worked(self, *terms: t.Term, form: Form = "factored", decimals: bool = False) -> Equal | Rounds:
         """Formula, numbers put in, result."""
         operands = (node for node in walk(terms[-1]) if isinstance(node, t.Name | t.Inverse))
         followable = all(is_followable(self.value(operand)) for operand in operands)

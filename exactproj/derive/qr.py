@@ -5,9 +5,9 @@ from exactproj.algebra.rank import cleared
 from exactproj.derive.page import Page, is_followable, unknown
 from exactproj.derive.projector import inner_product
 from exactproj.exact.rational import RationalMat
-from exactproj.proof.claims import equal
-from exactproj.proof.facts import A, Q, R
-from exactproj.proof.terms import ZERO, Blocks, Identity, Name, Root, Term, Value
+from exactproj.proof.claims import Claim, Staircase, equal
+from exactproj.proof.facts import A, Facts, Q, R
+from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, Root, Term, Value
 
 STEPWISE = 12  # columns that are worked one by one
 
@@ -36,6 +36,7 @@ def steps(page: Page, found: Factorisation) -> None:
     if page["A"].n > STEPWISE:
         page.say("The results are the columns of")
         page.show(page.stated(page.let("orthogonal_basis", found.U), "plain"))
+        page.because(*([] if page.facts.kind == "qr" else scaled_columns(page.facts)))
     else:
         _normalise(page, _orthogonalise(page, found))
     page.say(
@@ -43,6 +44,13 @@ def steps(page: Page, found: Factorisation) -> None:
         unknown("q_j"),
         equal(R, Q.H * page.facts.weighted(A)),
     )
+
+
+def scaled_columns(facts: Facts) -> list[Claim]:
+    """That each orthogonal vector is a positive multiple of its column of Q."""
+    U = Name("orthogonal_basis")
+    scales = Q.H * facts.weighted(U)
+    return [equal(U, Q * Group(scales)), Staircase(scales), Staircase(scales.H)]
 
 
 def _orthogonalise(page: Page, found: Factorisation) -> list[Name]:

@@ -11,9 +11,9 @@ from exactproj.derive.page import FOLLOWABLE, Page, unknown
 from exactproj.derive.projector import rank_claim
 from exactproj.errors import counted
 from exactproj.exact import build
-from exactproj.proof.claims import Rank, equal
+from exactproj.proof.claims import Descending, Rank, Staircase, equal
 from exactproj.proof.document import Posed
-from exactproj.proof.facts import A, C, N, Q, R, U, V, W, b, d, pinv, ridge, x
+from exactproj.proof.facts import A, C, N, Q, R, W, b, d, pinv, ridge, x
 from exactproj.proof.terms import ZERO, Blocks, Identity, Name, Term, Value
 
 REDUCIBLE = 60  # unknowns; beyond this the witnesses of a row reduction cost more than solving
@@ -80,8 +80,9 @@ def by_pseudoinverse(page: Page) -> None:
 
 def by_qr(page: Page) -> None:
     found = gram_schmidt.factorise(page.facts.numbers, page["A"], page.facts.values.get("W"))
-    page.facts.values |= {"Q": found.Q, "R": found.R}
     if found.whole.pivots:
+        page.let("Q", found.Q)
+        page.because(Staircase(page.let("R", found.R)))
         qr.steps(page, found)
         page.show(page.stated(Q), page.stated(R))
         page.heading("Back substitution")
@@ -100,7 +101,9 @@ def by_qr(page: Page) -> None:
 
 def by_svd(page: Page) -> None:
     found = svd.decompose(page.facts.numbers, page["A"], full=False)
-    page.facts.values |= {"U": found.U, "S": found.S, "V": found.V}
+    U, S, V = page.let("U", found.U), page.let("S", found.S), page.let("V", found.V)
+    orthonormal = (equal(M.H * M, Identity(found.S.n)) for M in (U, V))
+    page.because(equal(A, U * S * V.H), *orthonormal, Descending(S, Name("rank")))
     svd_steps.steps(page, found)
     svd_steps.factors(page, boxed=False)
     page.heading("The solution")

@@ -10,10 +10,12 @@ from exactproj.algebra.inference import Estimate, Inference
 from exactproj.derive.page import Page, joined, text, unknown
 from exactproj.exact import build
 from exactproj.proof.answers import statistic
-from exactproj.proof.document import Math, Table, Text
-from exactproj.proof.terms import Formula, Square, Value
+from exactproj.proof.claims import Undefined
+from exactproj.proof.document import Math, Table, Text, Unproved
+from exactproj.proof.terms import Formula, Name, Part, Square, Value
 
 NONE = "undefined"
+INFERENCE = "the p-values and intervals"
 
 
 def table(page: Page, inference: Inference | None, names: Sequence[str]) -> None:
@@ -33,27 +35,27 @@ def table(page: Page, inference: Inference | None, names: Sequence[str]) -> None
     for j, label in enumerate(labels):
         cells = [
             text("{}", label),
-            _decimal(page["x_hat"][j, 0]),
+            page.cell(Part(Name("x_hat"), j, 0)),
             _named(page, f"se_{j + 1}"),
             _named(page, f"t_{j + 1}"),
         ]
         rows.append((*cells, *(_inferred(inference.rows[j]) if inference else ())))
     page.blocks.append(Table(tuple(text("{}", word) for word in header), tuple(rows)))
-    squared, explained, freedom = Square(unknown("R")), page["explained"][0, 0], page["freedom"][0, 0]
-    centring = "" if "sum_y" in page else " (uncentred)"
+    squared, centring = Square(unknown("R")), " (uncentred)" if page.facts.intercept is None else ""
+    degrees = (page.cell(Name(key), "count").parts[0] for key in ("explained", "freedom"))
     lines = [
-        (text("rows used"), text(f"{int(page['rows_used'][0, 0]):,}")),
+        (text("rows used"), page.cell(Name("rows_used"), "count")),
         (text("sum of squared residuals"), _named(page, "sse")),
         (text("residual standard deviation"), _named(page, "residual_sd")),
         (text("{}" + centring, squared), _named(page, "r_squared")),
         (text("adjusted {}", squared), _named(page, "adjusted_r_squared")),
-        (text(f"F on {explained} and {int(freedom):,} degrees of freedom"), _named(page, "f_statistic")),
+        (text("F on {} and {} degrees of freedom", *degrees), _named(page, "f_statistic")),
         *([(text("p of F"), _p(inference.p_of_f))] if inference else []),
     ]
     page.blocks.append(Table((text("statistic"), text("value")), tuple(lines)))
     if "ridge" in page:
         page.say("A ridge biases the estimates, so the classical errors and tests do not exist.")
-    elif not freedom:
+    elif page["freedom"].is_zero():
         page.say("No degrees of freedom are left, so the errors cannot be estimated.")
 
 
@@ -75,14 +77,11 @@ def _short(name: str) -> str:
 
 
 def _named(page: Page, key: str) -> Text:
-    value = statistic(page.facts, key)
-    if isinstance(value, sp.Basic):
-        return text(NONE) if value is sp.nan else text("{}", Formula(value))
-    return text("{}", Value(page[key], "decimal"))
+    return page.cell(Name(key)) if key in page else text("{}", Undefined(key, statistic(page.facts, key) is sp.oo))
 
 
-def _decimal(x: object) -> Text:
-    return text(NONE) if x is None else text("{}", Value(build.scalar(x), "decimal"))
+def _decimal(x: arb | None) -> Text:
+    return text(NONE) if x is None else text("{}", Unproved(INFERENCE, Value(build.scalar(x), "decimal")))
 
 
 def _p(p: arb | None) -> Text:

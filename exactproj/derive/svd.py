@@ -9,7 +9,7 @@ from exactproj.exact.field import Number, Scalar
 from exactproj.proof.claims import Characteristic, Equal, equal
 from exactproj.proof.document import Display, Posed
 from exactproj.proof.facts import A, S, U, V, pinv
-from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, NormSquared, Root, Term
+from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, NormSquared, Part, Root, Term
 
 STEPWISE = 12  # vectors that are shown one by one
 
@@ -46,11 +46,11 @@ def steps(page: Page, found: Decomposition) -> None:
         page.say("The columns of {V} are unit eigenvectors, and {} gives those of {U}.", equal(A * V, U * S))
         return
     values, sigmas = [], []
-    for k, eigenvalue in enumerate(found.eigenvalues):
+    for k, eigenvalue in enumerate(found.eigenvalues[: min(page["A"].shape)]):
         values.append(page.let(f"lambda_{k + 1}", build.scalar(eigenvalue)))
-        if k < min(page["A"].shape):
-            sigmas.append(page.let(f"sigma_{k + 1}", page["S"].take([k], [k])))
-            page.show(page.stated(values[k], decimals=True), page.stated(sigmas[k], Root(values[k]), decimals=True))
+        sigmas.append(page.let(f"sigma_{k + 1}", page["S"].take([k], [k])))
+        page.because(equal(sigmas[k], Part(S, k, k)))
+        page.show(page.stated(values[k], decimals=True), page.stated(sigmas[k], Root(values[k]), decimals=True))
     page.heading("The columns of {V}")
     page.say(
         "Each is an eigenvector {} scaled to length 1; for a repeated eigenvalue, choose them orthogonal.",

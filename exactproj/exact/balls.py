@@ -66,13 +66,21 @@ def whole_power(base: Ball, exponent: int) -> Ball:
     return base if exponent == 1 else base**exponent
 
 
+def _power(base: Ball, exponent: Ball) -> Ball:
+    """A complex ball around 0 has a bounded positive power, though FLINT gives none."""
+    if isinstance(base, acb) and isinstance(exponent, arb) and base.contains(0) and exponent > 0:
+        around = arb(0, (base.abs_upper() ** exponent).upper())
+        return acb(around, around)
+    return base**exponent
+
+
 def _operation(expr: sp.Basic) -> Callable[..., Ball]:
     if expr.is_Add or expr.is_Mul:
         return lambda *values: reduce(add if expr.is_Add else mul, values)
     if expr.is_Pow and expr.exp.is_Integer:
         return lambda base, _: whole_power(base, int(expr.exp))
     if expr.is_Pow:
-        return pow
+        return _power
     if isinstance(expr, sp.Abs):
         return abs
     name = type(expr).__name__
@@ -92,7 +100,7 @@ def _real_root(root: sp.CRootOf, bits: int) -> Ball:
 
 def _branch(piecewise: sp.Piecewise, point: Point) -> Ball:
     for value, condition in piecewise.args:
-        holds = _holds(condition, point)
+        holds = holds_at(condition, point)
         if holds is None:
             break
         if holds:
@@ -100,12 +108,12 @@ def _branch(piecewise: sp.Piecewise, point: Point) -> Ball:
     return arb.nan()
 
 
-def _holds(condition: sp.Basic, point: Point) -> bool | None:
+def holds_at(condition: sp.Basic, point: Point) -> bool | None:
     """None where the balls are too wide to tell."""
     if condition in (sp.true, sp.false):
         return bool(condition)
     if isinstance(condition, sp.And | sp.Or):
-        parts = [_holds(part, point) for part in condition.args]
+        parts = [holds_at(part, point) for part in condition.args]
         return None if None in parts else (all if isinstance(condition, sp.And) else any)(parts)
     gap = ball(condition.lhs, point) - ball(condition.rhs, point)
     if not (gap.is_zero() or excludes_zero(gap)):

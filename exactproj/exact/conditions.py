@@ -53,8 +53,8 @@ def assume(field: Field, relation: sp.Rel) -> None:
 
 @contextmanager
 def assuming(field: Field, relations: Iterable[sp.Rel]) -> Iterator[None]:
-    """For one page only: the next page of the same problem must state its conditions for itself."""
-    before = field.assumed
+    """These and no others, for a while: whatever is checked must state its conditions for itself."""
+    before, field.assumed = field.assumed, {}
     for relation in relations:
         assume(field, relation)
     try:
@@ -63,9 +63,13 @@ def assuming(field: Field, relations: Iterable[sp.Rel]) -> Iterator[None]:
         field.assumed = before
 
 
-def poles(field: Field, exprs: Iterable[sp.Expr]) -> list[sp.Rel]:
-    """Conditions for no denominator, as it is written, to vanish."""
-    below = dict.fromkeys(d for expr in exprs if not expr.is_Atom for d in _denominators(expr))
+def poles(field: Field, numbers: Iterable[Number]) -> list[sp.Rel]:
+    """Conditions for no denominator to vanish."""
+    fractions = [x for x in numbers if not x.parts[1].is_one()]
+    if not field.relations:
+        return merged(nonzero(field.fraction(d)) for d in {str(x.parts[1]): x.parts[1] for x in fractions}.values())
+    # Clearing a root from a denominator adds false poles, so these are taken as they are written.
+    below = dict.fromkeys(d for x in fractions for d in _denominators(to_expr(x)))
     return merged(nonzero(to_number(field, d)) for d in below)
 
 

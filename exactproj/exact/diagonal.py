@@ -26,6 +26,9 @@ class DiagonalMat(Mat):
     def entries(self) -> list[Entry]:
         return [self[i, j] for i in range(self.m) for j in range(self.n)]
 
+    def diagonal(self) -> Mat:
+        return self.weights
+
     def is_zero(self) -> bool:
         return self.weights.is_zero()
 

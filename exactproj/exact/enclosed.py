@@ -8,7 +8,7 @@ import sympy as sp
 from flint import arb, arb_mat
 
 from exactproj import limits
-from exactproj.errors import InputError
+from exactproj.errors import InputError, VerificationError
 from exactproj.exact.matrix import Entry, Mat, Minor
 from exactproj.exact.rounding import rounded
 from exactproj.exact.zero_test import as_ball
@@ -22,7 +22,7 @@ _TINY = 1 / _HUGE
 
 
 class BallMat(Mat):
-    """`is_zero` and `equals` hold when the balls allow it, and pages print them with ≈."""
+    """Balls can overlap, but are never known to be equal: `is_zero` and `equals` refuse."""
 
     generality = 2
 
@@ -40,7 +40,7 @@ class BallMat(Mat):
         return list(self.balls.entries())
 
     def is_zero(self) -> bool:
-        return all(x.is_finite() and x.contains(0) for x in self.entries())
+        raise VerificationError("balls cannot show that two numbers are equal")
 
     def to_sympy(self) -> sp.Matrix:
         return sp.Matrix(*self.shape, [decimal_expr(x) for x in self.entries()])

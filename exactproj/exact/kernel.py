@@ -35,8 +35,7 @@ class Column:
 
     @staticmethod
     def of(integers: Integers, unit: fmpq | int = 1) -> Column:
-        bits = max(int(integers.max()), -int(integers.min())).bit_length()
-        limbs = [integers >> shift for shift in range(0, max(bits, 1), LIMB)]
+        limbs = [integers >> shift for shift in range(0, max(_bits(integers), 1), LIMB)]
         return Column(np.array([limb & MASK for limb in limbs[:-1]] + limbs[-1:]), fmpq(unit))
 
     def shifted(self, radix: int, exponents: Integers | int) -> Column:
@@ -98,8 +97,26 @@ def _inner_products(left: Integers, right: Integers) -> Integers:
     return total
 
 
+def _integer_products(left: Integers, right: Integers) -> fmpz_mat:
+    """left·rightᵀ in machine integers. Entries are cut in two for as long as a sum could overflow."""
+    sizes = _bits(left), _bits(right)
+    if (bits := sum(sizes) + left.shape[1].bit_length()) < 64:
+        rows, columns = (np.ascontiguousarray(M, "int32" if bits < 32 else "int64") for M in (left, right))
+        return fmpz_mat(np.einsum("ik,jk->ij", rows, columns).tolist())
+    if sizes[0] < sizes[1]:
+        return _integer_products(right, left).transpose()
+    half = sizes[0] // 2
+    return _integer_products(left >> half, right) * (1 << half) + _integer_products(left & ((1 << half) - 1), right)
+
+
+def _bits(integers: Integers) -> int:
+    return max(int(integers.max()), -int(integers.min())).bit_length()
+
+
 class ArrayMat(RationalMat):
-    """A tall integer matrix that stays in NumPy until something other than AᵀA is asked for."""
+    """A tall integer matrix that stays in NumPy until something other than inner products is asked for."""
+
+    is_array = True
 
     def __init__(self, array: Integers, den: fmpz | int = 1) -> None:
         self.array, self.den, self.shape = array, fmpz(den), (array.shape[0], array.shape[1])
@@ -119,6 +136,18 @@ class ArrayMat(RationalMat):
         if not rows or not columns:
             return RationalMat(fmpz_mat(len(rows), len(columns)))
         return ArrayMat(self.array[np.ix_(rows, columns)], self.den)
+
+    def rows_scaled(self, factors: Mat) -> Mat:
+        scales = _as_array(factors)
+        if scales is None or _bits(self.array) + _bits(scales.array) > 62:
+            return super().rows_scaled(factors)
+        return ArrayMat(self.array * scales.array, self.den * scales.den)
+
+    def _product(self, other: RationalMat) -> Mat:
+        """This is how the checker forms inner products, so it uses neither BLAS nor the limbs of `gram`."""
+        if self.n < self.m or (right := _as_array(other)) is None:
+            return super()._product(other)
+        return RationalMat(_integer_products(self.array, right.array.T), self.den * right.den)
 
     def tall_gram(self, others: Sequence[Mat], weights: Mat | None) -> Mat | None:
         arrays = [_as_array(M) for M in (self, *others, *([] if weights is None else [weights]))]
@@ -141,6 +170,6 @@ class ArrayMat(RationalMat):
 def _as_array(M: Mat) -> ArrayMat | None:
     if isinstance(M, ArrayMat):
         return M
-    if isinstance(M, RationalMat) and all(x.bit_length() < 63 for x in M.num.entries()):
+    if isinstance(M, RationalMat) and min(M.shape) and all(x.bit_length() < 63 for x in M.num.entries()):
         return ArrayMat(np.array(list(map(int, M.num.entries()))).reshape(M.shape), M.den)
     return None

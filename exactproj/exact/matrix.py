@@ -27,7 +27,7 @@ class Minor:
     columns: list[int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RankWitness:
     """What shows, by multiplication alone, that M has rank r = len(rows)."""
 
@@ -43,6 +43,7 @@ class Mat(ABC):
 
     generality: int  # of two operands, the more general decides the representation
     shape: tuple[int, int]
+    is_array = False  # whether it is a tall matrix of integers that NumPy holds
 
     @property
     def m(self) -> int:

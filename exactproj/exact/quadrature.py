@@ -1,112 +1,165 @@
-"""Numerical integration, as a second opinion on closed forms. It confirms; it does not prove."""
+"""Numerical integration in balls: with a proved error bound where FLINT gives one, and else by sampling.
 
-from contextlib import suppress
-from functools import cache, lru_cache
-from itertools import pairwise
+The variable is T, and a formula has no other symbol.
+"""
 
-import mpmath
+import math
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
 import sympy as sp
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx
 
-from exactproj.errors import InputError
-from exactproj.exact.balls import Ball, Point, ball, evaluator
-from exactproj.exact.expressions import rational_expr
-from exactproj.exact.zero_test import sample_points
+from exactproj.exact.balls import Ball, ball, evaluator
 
-DIGITS = 30
-ATTEMPTS = ((1, DIGITS), (16, DIGITS), (128, DIGITS), (1, 150))  # more parts for waves, more digits for a steep end
-TOLERANCE = 1e-12  # relative to ∫|f|; a singular end leaves about half of the digits
+T = sp.Dummy("t", real=True)
 
+GUARD = 32  # bits of working precision beyond those that are wanted
+FINEST = 12  # halvings of the sampling step, which bounds the time spent on an integral that does not settle
+REACH = 3.5, 8.5  # of the sampling rule. The last comes within 10⁻³⁰⁰⁰ of an end, as x^(−0.98) needs.
 
-def pieces(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[sp.Expr]:
-    """The ends of the interval and, between them, each point where f may change its formula."""
-    real = sp.Dummy(real=True)  # so that √(x²) shows its corner
-    f = f.xreplace({x: real})
-    switches = {a.args[0] for a in f.atoms(sp.Abs)} | {r.lhs - r.rhs for r in f.atoms(sp.Rel)}
-    points = {point for switch in switches if switch.has(real) for point in zeros(switch, real, lower, upper)}
-    try:
-        return [lower, *sorted(points), upper]
-    except TypeError:
-        raise InputError("the order of the points where the formula changes depends on the parameters") from None
+# For each function with a branch cut, whether a ball of arguments is clear of it.
+CLEAR_OF_CUT: dict[type, Callable[[acb], bool]] = {
+    **dict.fromkeys((sp.Pow, sp.log, sp.Ci, sp.Chi, sp.Ei), lambda z: z.real > 0 or z.imag != 0),
+    **dict.fromkeys((sp.asin, sp.acos, sp.atanh), lambda z: abs(z.real) < 1 or z.imag != 0),
+    **dict.fromkeys((sp.atan, sp.asinh), lambda z: abs(z.imag) < 1 or z.real != 0),
+    sp.acosh: lambda z: z.real > 1 or z.imag != 0,
+}
 
 
-def zeros(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[sp.Expr]:
-    with suppress(TypeError, NotImplementedError):
-        if (found := sp.solveset(f, x, sp.Interval.open(lower, upper))).is_empty or found.is_FiniteSet:
-            return list(found)
-    plain = f.xreplace({s: sp.Symbol("x" if s == x else s.name) for s in f.free_symbols})
-    raise InputError(f"cannot list the points where {plain} changes sign")
-
-
-def sample_values(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[Ball]:
-    """f at points spread over the interval, at a sample value of any parameters."""
-    sample = _sample(x, lower, upper, f)
-    shares = [arb(k + 0.4142) / 101 for k in range(101)]
-    with ctx.workprec(8 * DIGITS):
-        point = {symbol: arb(number) for symbol, number in sample.items()}
-        a, b = (None if end.is_infinite else ball(end, point) for end in (lower, upper))
-        if a is None and b is None:
-            places = [(u - 0.5) / (u * (1 - u)) for u in shares]
-        elif a is None or b is None:
-            places = [b - u / (1 - u) if a is None else a + u / (1 - u) for u in shares]
-        else:
-            places = [a + (b - a) * u for u in shares]
-        return [ball(f, {**point, x: place}) for place in places]
+class Estimate(NamedTuple):
+    value: Ball
+    is_enclosure: bool  # if not, the radius is only an estimate of the error
 
 
 @lru_cache(maxsize=4096)
-def confirms(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr, value: sp.Expr) -> bool:
-    """Whether quadrature of f agrees with `value`, at a sample value of any parameters."""
-    sample = _sample(x, lower, upper, f, value)
-    exact = {symbol: rational_expr(number) for symbol, number in sample.items()}
-    ends = pieces(f.xreplace(exact), x, lower.xreplace(exact), upper.xreplace(exact))
-    with ctx.workprec(2048), mpmath.workdps(DIGITS):  # closed forms can cancel heavily
-        point = {symbol: arb(number) for symbol, number in sample.items()}
-        claimed = _to_mpmath(ball(value, point))
-    for parts, digits in ATTEMPTS:
-        with ctx.workprec(8 * digits), mpmath.workdps(digits):
-            limits = [e if e.is_infinite else _to_mpmath(ball(e)) for e in ends]
-            if _agrees(f, x, point, limits, parts, claimed):
-                return True
-    return False
+def integral(f: sp.Expr, a: sp.Expr, b: sp.Expr, bits: int) -> Estimate | None:
+    """With an error under 2⁻ᵇⁱᵗˢ of ∫|f|. None if that is not reached, as where the integral diverges."""
+    if (size := magnitude(f, a, b)) is None:
+        return None
+    with ctx.workprec(bits + GUARD):
+        tolerance = size * arb(2) ** -bits
+        if (value := _enclosed(f, a, b, tolerance)) is not None:
+            return Estimate(value, True)
+        if (value := _sampled(f, a, b, tolerance)) is not None:
+            return Estimate(value, False)
+    return None
 
 
-def _sample(x: sp.Symbol, lower: sp.Expr, upper: sp.Expr, *more: sp.Expr) -> dict[sp.Symbol, fmpq]:
-    """Values of the parameters; if possible, such that the interval is not empty."""
-    samples = list(sample_points(sp.Tuple(lower, upper, *more).free_symbols - {x}))
-    if lower.is_infinite or upper.is_infinite:
-        return samples[0]
-    return next((s for s in samples if ball(upper - lower, {k: arb(v) for k, v in s.items()}) > 0), samples[0])
+@lru_cache(maxsize=4096)
+def magnitude(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> arb | None:
+    """Roughly ∫|f|. None if f does not die away towards the ends."""
+    with ctx.workprec(64):
+        if _is_power(f, a, b):
+            return (max(abs(ball(f, {T: ball(end)})).upper() for end in (a, b)) * _width(a, b)).upper()
+        places = [k / 8 + 1 / 64 for k in range(-28, 28)]  # off centre, where a function is often zero
+        size = sum((abs(_node(f, a, b, t)) for t in places), arb(0)) / 8
+        return size.upper() if size.is_finite() and _reach(f, a, b, size.upper() / 2**20) else None
 
 
-def _agrees(f: sp.Expr, x: sp.Symbol, point: Point, ends: list[sp.Expr], parts: int, claimed: mpmath.mpf) -> bool:
-    evaluate, ends = evaluator(f), [mpmath.mpf(float(e)) if e in (sp.oo, -sp.oo) else e for e in ends]
-
-    @cache
-    def integrand(t: mpmath.mpf) -> mpmath.mpf:
-        value = evaluate({**point, x: arb(t)})
-        return _to_mpmath(value) if value.is_finite() else mpmath.mpf(0)
-
-    cuts = [cut for a, b in pairwise(ends) for cut in _cut(a, b, parts)[:-1]] + ends[-1:]
-    scale = mpmath.quad(lambda t: abs(integrand(t)), cuts, maxdegree=3)
-    return bool(abs(mpmath.quad(integrand, cuts) - claimed) <= TOLERANCE * scale)
+def _is_power(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> bool:
+    base, degree = f.as_base_exp()
+    return (f == 1 or base == T and degree.is_Integer and degree.p > 0) and not (a.is_infinite or b.is_infinite)
 
 
-def _cut(a: mpmath.mpf, b: mpmath.mpf, parts: int) -> list[mpmath.mpf]:
-    """Equal parts of a finite interval; unit steps out from the finite end of another."""
-    if mpmath.isfinite(a) and mpmath.isfinite(b):
-        return list(mpmath.linspace(a, b, parts + 1))
-    if mpmath.isfinite(a):
-        return [a + k for k in range(parts)] + [b]
-    if mpmath.isfinite(b):
-        return [a] + [b - k for k in reversed(range(parts))]
-    return [a, *map(mpmath.mpf, range(-(parts // 2), parts // 2 + 1)), b]
+def _width(a: sp.Expr, b: sp.Expr) -> arb:
+    return ball(b - a)
 
 
-def _to_mpmath(value: Ball) -> mpmath.mpf:
-    if not isinstance(value, arb):
-        return mpmath.mpc(_to_mpmath(value.real), _to_mpmath(value.imag))
-    if not value.is_finite():
-        return mpmath.nan
-    mantissa, exponent = value.mid().man_exp()
-    return mpmath.ldexp(int(mantissa), int(exponent))
+def _enclosed(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None:
+    if a.is_infinite or b.is_infinite or f.has(sp.Abs, sp.Piecewise):
+        return None
+    with ctx.workprec(ctx.prec + _cancelled_bits(a, b)):
+        if _is_power(f, a, b):
+            degree = 0 if f == 1 else int(f.as_base_exp()[1])
+            return (ball(b ** (degree + 1)) - ball(a ** (degree + 1))) / (degree + 1)
+        integrand, ends = _continued(f), [acb(ball(a)), acb(ball(b))]
+        if not all(integrand(end + arb(0, _width(a, b) / 2**40), False).is_finite() for end in ends):
+            return None
+        goal = tolerance / 256
+        value = acb.integral(integrand, *ends, abs_tol=goal, eval_limit=100 * ctx.prec + ctx.prec**2 // 2)
+    return value if value.rad() <= tolerance else None
+
+
+def _continued(f: sp.Expr) -> Callable[[acb, bool], acb]:
+    """f off the real line. Where FLINT asks, it must not be finite on a ball that meets a branch cut."""
+    evaluate = evaluator(f)
+    cuts = [
+        (CLEAR_OF_CUT[part.func], evaluator(part.args[0]))
+        for part in f.atoms(*CLEAR_OF_CUT)
+        if part.args[0].has(T) and not (part.is_Pow and part.exp.is_Integer)
+    ]
+
+    def integrand(z: acb, analytic: bool) -> acb:
+        if analytic and not all(is_clear(acb(argument({T: z}))) for is_clear, argument in cuts):
+            return acb(arb.nan())
+        return acb(evaluate({T: z}))
+
+    return integrand
+
+
+def _sampled(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None:
+    """The double exponential rule of Takahasi and Mori. Its step is halved until two sums agree."""
+    if (reach := _reach(f, a, b, tolerance / 256)) is None:
+        return None
+    total = arb(0)
+    for level in range(FINEST):
+        step, previous = 2.0 ** -(level + 1), total
+        total = total / 2 + step * sum(_node(f, a, b, t) for t in _new_places(reach, step))
+        if not total.rad() <= tolerance:
+            return None
+        if level > 2 and abs(total.mid() - previous.mid()) <= tolerance:
+            return total + arb(0, tolerance)
+    return None
+
+
+def _new_places(reach: tuple[float, float], step: float) -> Iterator[float]:
+    """The multiples of the step that no coarser step had."""
+    first, last = (int(end / step) for end in reach)
+    return (k * step for k in range(first, last + 1) if k % 2 or step == 0.5)
+
+
+def _reach(f: sp.Expr, a: sp.Expr, b: sp.Expr, negligible: arb) -> tuple[float, float] | None:
+    """How far the rule must run on each side for the terms to become negligible."""
+    tried = [k / 2 for k in range(int(2 * REACH[0]), int(2 * REACH[1]) + 1)]
+    left, right = (
+        next((side * t for t in tried if abs(_node(f, a, b, side * t)) <= negligible), None) for side in (-1, 1)
+    )
+    return None if left is None or right is None else (left, right)
+
+
+def _node(f: sp.Expr, a: sp.Expr, b: sp.Expr, t: float) -> Ball:
+    """f(x)·dx/dt, for a substitution x(t) that crowds the points towards the ends."""
+    wanted = ctx.prec
+    # A point close to an end needs more bits to be told from it, and f may cancel there.
+    extra = int(5 * abs(math.sinh(t)))
+    for bits in (wanted + extra, 4 * (wanted + extra) + _cancelled_bits(a, b)):
+        with ctx.workprec(bits):
+            u, speed = (arb.pi() / 2 * part for part in arb(t).sinh_cosh())
+            if a.is_infinite and b.is_infinite:
+                x, slope = u.sinh(), u.cosh()
+            elif a.is_infinite or b.is_infinite:
+                slope = u.exp()
+                x = ball(b) - slope if a.is_infinite else ball(a) + slope
+            else:
+                x, slope = ball(a) + _width(a, b) / (1 + (-2 * u).exp()), _width(a, b) / (2 * u.cosh() ** 2)
+            value = ball(f, {T: x}) * slope * speed
+        if value.rel_accuracy_bits() >= wanted - GUARD // 2:
+            break
+    return value
+
+
+@lru_cache(maxsize=256)
+def _cancelled_bits(a: sp.Expr, b: sp.Expr) -> int:
+    """The bits that the ends share, in an interval that is narrow beside its distance from 0."""
+    if a.is_infinite or b.is_infinite:
+        return 0
+    with ctx.workprec(256):
+        return bit_length(abs(ball(a)) / _width(a, b))
+
+
+def bit_length(x: arb) -> int:
+    """About log₂ x, and never negative."""
+    mantissa, exponent = x.upper().man_exp()
+    return max(0, int(mantissa.bit_length() + exponent))

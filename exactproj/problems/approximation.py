@@ -9,16 +9,18 @@ import sympy as sp
 
 from exactproj import limits
 from exactproj.algebra.gram import Gram
-from exactproj.algebra.integrals import NoClosedForm, deadline, integral
+from exactproj.algebra.integrals import ADVICE, NoClosedForm, closed_forms, deadline
 from exactproj.algebra.intervals import Interval
 from exactproj.algebra.least_squares import minimise
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError, located
 from exactproj.exact import build, conditions
+from exactproj.exact.closed_forms import Domain, assurance, sample_values
 from exactproj.exact.convert import to_number
-from exactproj.exact.expressions import conjugated
+from exactproj.exact.expressions import as_real_root, conjugated
+from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
-from exactproj.exact.quadrature import confirms, sample_values
+from exactproj.exact.tidy import to_expr
 from exactproj.isolation import isolated
 from exactproj.problems.minimising import Minimum
 from exactproj.problems.result import At, Given
@@ -70,7 +72,10 @@ def approximate(
         count = read_degree(1 if degree is None else degree)
         functions = FAMILIES[family](count, x, *ends)
     limits.require(len(functions), limits.FUNCTION_BASIS, "basis: the number of functions")
-    _require_real(x, ends, {"f": target, **{f"basis: {u}": u for u in functions}, "weight": density})
+    target, density, *functions = (_principal_roots(u, x) for u in (target, density, *functions))
+    given.conditions += conditions.domain(reader.field, [target, density, *functions, *ends], [x])
+    named = {"f": target, **{f"basis: {u}": u for u in functions}, "weight": density}
+    _require_real(Domain(x, *ends, tuple(given.conditions)), named)
     with located("weight"), deadline(f"the sign of {density}"):
         _require_positive(given, density, Interval(x, *ends, reader.field.assumed))
     reader.names.met.pop(x.name, None)
@@ -109,18 +114,25 @@ class Approximation(Minimum):
         return super().sse
 
     def _products(self, rows: Sequence[sp.Expr], columns: Sequence[sp.Expr]) -> Mat:
-        formulas, numbers, entries = self._facts.formulas, self._facts.numbers, []
-        (x,), (weight,), ends = formulas["variable"], formulas["weight"], formulas["interval"]
-        on = Interval(x, ends[0], ends[1], numbers.assumed)
-        for integrand in (conjugated(u) * v * weight for u in rows for v in columns):
-            (value, divisors), name = integral(integrand, on), f"the integral of {integrand}"
-            with located(name):
-                entries.append(to_number(numbers, value))
-                self._given.divisors += [to_number(numbers, divisor) for divisor in divisors]
-            if not confirms(integrand, x, *ends, value):
-                raise NoClosedForm(f"{name} may diverge: quadrature does not confirm SymPy's {value}")
-            self._given.reader.typed.append(value)  # its denominators are conditions too
-        return build.matrix(len(rows), len(columns), entries)
+        (weight,) = self._facts.formulas["weight"]
+        return build.matrix(
+            len(rows), len(columns), [self._integral(conjugated(u) * v * weight) for u in rows for v in columns]
+        )
+
+    def _integral(self, integrand: sp.Expr) -> Scalar:
+        """The first closed form that quadrature confirms, with its conditions added to those of the problem."""
+        numbers, on, name = self._facts.numbers, self._facts.interval, f"the integral of {integrand}"
+        for value, divisors in closed_forms(integrand, Interval(*on[:3], numbers.assumed)):
+            with located(name), conditions.assuming(numbers, self._given.conditions):
+                entry = to_number(numbers, value)
+                nonzero = (conditions.nonzero(to_number(numbers, divisor)) for divisor in divisors)
+                needed = conditions.merged([self._given.conditions, conditions.domain(numbers, [value]), *nonzero])
+                is_confirmed = assurance(integrand, on._replace(conditions=tuple(needed)), to_expr(entry))
+            if is_confirmed:
+                self._given.conditions = needed
+                return entry
+        advice = f" for every value of the parameters: {ADVICE}" if numbers.parameters else ""
+        raise NoClosedForm(f"{name} may diverge: quadrature does not confirm SymPy's {value}{advice}")
 
     def _posed_again(self, at: At) -> Approximation:
         (f,), ends, basis, (weight,) = (
@@ -171,11 +183,17 @@ def _interval(given: Given, on: MatrixLike) -> tuple[sp.Expr, sp.Expr]:
     return lower, upper
 
 
-def _require_real(x: sp.Symbol, ends: tuple[sp.Expr, sp.Expr], functions: dict[str, sp.Expr]) -> None:
+def _principal_roots(f: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    """Where an odd root has a parameter under it, nothing says where its sign changes. It must not be negative."""
+    roots = {part: root for part in f.atoms(sp.Piecewise) if (root := as_real_root(part)) and root.free_symbols != {x}}
+    return f.xreplace(roots)
+
+
+def _require_real(on: Domain, functions: dict[str, sp.Expr]) -> None:
     """A root or logarithm of a negative number would be conjugated wrongly."""
     for name, function in functions.items():
         with located(name):
-            if not all(value.is_finite() for value in sample_values(function, x, *ends)):
+            if not all(value.is_finite() for value in sample_values(function, on)):
                 raise InputError(f"{function} is not defined and real on the whole interval")
 
 

@@ -61,7 +61,7 @@ class Derivation(Picklable):
 
     def json(self) -> str:
         """The certificate, which `verify` checks again from the file alone."""
-        from exactproj.render.certificate import certificate
+        from exactproj.certificates.writing import certificate
 
         return certificate(self.title, self.chapters)
 

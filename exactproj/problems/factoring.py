@@ -12,6 +12,7 @@ from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
+from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 from exactproj.isolation import isolated
 from exactproj.problems import options
@@ -89,7 +90,6 @@ class Pseudoinverse(Result):
         X, Y = least_squares.pseudoinverse(A, C, Z @ A)
         facts.values |= options.present(pinv=X, Y=Y, Z=Y and Z)
         facts.ranks["rank"] = factors.witness()
-        given.divisors.append(factors.determinant)
         super().__init__(given, facts, factors.rank)
 
     @property
@@ -118,7 +118,6 @@ class QR(Result):
             if not isinstance(A, RationalMat):
                 facts.values["G"] = gram_matrix(A, W)
             facts.ranks["rank"] = RankFactors(facts.values.get("G", A)).witness()
-        given.divisors += found.whole.squares
         super().__init__(given, facts, found.Q.n)
 
     @property
@@ -132,14 +131,18 @@ class QR(Result):
     @property
     def orthogonal_basis(self) -> list[sp.Matrix]:
         """The columns of Q before they are normalised."""
+        return [column.to_sympy() for column in self.confirmed("orthogonal_basis").columns()]
+
+    def confirmed(self, key: str) -> Mat:
         self._prepare("answer")
-        return [column.to_sympy() for column in self._found.U.columns()]
+        return super().confirmed(key)
 
     def _posed_again(self, at: At) -> QR:
         return qr(at(self._facts.values["A"]), weights=options.weights_at(self._facts, at))
 
     def _prepare(self, detail: Detail) -> None:
-        self._confirm(orthogonal_basis=self._found.U, lengths=DiagonalMat(build.vector(self._found.lengths)))
+        if "orthogonal_basis" not in self._facts:
+            self._confirm(orthogonal_basis=self._found.U, lengths=DiagonalMat(build.vector(self._found.lengths)))
 
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.qr import narrate

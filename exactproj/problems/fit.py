@@ -76,11 +76,13 @@ def fit(
         found = minimise(gathered.problem, penalty)
     else:
         gathered, found = _enclosed(facts, model, dataset)
-    if gathered.design is not None and gathered.count <= gathering.SHORT:
-        n, W = len(model.basis), gathering.weights_of(gathered.first, dataset)
-        facts.values |= options.present(A=gathered.design.take(None, range(n)), b=gathered.design.column(n), W=W)
-        for row in gathered.first if dataset.weighted else ():
-            given.conditions += conditions.positive(row[-1]) or []
+    if gathered.count <= gathering.SHORT:
+        n, points = len(model.basis), gathering.points_of(gathered.first, dataset)
+        facts.values |= options.present(points=points, W=gathering.weights_of(gathered.first, dataset))
+        if gathered.design is not None:
+            facts.values |= {"A": gathered.design.take(None, range(n)), "b": gathered.design.column(n)}
+    for batch in dataset.batches() if dataset.weighted and reader.field.parameters else ():
+        given.conditions += [needed for row in batch.listed for needed in conditions.positive(row[-1]) or ()]
     return Fit(given, facts, found, model, dataset, gathered, partial(_fit_again, model, dataset, penalty))
 
 
@@ -116,8 +118,8 @@ def _enclosed(facts: Facts, model: Model, dataset: Dataset) -> tuple[gathering.G
         with ctx.workprec(working_bits(gram.G, gram.c, gram.s)):
             sharp = sharp_minimiser(gram, facts.values.get("ridge"), gathered.sums)
         if sharp:
-            found, facts.values["near_inverse"] = sharp
-            return gathered, found
+            facts.values |= {"near_inverse": sharp.near_inverse, "covariance": sharp.covariance}
+            return gathered, sharp.found
         if bits >= PRECISIONS[1] and bits * gathered.count > EFFORT:
             break
     raise InputError(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ from exactproj.algebra import statistics
 from exactproj.algebra.least_squares import Minimiser
 from exactproj.derive import fit as steps
 from exactproj.derive.page import Detail, Page
-from exactproj.errors import InputError, VerificationError, located
+from exactproj.errors import InputError, located
 from exactproj.exact import build
 from exactproj.exact.balls import ball
 from exactproj.exact.batches import Row
@@ -22,12 +23,14 @@ from exactproj.exact.enclosed import decimal_expr, is_sharp
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.derivation import Derivation
-from exactproj.problems.gathering import SHORT, Gathered, weights_of
+from exactproj.problems.gathering import SHORT, Gathered, points_of, weights_of
 from exactproj.problems.minimising import Minimum
 from exactproj.problems.models import Model
+from exactproj.problems.options import present
 from exactproj.problems.result import At, Given, styled
 from exactproj.proof.answers import combination, statistic
 from exactproj.proof.facts import Facts
+from exactproj.proof.gate import confirmed_residuals
 from exactproj.reading.datasets import Dataset, days_since
 from exactproj.reading.reader import MatrixLike, NumberLike, Reader, rows_of
 from exactproj.render.style import Style
@@ -56,7 +59,7 @@ class Fit(Minimum):
     ) -> None:
         self._model, self._data, self._gathered, self._again = model, data, gathered, again
         self.rows_used, self.rows_left_out = gathered.count, gathered.left_out
-        self.is_exact = "near_inverse" not in facts
+        self.is_exact = not facts.in_balls
         self.basis, self.variables = list(model.basis), list(model.variables)
         facts.values["rows_used"] = build.scalar(gathered.count)
         super().__init__(given, facts, gathered.problem, found)
@@ -154,7 +157,6 @@ class Fit(Minimum):
                 sums,
                 "ridge" in self._facts,
             )
-            found |= dict(zip(("sum_w", "sum_y"), sums or ()))
             self._confirm(**{key: build.scalar(value) for key, value in found.items()})
 
     @cached_property
@@ -162,25 +164,24 @@ class Fit(Minimum):
         _ = self._goodness
         if "variance" in self._facts:
             with self._facts.precision():
-                K, variance = statistics.covariance(self._found), self._facts.values["variance"][0, 0]
+                K = self._facts.values.get("covariance") or statistics.covariance(self._found)
+                variance = self._facts.values["variance"][0, 0]
                 found = statistics.errors(self._facts.numbers, self._found, K, self._null_basis, variance)
                 self._confirm(covariance=K, **{key: build.scalar(value) for key, value in found.items()})
 
     @cached_property
     def _residuals(self) -> Mat:
-        rows = self._gathered.first
+        facts, rows = self._facts, self._gathered.first
+        if "A" in facts:
+            p = facts.values["A"] @ self._found.x
+            self._confirm(projection=p, error=facts.values["b"] - p)
+            return facts.values["error"]
         if self.rows_used > SHORT:
             rows = [row for batch in self._data.batches() for row in batch.rows()]
-        with self._facts.precision():
+        with facts.precision():
             Z, n = self._design(rows), len(self.basis)
-            p = Z.take(None, range(n)) @ self._found.x
-            e = Z.column(n) - p
-            W = weights_of(rows, self._data)
-            if len(rows) != self.rows_used or not (e.H @ (W @ e if W else e)).equals(self._sse):
-                raise VerificationError("the residuals do not give the sum of squares: has the file changed?")
-        if "A" in self._facts:
-            self._confirm(projection=p, error=e)
-        return e
+            values = present(A=Z.take(None, range(n)), b=Z.column(n), W=weights_of(rows, self._data), sse=self._sse)
+            return confirmed_residuals(replace(facts, values=values | {"x_hat": self._found.x}), facts.in_balls)
 
     def _design(self, rows: list[Row]) -> Mat:
         model = self._model
@@ -222,7 +223,7 @@ class Fit(Minimum):
         if any(term.has(sp.I) for term in terms):
             raise InputError("a fit that is not exact predicts only at real points")
         with self._facts.precision():
-            value = sum(c * ball(term) for c, term in zip(self._found.x.entries(), terms))
+            value = sum((c * ball(term) for c, term in zip(self._found.x.entries(), terms)), arb(0))
             if not value.is_finite() or value.contains(0) and not is_sharp(value):
                 raise InputError("the digits of this fit do not settle its value at that point")
             return decimal_expr(value)
@@ -231,8 +232,7 @@ class Fit(Minimum):
         gathered, numbers = self._gathered, self._facts.numbers
         shown = gathered.first if gathered.count <= SHORT else [*gathered.first[:6], gathered.last]
         with self._facts.precision():
-            design, k = self._design(shown), self._data.predictors
-        points = build.matrix(len(shown), k + 1, [value for row in shown for value in row[: k + 1]])
+            design, points = self._design(shown), points_of(shown, self._data)
         inference = None if numbers.parameters or sp.I in numbers.generators else self._inference(level)
         data = self._data
         return steps.Story(points, design, gathered.left_out, data.names, data.origins, data.weighted, inference)

@@ -100,6 +100,12 @@ def in_balls(model: Model, data: Dataset, bits: int) -> Gathered:
     return found
 
 
+def points_of(rows: list[Row], data: Dataset) -> Mat:
+    """One row (x…, y) for each point."""
+    width = data.predictors + 1
+    return build.matrix(len(rows), width, [value for row in rows for value in row[:width]])
+
+
 def weights_of(rows: list[Row], data: Dataset) -> Mat | None:
     return DiagonalMat(build.vector([row[-1] for row in rows])) if data.weighted else None
 

@@ -7,6 +7,7 @@ import sympy as sp
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser, sum_of_squares
 from exactproj.algebra.rank import RankFactors
+from exactproj.exact import build
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat
 from exactproj.problems.options import present
@@ -23,9 +24,10 @@ class Minimum(Result):
     def __init__(self, given: Given, facts: Facts, gram: Gram | None, found: Minimiser) -> None:
         self._gram, self._found = gram, found
         _record(facts, gram, found)
-        if "near_inverse" not in facts:
-            given.divisors += [found.factors.determinant, found.system.determinant, *found.divisors]
         super().__init__(given, facts, found.factors.rank)
+        if facts.numbers.parameters:  # the conditions must cover it
+            _ = self._null_basis
+            self._settled = facts.copy()
 
     @property
     def null_basis(self) -> list[sp.Matrix]:
@@ -40,7 +42,7 @@ class Minimum(Result):
     @cached_property
     def _null_basis(self) -> Mat:
         N = self._found.system.null_basis()
-        if "near_inverse" not in self._facts:
+        if not self._facts.in_balls:
             self._facts.ranks["null_basis"] = RankFactors(N, rows=self._found.system.free).witness()
             self._confirm(null_basis=N)
         return N
@@ -57,17 +59,17 @@ class Minimum(Result):
             _ = self._null_basis
 
 
-def confirm_minimum(field: Field, gram: Gram, found: Minimiser) -> None:
+def confirm_minimum(field: Field, A: Mat, b: Mat, gram: Gram, found: Minimiser) -> None:
     """For a minimiser that becomes no result of its own."""
-    _record(facts := Facts("solve", field, {}), gram, found)
-    Referee(facts).confirm()
+    _record(facts := Facts("solve", field, {"A": A, "b": b}), gram, found)
+    Referee(facts).confirm(rank=build.scalar(found.factors.rank))
 
 
 def _record(facts: Facts, gram: Gram | None, found: Minimiser) -> None:
     if gram is not None:
         facts.values |= present(G=gram.G, c=gram.c, s=gram.s)
     facts.values |= present(x_hat=found.x, y=found.y, mu=found.multipliers)
-    if "near_inverse" not in facts:
+    if not facts.in_balls:
         facts.ranks["rank"] = found.factors.witness()
         if found.system is not found.factors:
             facts.ranks["system"] = found.system.witness()

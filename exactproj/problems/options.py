@@ -3,7 +3,7 @@
 import sympy as sp
 
 from exactproj import limits
-from exactproj.algebra.gram import pivot_rows
+from exactproj.algebra.gram_schmidt import orthogonalise
 from exactproj.algebra.rank import RankFactors
 from exactproj.errors import InputError, counted, located
 from exactproj.exact import build, conditions
@@ -55,7 +55,6 @@ def read_subspace(given: Given, facts: Facts, value: MatrixLike, name: str, dime
     factors = RankFactors(equations.matrix)
     facts.values["E"], facts.ranks["E"] = equations.matrix, factors.witness()
     facts.formulas["coordinates"] = tuple(equations.coordinates)
-    given.divisors.append(factors.determinant)
     return factors.null_basis() if factors.free else build.zeros(equations.matrix.n, 1)
 
 
@@ -75,9 +74,10 @@ def read_weights(given: Given, value: MatrixLike, rows: int) -> Mat | None:
         return DiagonalMat(W)
     if not W.H.equals(W):
         raise InputError("weights: the matrix is not symmetric (Hermitian, if it is complex)")
-    pivots = pivot_rows(W)
+    found = orthogonalise(build.identity(rows), W)
+    given.witnesses["W_basis"] = found.X
     for k in range(rows):
-        if k not in pivots or (needed := conditions.positive(pivots[k][0, k])) is None:
+        if k not in found.pivots or (needed := conditions.positive(found.squares[k])) is None:
             raise InputError(f"weights: the matrix is not positive definite: its pivot {k + 1} is not positive")
         given.conditions += needed
     return W

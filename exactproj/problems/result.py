@@ -15,16 +15,15 @@ from exactproj.derive import opening
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError, located, quoted
 from exactproj.exact import build, conditions
-from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.exact.operations import substituted
 from exactproj.exact.pickling import Picklable
-from exactproj.exact.tidy import to_expr
 from exactproj.isolation import isolated_members
 from exactproj.problems.derivation import Derivation, Picture
-from exactproj.proof.document import Block, Display, Document, Heading, Text
+from exactproj.proof import scope
+from exactproj.proof.document import Conditions, Display, Document, Heading, Refused, Text
 from exactproj.proof.facts import Facts
-from exactproj.proof.gate import Checked, Referee, check, unstated_conditions
+from exactproj.proof.gate import Checked, Referee
 from exactproj.proof.terms import Name
 from exactproj.reading.reader import NumberLike, Reader
 from exactproj.render.style import Style
@@ -47,7 +46,7 @@ class Given:
 
     reader: Reader
     conditions: list[sp.Rel] = field(default_factory=list)  # of weights and the like
-    divisors: list[Scalar] = field(default_factory=list)  # determinants that must not vanish
+    witnesses: dict[str, Mat] = field(default_factory=dict)  # that the weights are positive definite
 
 
 @isolated_members
@@ -63,7 +62,11 @@ class Result(Picklable, ABC):
     def __init__(self, given: Given, facts: Facts, rank: int) -> None:
         self._given, self._facts, self._referee = given, facts, Referee(facts)
         self.rank = rank
-        self._confirm(rank=build.scalar(rank))
+        if facts.numbers.parameters or given.conditions:
+            domain = conditions.domain(facts.numbers, given.reader.typed)
+            facts.conditions = tuple(conditions.merged([given.conditions, domain]))
+        self._confirm(rank=build.scalar(rank), **given.witnesses)
+        self._settled = facts.copy()  # so that the conditions do not depend on what is asked for later
 
     @property
     def conditions(self) -> tuple[sp.Rel, ...]:
@@ -72,13 +75,7 @@ class Result(Picklable, ABC):
 
     @cached_property
     def _conditions(self) -> tuple[sp.Rel, ...]:
-        numbers, given = self._facts.numbers, self._given
-        if not numbers.parameters:
-            return ()
-        needed = [given.conditions, conditions.domain(numbers, given.reader.typed)]
-        needed += map(conditions.nonzero, given.divisors)
-        written = [to_expr(x) for key in self.headline for x in self._facts.values[key].entries()]
-        return tuple(conditions.merged([*needed, conditions.poles(numbers, written)]))
+        return _sufficient(self._settled)
 
     def subs(self, point: Mapping[Any, NumberLike] | Any, value: NumberLike = None) -> Self:
         """The problem solved again at a point, since the answer can jump where a condition fails."""
@@ -121,8 +118,7 @@ class Result(Picklable, ABC):
             raise InputError(f"method: this problem takes {', '.join(self.methods)}, not {quoted(method)}")
         if detail not in ("answer", "steps", "full"):
             raise InputError(f"detail: expected answer, steps or full, not {quoted(detail)}")
-        cases, refusals = self._exceptional_cases(method, detail)
-        chapter = Chapter(self._checked(method, detail, proofs, refusals=refusals), tuple(cases))
+        chapter = Chapter(self._checked(method, detail, proofs, *self._exceptional_cases(method, detail)))
         if plot:
             self._require_picture()
         shown = self.has_picture and (self.illustrated if plot is None else plot)
@@ -133,8 +129,8 @@ class Result(Picklable, ABC):
         """The statement of the problem alone, for a question sheet."""
         document = self._checked(self.methods[0], "answer", False).document
         stated = takewhile(lambda b: not (isinstance(b, Display) and b.boxed), document.blocks)
-        blocks: list[Block] = [block for block in stated if not isinstance(block, Heading)]
-        chapter = Chapter(check(replace(document, blocks=blocks)))
+        blocks = tuple(block for block in stated if not isinstance(block, Heading))
+        chapter = Chapter(Checked(replace(document, blocks=blocks)), brief=True)
         return Derivation(self.title, [chapter], styled(style, None), sources=self._given.reader.files)
 
     def plot(self, ax: Axes | None = None) -> Figure:
@@ -142,6 +138,10 @@ class Result(Picklable, ABC):
 
         self._require_picture()
         return canvas.figure(self._drawing(), ax)
+
+    def confirmed(self, key: str) -> Mat:
+        """A value of the answer in our own representation, for the rest of the package."""
+        return self._facts.values[key]
 
     def __repr__(self) -> str:
         return self._glance(lambda glimpse: glimpse.text().split("\n", 3)[3].rstrip())
@@ -182,8 +182,7 @@ class Result(Picklable, ABC):
 
     def _confirm(self, **values: Mat) -> None:
         """Adds to the facts. Nothing is returned to a user before it has passed through here."""
-        self._facts.values.update(values)
-        self._referee.confirm()
+        self._referee.confirm(**values)
 
     def _matrix(self, key: str) -> sp.Matrix:
         return self._facts.values[key].to_sympy()
@@ -193,43 +192,46 @@ class Result(Picklable, ABC):
         method: str,
         detail: Detail,
         proofs: bool,
+        cases: Sequence[Checked] = (),
+        refusals: Sequence[Refused] = (),
+        *,
         at: tuple[sp.Expr, ...] = (),
-        refusals: Sequence[tuple[sp.Eq, str]] = (),
     ) -> Checked:
         self._prepare(detail)
         page = Page(self._facts, detail, proofs=proofs, decimals=self._given.reader.saw_decimals)
         if at:
-            page.facts.formulas = page.facts.formulas | {"at": at}
+            page.facts.formulas["at"] = at
         else:
             opening.letters(page, self._given.reader.names.met)
         self._narrate(page, method)
         if at:  # a case is one section of its problem
             page.blocks = [Text((*b.text.parts, ".")) if isinstance(b, Heading) else b for b in page.blocks[1:]]
-        return self._sealed(page, refusals)
+        return self._sealed(page, cases, refusals)
 
-    def _sealed(self, page: Page, refusals: Sequence[tuple[sp.Eq, str]] = ()) -> Checked:
+    def _sealed(self, page: Page, cases: Sequence[Checked] = (), refusals: Sequence[Refused] = ()) -> Checked:
         """Puts the conditions after the statement of the problem, and has the page checked."""
-        document = Document(self.title, page.facts, page.blocks, list(self.conditions))
-        working = unstated_conditions(document)
-        document.conditions += working
-        note = Page(self._facts, "answer")
-        opening.conditions(note, self.conditions, working, refusals)
-        ends = [k for k, b in enumerate(page.blocks) if isinstance(b, Heading) or isinstance(b, Display) and b.boxed]
-        after_problem = ends[1] if len(ends) > 1 else len(page.blocks)
-        page.blocks[after_problem:after_problem] = note.blocks
-        return check(document)
+        facts, blocks = page.facts, page.blocks
+        facts.conditions = self.conditions
+        facts.conditions = _sufficient(facts)
+        working = tuple(scope.missing_for_steps(facts, blocks, ()))
+        ends = [k for k, b in enumerate(blocks) if isinstance(b, Heading) or isinstance(b, Display) and b.boxed]
+        after_problem = ends[1] if len(ends) > 1 else len(blocks)
+        blocks[after_problem:after_problem] = [Conditions(), *refusals] if facts.conditions or working else []
+        return Checked(Document(facts, tuple(blocks), working), tuple(cases))
 
-    def _exceptional_cases(self, method: str, detail: Detail) -> tuple[list[Checked], list[tuple[sp.Eq, str]]]:
+    def _exceptional_cases(self, method: str, detail: Detail) -> tuple[list[Checked], list[Refused]]:
         cases, refusals = [], []
         points = conditions.exceptions(self._facts.numbers, self.conditions)
         for value in points if len(points) <= CASES else ():
             (symbol,) = self._facts.numbers.parameters
             try:
                 special = self.subs({symbol: value})
+                if special._facts.in_balls and "points" not in special._facts:
+                    raise InputError("the fit there has no closed form")
                 route = method if method in special.methods else special.methods[0]
-                cases.append(special._checked(route, detail, False, (symbol, value)))
+                cases.append(special._checked(route, detail, False, at=(symbol, value)))
             except InputError as error:
-                refusals.append((sp.Eq(symbol, value, evaluate=False), str(error)))
+                refusals.append(Refused(symbol, value, str(error)))
         return cases, refusals
 
     def _glance(self, write: Callable[[Derivation], str]) -> str:
@@ -237,11 +239,16 @@ class Result(Picklable, ABC):
         page = Page(self._facts, "answer")
         self._glimpse(page)
         sizes = ", ".join(f"{key} is {m} × {n}" for key, (m, n) in zip(self.headline, shapes))
-        shown = write(Derivation(self.title, [Chapter(self._sealed(page))], Style()))
+        shown = write(Derivation(self.title, [Chapter(self._sealed(page), brief=True)], Style()))
         return shown if len(shown) <= GLIMPSE else f"{self.title}: rank {self.rank}, {sizes}"
 
     def _glimpse(self, page: Page) -> None:
         page.show(*(page.stated(Name(key), "plain" if key == "x_hat" else "factored") for key in self.headline))
+
+
+def _sufficient(facts: Facts) -> tuple[sp.Rel, ...]:
+    """The conditions of the facts, with whatever more the checker finds that their answer needs."""
+    return tuple(conditions.merged([facts.conditions, scope.missing_for_answer(facts)]))
 
 
 def styled(style: Style | None, digits: int | None) -> Style:

@@ -111,7 +111,6 @@ class Solution(Minimum):
             return
         limits.require(A.n, limits.RANK, "the number of columns")
         gram = gram_of(A, b, W)
-        facts.gram_is_confirmed = True
         super().__init__(given, facts, gram, least_squares.minimise(gram, ridge, constraints))
 
     @property
@@ -143,6 +142,12 @@ class Solution(Minimum):
     def P(self) -> sp.Matrix:
         """The matrix with p = Pb. With a ridge it is no projector."""
         return self._P.to_sympy()
+
+    def confirmed(self, key: str) -> Mat:
+        if key in ("projection", "error"):
+            return self._split[key == "error"]
+        on_request = key in ("sse", "distance", "P", "null_basis")
+        return getattr(self, f"_{key}") if on_request else super().confirmed(key)
 
     @cached_property
     def _split(self) -> tuple[Mat, Mat]:
@@ -232,7 +237,6 @@ class Projector(Result):
         factors = RankFactors(facts.values.get("G", A))
         facts.ranks["rank"] = factors.witness()
         facts.values["P"], facts.values["X"] = least_squares.projector(A, W, factors.columns)
-        given.divisors.append(factors.determinant)
         super().__init__(given, facts, factors.rank)
 
     @property

@@ -6,7 +6,7 @@ from exactproj.exact.field import Field
 from exactproj.problems.derivation import Derivation
 from exactproj.proof.document import Document
 from exactproj.proof.facts import Facts
-from exactproj.proof.gate import check
+from exactproj.proof.gate import Checked
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
 
@@ -16,4 +16,4 @@ TITLE = "Why the projection formula is right"
 def theory() -> Derivation:
     page = Page(Facts("laws", Field(), {}), "full")
     identities.theory(page)
-    return Derivation(TITLE, [Chapter(check(Document(TITLE, page.facts, page.blocks)))], Style())
+    return Derivation(TITLE, [Chapter(Checked(Document(page.facts, tuple(page.blocks))))], Style())

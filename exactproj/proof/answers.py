@@ -1,5 +1,6 @@
 """Which values of a problem are its answer, under their public names and in their public shape."""
 
+import re
 from typing import Any
 
 import sympy as sp
@@ -41,20 +42,34 @@ def answer(facts: Facts) -> dict[str, Any]:
                 found[name] = [entries[i * M.n : (i + 1) * M.n] for i in range(M.m)]
             else:
                 found[name] = M.entries() if key in VECTORS else M[0, 0]
-        elif facts.kind == "fit" and "total" in facts and key not in ("error", "null_basis"):
-            pending = key in ("standard_errors", "t_values") and "variance" in facts and "covariance" not in facts
-            found |= {} if pending else {name: statistic(facts, name)}
+        elif (
+            facts.kind == "fit"
+            and key not in ("error", "null_basis", "sse")
+            and (value := statistic(facts, name)) is not None
+        ):
+            found[name] = value
     return found
 
 
+def keys(facts: Facts) -> set[str]:
+    """Of the values that `answer` or a table of statistics would report."""
+    reported = {KEYS.get(name, name) for name in NAMES[facts.kind].split()} | {"freedom", "explained", "variance"}
+    return {key for key in facts.values if key in reported or re.fullmatch("(se|t)_[0-9]+", key)}
+
+
 def statistic(facts: Facts, name: str) -> Any:
+    """None if it has not been worked out."""
     values = facts.values
+    is_error = name in ("standard_errors", "t_values") or name.startswith(("se_", "t_"))
+    if name not in values and ("total" not in values or is_error and "variance" in values and not facts.has_errors):
+        return None
     if prefix := {"standard_errors": "se", "t_values": "t"}.get(name):
         return [statistic(facts, f"{prefix}_{j + 1}") for j in range(values["x_hat"].m)]
     if name in values:
         return values[name][0, 0]
-    perfect = "variance" in values and values["variance"].is_zero() and "r_squared" in values
-    return sp.oo if name == "f_statistic" and perfect and values["explained"][0, 0] else sp.nan
+    # If F has both its degrees of freedom and something to explain, it is missing only because the fit is perfect.
+    perfect = name == "f_statistic" and "adjusted_r_squared" in values and values["explained"][0, 0]
+    return sp.oo if perfect else sp.nan
 
 
 def combination(coefficients: list[sp.Expr], basis: tuple[sp.Expr, ...]) -> sp.Expr:

@@ -1,32 +1,38 @@
-"""What each kind of claim means. With `evaluation` and `laws`, this is the whole checker."""
+"""What each kind of claim means. `enclosures` has those about balls, and `laws` the general identities."""
 
 from itertools import pairwise
 
-from flint import fmpz
+import sympy as sp
+from flint import fmpq, fmpz
 
-from exactproj.exact import build
+from exactproj.exact import build, conditions
+from exactproj.exact.closed_forms import sample_values
+from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.field import Field, Scalar
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.roots import root
+from exactproj.exact.sampling import Y, number_at
 from exactproj.exact.signs import is_constant, is_real, sign
+from exactproj.proof import answers, enclosures, laws, shapes
 from exactproj.proof import claims as c
-from exactproj.proof import laws
 from exactproj.proof.evaluation import Evaluator
-from exactproj.proof.terms import ZERO, Term
+from exactproj.proof.facts import A, Facts, b, x
+from exactproj.proof.terms import ZERO, Blocks, Name, Part, Term, Value
 
 
 def holds(claim: c.Claim, value: Evaluator) -> bool:
+    facts = value.facts
     match claim:
         case c.Equal(terms):
             return len(terms) > 1 and _all_equal(terms, value)
+        case c.Unequal(left, right):
+            return not _all_equal((left, right), value)
         case c.Rank(term, witness):
             return _has_rank(value(term), witness)
         case c.Law():
-            return laws.holds(claim)
-        case c.Unequal(left, right):
-            return not _all_equal((left, right), value)
+            return _has_hypotheses(facts, claim) and laws.holds(claim)
         case c.Reduces(before, after, forward, backward):
             old, new = value(before), value(after)
             return (forward @ old).equals(new) and (backward @ new).equals(old)
@@ -35,14 +41,92 @@ def holds(claim: c.Claim, value: Evaluator) -> bool:
         case c.Staircase(term):
             return _is_staircase(value(term), value.field)
         case c.Descending(term, rank):
-            return _descends(value(term), int(value.scalar(rank)))
+            return _descends(value(term), value(rank))
         case c.Characteristic(term, coefficients):
             return _is_characteristic(value(term), coefficients.entries())
+        case c.Positive(term, strictly):
+            return _is_positive_diagonal(value(term), facts, strictly)
+        case c.Whole(term):
+            return isinstance(n := value.scalar(term), fmpq) and n.q == 1 and n >= 0
+        case c.Rounds(terms):
+            return len(terms) > 1 and enclosures.round_alike(terms, value)
+        case c.Sharp(term):
+            return enclosures.are_sharp(value(term))
         case c.Encloses(matrix, right, solution, near_inverse):
-            return _encloses(value(matrix), value(right), value(solution), near_inverse)
-        case c.Combination(_, term, coefficients, basis):
-            return value(term).m == len(basis) and _all_equal((term, coefficients), value)
+            return enclosures.encloses(value(matrix), value(right), value(solution), value(near_inverse))
+        case c.Summed():
+            return enclosures.contain_the_sums(value)
+        # The rest tie what a page shows to the problem and its answer.
+        case c.Shown(term, shown):
+            return _is_reported(facts, term) and _is_value_of(term, shown, value)
+        case c.Undefined(key, infinite):
+            return answers.statistic(facts, key) is (sp.oo if infinite else sp.nan)
+        case c.Samples(functions, rows, points):
+            return _are_samples(facts, facts.formulas[functions], value(rows), value(points))
+        case c.Admissible():
+            return _is_admissible(facts)
+        case c.Stated(key, index, expr):
+            return facts.formulas[key][index] == expr
+        case c.Model(basis, response):
+            return (facts.formulas["basis"], facts.formulas["response"]) == (basis, (response,))
+        case c.RowEquation(row, entries, right):
+            return value(Part(A, row, None)).equals(value(Blocks((entries,)))) and _is_value_of(
+                Part(b, row, 0), right, value
+            )
+        case c.Combination(coefficients, basis):
+            return basis == facts.formulas["basis"] and _is_value_of(x, coefficients, value)
     return False
+
+
+def _is_reported(facts: Facts, term: Term) -> bool:
+    """Whether the term is part of the problem or of its answer."""
+    name = term.term if isinstance(term, Part) else term
+    return isinstance(name, Name) and name.key in answers.keys(facts) | shapes.given(facts)
+
+
+def _is_value_of(term: Term, shown: Value, value: Evaluator) -> bool:
+    if isinstance(shown.matrix, BallMat):
+        return enclosures.round_alike((term, shown), value)
+    return value(term).equals(shown.matrix)
+
+
+def _has_hypotheses(facts: Facts, law: c.Law) -> bool:
+    """Whether P and e mean on this page what they mean in the law."""
+    if facts.kind not in ("laws", "solve", "project", "projector") or "ridge" in facts or "C" in facts:
+        return False
+    if law.weighted != ("W" in facts):
+        return False
+    if law.letter not in facts:  # it stands for any matrix with independent columns
+        return True
+    return facts.values[law.letter].equals(facts.values["A"].take(None, facts.ranks["rank"].columns))
+
+
+def _are_samples(facts: Facts, functions: tuple[sp.Expr, ...], rows: Mat, points: Mat) -> bool:
+    symbols, data = (*facts.formulas["variables"], Y), [tuple(point.entries()) for point in points.T.columns()]
+    if rows.shape != (points.m, len(functions)) or points.n != len(symbols):
+        return False
+    if isinstance(rows, BallMat):
+        return enclosures.contain_samples(rows, functions, symbols, data)
+    entries = [number_at(facts.numbers, f, dict(zip(symbols, point))) for point in data for f in functions]
+    return rows.equals(build.matrix(*rows.shape, entries))
+
+
+def _is_admissible(facts: Facts) -> bool:
+    (weight,), functions = facts.formulas["weight"], (*facts.formulas["f"], *facts.formulas["basis"])
+    if weight.has(sp.I) or any(not w.is_finite() or w < 0 for w in sample_values(weight, facts.interval)):
+        return False
+    return all(value.is_finite() for f in functions for value in sample_values(f, facts.interval))
+
+
+def _is_positive_diagonal(M: Mat, facts: Facts, strictly: bool) -> bool:
+    """With parameters, `scope` sees that the conditions for it are stated."""
+    diagonal = M.diagonal()
+    if not isinstance(M, DiagonalMat) and not M.equals(DiagonalMat(diagonal) @ build.identity(M.m)):
+        return False
+    if isinstance(diagonal, RationalMat):
+        return bool(min(diagonal.num.entries()) >= int(strictly))
+    with conditions.assuming(facts.numbers, facts.conditions):
+        return all(conditions.positive(entry, strictly=strictly) is not None for entry in diagonal.entries())
 
 
 def _all_equal(terms: tuple[Term, ...], value: Evaluator) -> bool:
@@ -96,13 +180,13 @@ def _is_staircase(R: Mat, field: Field) -> bool:
     )
 
 
-def _descends(S: Mat, rank: int) -> bool:
+def _descends(S: Mat, rank: Mat) -> bool:
     values = S.diagonal().entries()
     return (
         S.equals(build.diagonal(values, *S.shape))
         and all(is_real(x) for x in values)
         and all(sign(a - b) >= 0 for a, b in pairwise([*values, 0]))
-        and sum(map(bool, values)) == rank
+        and rank.equals(build.scalar(sum(map(bool, values))))
     )
 
 
@@ -119,12 +203,3 @@ def _is_characteristic(M: Mat, coefficients: list[Scalar]) -> bool:
         if sum(terms, start=fmpz(k) * coefficients[n - k]):
             return False
     return True
-
-
-def _encloses(G: Mat, right: Mat, x: Mat, Y: Mat) -> bool:
-    """Krawczyk's test: one Newton step maps the balls x into their own interior."""
-    if not isinstance(x, BallMat):
-        return False
-    centre = BallMat(x.balls.mid())
-    image = centre + Y @ (right - G @ centre) + (build.identity(G.n) - Y @ G) @ (x - centre)
-    return all(a.contains_interior(b) for a, b in zip(x.entries(), image.entries()))

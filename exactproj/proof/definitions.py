@@ -7,20 +7,61 @@ from collections.abc import Callable
 
 import sympy as sp
 
+from exactproj.exact.build import scalar
+from exactproj.exact.convert import to_number
 from exactproj.exact.expressions import conjugated
 from exactproj.exact.matrix import Mat
 from exactproj.proof import statistics
-from exactproj.proof.claims import Descending, Encloses, Rank, Staircase, equal
-from exactproj.proof.facts import A, C, Facts, G, N, P, Properties, Q, R, S, U, V, b, c, d, e, p, pinv, s, sse, whole, x
+from exactproj.proof.claims import (
+    Admissible,
+    Descending,
+    Encloses,
+    Positive,
+    Rank,
+    Rounds,
+    Samples,
+    Sharp,
+    Staircase,
+    Summed,
+    equal,
+)
+from exactproj.proof.facts import (
+    A,
+    C,
+    Facts,
+    G,
+    N,
+    P,
+    Properties,
+    Q,
+    R,
+    S,
+    U,
+    V,
+    W,
+    b,
+    c,
+    d,
+    e,
+    p,
+    pinv,
+    ridge,
+    s,
+    sse,
+    whole,
+    x,
+)
 from exactproj.proof.terms import (
     ZERO,
     Blocks,
     Diagonal,
+    Group,
     Identity,
     Integral,
     Name,
     Root,
     Term,
+    Value,
 )
 
 
@@ -36,9 +77,25 @@ def penrose(X: Term) -> Properties:
     yield "A⁺A is symmetric", equal((X * A).H, X * A)
 
 
+def _weights(facts: Facts) -> Properties:
+    """Without these, a solution of the normal equations need not be a minimum."""
+    if "W" in facts:
+        X = Name("W_basis")
+        yield "W is positive definite", Positive(X.H * W * X if X.key in facts else W)
+    if "ridge" in facts:
+        yield "the ridge is not negative", Positive(ridge, strictly=False)
+
+
+def _data(facts: Facts) -> Properties:
+    points = Name("points")
+    if "points" in facts and facts.in_balls:
+        yield "the sums are those of the data", Summed()
+    elif "points" in facts:
+        yield "A holds the basis at the data", Samples("basis", A, points)
+        yield "b holds the response", Samples("response", b, points)
+
+
 def _gram(facts: Facts) -> Properties:
-    if facts.gram_is_confirmed:
-        return
     if "A" in facts and "G" in facts:
         yield "G is the Gram matrix", equal(G, A.H * facts.weighted(A))
     if "H" in facts:
@@ -49,14 +106,9 @@ def _gram(facts: Facts) -> Properties:
 
 
 def _rank(facts: Facts) -> Properties:
-    if "near_inverse" in facts:
-        yield "the enclosure", Encloses(facts.normal_matrix, c, x, facts.values["near_inverse"])
-        yield "the rank", equal(Name("rank"), whole(facts.values["G"].n))
-        return
     witness = facts.ranks["rank"]
     yield "the rank has a witness", Rank(facts.ranked, witness)
-    if "rank" in facts:
-        yield "the rank", equal(Name("rank"), whole(len(witness.rows)))
+    yield "the rank is that of its witness", equal(Name("rank"), whole(len(witness.rows)))
     if "E" in facts:
         count = facts.values["E"].n - len(facts.ranks["E"].rows)
         yield "the rank of the equations", Rank(Name("E"), facts.ranks["E"])
@@ -66,17 +118,19 @@ def _rank(facts: Facts) -> Properties:
 
 def _least_squares(facts: Facts) -> Properties:
     M, n = facts.normal_matrix, facts.values["x_hat"].m
-    right = c if "c" in facts else A.H * facts.weighted(b)
-    constrained = "C" in facts
-    yield "the normal equations", equal(M * x + C.H * Name("mu") if constrained else M * x, right)
-    if constrained:
+    pulls = [*([ridge * x] if "ridge" in facts else []), *([C.H * Name("mu")] if "C" in facts else [])]
+    # Aᴴ(Ax̂) shares no product with the solver's AᴴA. A tall array has a second, separate way to form AᴴA.
+    if "A" in facts and not facts.values["A"].is_array:
+        left, right = A.H * facts.weighted(Group(A * x)), A.H * facts.weighted(b)
+    else:
+        left, right = G * x, c
+    yield "the normal equations", equal(sum(pulls, start=left), right)
+    if "C" in facts:
         yield "the constraints", equal(C * x, d)
-    if "near_inverse" in facts:
-        return
     system: Term = facts.ranked
     witness = facts.ranks["rank"]
-    if constrained or "ridge" in facts:
-        system, witness = Blocks(((M,), (C,))) if constrained else M, facts.ranks["system"]
+    if pulls:
+        system, witness = Blocks(((M,), (C,))) if "C" in facts else M, facts.ranks["system"]
         yield "the rank of the system", Rank(system, witness)
     if len(witness.rows) < n:
         yield "x̂ is the shortest solution", equal(x, system.H * Name("y"))
@@ -87,13 +141,23 @@ def _least_squares(facts: Facts) -> Properties:
         yield "the null basis is complete", equal(*map(whole, (*counts, n - len(witness.rows))))
 
 
+def _enclosed_least_squares(facts: Facts) -> Properties:
+    """G⁻¹ is enclosed as x̂ is, and that it exists shows that the rank is full."""
+    n = facts.values["G"].n
+    yield "the enclosure", Encloses(facts.normal_matrix, c, x, Name("near_inverse"))
+    yield "the enclosure is narrow", Sharp(x)
+    yield "the enclosure of the covariance", Encloses(G, Identity(n), statistics.K, statistics.K)
+    yield "the rank is full", equal(Name("rank"), whole(n))
+    if "sse" in facts:
+        yield "the digits of the sum of squares", Rounds((sse, statistics.SQUARES))
+
+
 def _residual(facts: Facts) -> Properties:
     if "projection" in facts or "error" in facts:
         yield "p = Ax̂", equal(p, A * x)
         yield "e = b − p", equal(e, b - p)
     if "sse" in facts:
-        expansion = s - x.H * c - c.H * x + x.H * G * x
-        yield "the sum of squares", equal(sse, expansion if "s" in facts else facts.norm_squared(e))
+        yield "the sum of squares", equal(sse, statistics.SQUARES if "c" in facts else facts.norm_squared(e))
     if "distance" in facts:
         yield "the distance", equal(Name("distance"), Root(sse))
 
@@ -121,7 +185,7 @@ def _qr(facts: Facts) -> Properties:
     """Together: QᴴWQ = I, Q spans the columns of A, and R = QᴴWA, so QR = A. No product mixes square roots."""
     X, L, M = map(Name, ("X", "lengths", "whole_lengths"))
     count = facts.values["Q"].n
-    yield "the rank", equal(Name("rank"), whole(count))
+    yield "Q has as many columns as the rank", equal(Name("rank"), whole(count))
     if count < min(facts.values["A"].shape):
         yield from (*_gram(facts), *_rank(facts))
     yield "V lies in the column space", equal(V, A * X)
@@ -131,9 +195,9 @@ def _qr(facts: Facts) -> Properties:
     yield "R is triangular with positive leading entries", Staircase(R)
     if "orthogonal_basis" in facts:
         yield "the orthogonal basis is Q, scaled", equal(Name("orthogonal_basis"), Q * L)
-    for lengths in (L, M) if "orthogonal_basis" in facts else (M,):
-        yield f"the {lengths.key} are positive", Staircase(lengths)
-        yield f"the {lengths.key} are diagonal", Staircase(lengths.H)
+        yield "the scales are positive", Staircase(L)
+        yield "the scales are diagonal", Staircase(L.H)
+    yield "the lengths of V are positive", Staircase(M)  # and so diagonal, since M² is symmetric
 
 
 def _svd(facts: Facts) -> Properties:
@@ -151,8 +215,20 @@ def inner_product(facts: Facts, u: sp.Expr, v: sp.Expr, value: Mat) -> Integral:
     return Integral(conjugated(u) * v * weight, variable, lower, upper, value)
 
 
+def squared_error(facts: Facts) -> sp.Integral:
+    """What an approximation minimises."""
+    formulas, on = facts.formulas, facts.interval
+    gap = sp.Function("f")(on.x) - sp.Function("g")(on.x)
+    is_complex = any(u.has(sp.I) for u in (*formulas["f"], *formulas["basis"]))
+    squared = (sp.Abs(gap, evaluate=False) if is_complex else gap) ** 2
+    return sp.Integral(squared * formulas["weight"][0], (on.x, on.lower, on.upper))
+
+
 def _integrals(facts: Facts) -> Properties:
-    basis, f = facts.formulas["basis"], facts.formulas["f"]
+    basis, f, on = facts.formulas["basis"], facts.formulas["f"], facts.interval
+    if sp.oo not in sp.Add.make_args(on.upper - on.lower):
+        yield "the interval is not empty", Positive(Value(scalar(to_number(facts.numbers, on.upper - on.lower))))
+    yield "the functions and the weight are admissible", Admissible()
     for key, rows, columns in (("G", basis, basis), ("c", basis, f), ("s", f, f)):
         if key in facts:
             M = facts.values[key]
@@ -163,15 +239,21 @@ def _integrals(facts: Facts) -> Properties:
             yield f"the integrals in {key}", equal(Name(key), Blocks(entries))
 
 
-SOLVE = (_gram, _rank, _least_squares, _residual, _projector)
+def _fit(facts: Facts) -> Properties:
+    minimum = (_enclosed_least_squares,) if facts.in_balls else (_rank, _least_squares, _residual)
+    for part in (_weights, _data, _gram, *minimum, statistics.properties):
+        yield from part(facts)
+
+
+SOLVE = (_weights, _gram, _rank, _least_squares, _residual, _projector)
 KINDS: dict[str, tuple[Callable[[Facts], Properties], ...]] = {
     "laws": (),
     "solve": SOLVE,
     "project": SOLVE,
-    "projector": (_gram, _rank, _projector),
+    "projector": (_weights, _gram, _rank, _projector),
     "pinv": (_gram, _rank, _pseudoinverse),
-    "qr": (_qr,),
+    "qr": (_weights, _qr),
     "svd": (_svd,),
     "approximate": (_integrals, _rank, _least_squares, _residual),
-    "fit": (_gram, _rank, _least_squares, _residual, statistics.sums, statistics.goodness, statistics.standard_errors),
+    "fit": (_fit,),
 }

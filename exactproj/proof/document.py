@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass
+from types import UnionType
 from typing import Any
 
 import sympy as sp
@@ -15,23 +16,21 @@ from exactproj.proof.terms import Term
 
 @dataclass(frozen=True)
 class Posed:
-    """An equation in unknowns, which is set as a task and not asserted."""
+    """An equation in unknowns, which is set as a task and not asserted. It holds no written number."""
 
     left: Term
     right: Term
 
 
 @dataclass(frozen=True)
-class Model:
-    """Unknown coefficients times functions, set equal to a response; or its equation at one point."""
+class Unproved:
+    """A value that no claim covers. A page and `verify` both say so, in the words of `what`."""
 
-    coefficients: tuple[Term, ...]
-    functions: tuple[Term, ...]
-    response: Term
-    at_point: bool = False
+    what: str
+    term: Term
 
 
-Math = Term | Claim | Posed | Model
+Math = Term | Claim | Posed | Unproved
 
 
 @dataclass(frozen=True)
@@ -73,24 +72,40 @@ class Unprinted:
     claims: tuple[Claim, ...]
 
 
-Block = Text | Heading | Display | Table | Folded | Unprinted
+@dataclass(frozen=True)
+class Conditions:
+    """The place where the conditions of the document are printed."""
 
 
-@dataclass
+@dataclass(frozen=True)
+class Refused:
+    """No answer is given at this value of a parameter."""
+
+    symbol: sp.Expr
+    value: sp.Expr
+    reason: str
+
+
+Block = Text | Heading | Display | Table | Folded | Unprinted | Conditions | Refused
+
+
+@dataclass(frozen=True)
 class Document:
-    title: str
+    """The answer holds under the conditions of its facts. The steps may need `working` as well."""
+
     facts: Facts
-    blocks: list[Block]
-    conditions: list[sp.Rel] = field(default_factory=list)
+    blocks: tuple[Block, ...]
+    working: tuple[sp.Rel, ...] = ()
 
 
-def walk(node: Any) -> Iterator[Any]:
-    """Every node of a tree of blocks, claims and terms, down to its matrices and expressions."""
+def walk(node: Any, stop: type | UnionType | tuple[()] = ()) -> Iterator[Any]:
+    """Every node of a tree of blocks, claims and terms, down to its matrices and expressions,
+    but for what is inside a node of the type `stop`."""
     stack = [node]
     while stack:
         node = stack.pop()
         yield node
         if isinstance(node, tuple | list):
             stack.extend(reversed(node))
-        elif is_dataclass(node):
+        elif hasattr(node, "__dataclass_fields__") and not isinstance(node, stop):
             stack.extend(reversed(vars(node).values()))

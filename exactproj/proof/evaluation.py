@@ -1,24 +1,28 @@
 """The value of a term: by addition and multiplication, with a witness for anything more."""
 
-from collections.abc import Mapping
+import sympy as sp
 
 from exactproj.errors import VerificationError
 from exactproj.exact import build
-from exactproj.exact.field import Field
+from exactproj.exact.closed_forms import Assurance, assurance
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.roots import root
 from exactproj.exact.tidy import remember_divisor, to_expr
 from exactproj.proof import terms as t
+from exactproj.proof.facts import Facts
 
 
 class Evaluator:
-    def __init__(self, field: Field, values: Mapping[str, Mat]) -> None:
-        self.field, self.values = field, values
+    def __init__(self, facts: Facts) -> None:
+        self.facts, self.field, self.values = facts, facts.numbers, facts.values
+        self.named: set[str] = set()  # the keys that terms have asked for
+        self.integrals: dict[sp.Expr, Assurance] = {}  # each integrand that was met, and how it was confirmed
         self._products: dict[tuple[Mat, Mat], Mat] = {}  # by identity: a page repeats AᴴA often
 
     def __call__(self, term: t.Term) -> Mat:
         match term:
             case t.Name(key):
+                self.named.add(key)
                 return self.values[key]
             case t.Value(matrix):
                 return matrix
@@ -45,6 +49,11 @@ class Evaluator:
                 return build.scalar(root(self.field, self.scalar(inner)))
             case t.Diagonal(inner):
                 return self(inner).diagonal()
+            case t.Part(inner, row, column):
+                M = self(inner)
+                return M.take(
+                    *(None if k is None else [range(size).index(k)] for k, size in zip((row, column), M.shape))
+                )
             case t.Blocks(rows):
                 return build.from_blocks([[self(block) for block in row] for row in rows])
             case t.Inverse(inner, Mat() as witness):
@@ -53,10 +62,10 @@ class Evaluator:
                     raise VerificationError("the witness of an inverse is not the inverse")
                 return witness
             case t.Integral(integrand, x, lower, upper, witness):
-                from exactproj.exact.quadrature import confirms
-
-                if not confirms(integrand, x, lower, upper, to_expr(self.scalar(t.Value(witness)))):
-                    raise VerificationError(f"quadrature contradicts the integral of {integrand}")
+                on = self.facts.interval._replace(x=x, lower=lower, upper=upper)
+                if not (how := assurance(integrand, on, to_expr(self.scalar(t.Value(witness))))):
+                    raise VerificationError(f"quadrature does not confirm the integral of {integrand}")
+                self.integrals[integrand] = how
                 return witness
         raise VerificationError(f"a term of kind {type(term).__name__} has no value here")
 

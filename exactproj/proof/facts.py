@@ -4,16 +4,19 @@ Keys of `Facts.values` are the public attribute names, and
 
     G = AᴴWA   c = AᴴWb   s = bᴴWb     the Gram matrix of [A | b]
     X, Y, Z, y, mu                      witnesses: "lies in a column space", multipliers
+    points                              the data of a short fit, with a row (x…, y) for each point
 """
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import sympy as sp
 from flint import ctx
 
 from exactproj.exact.build import scalar
+from exactproj.exact.closed_forms import Domain
 from exactproj.exact.enclosed import working_bits
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat, RankWitness
@@ -42,10 +45,29 @@ class Facts:
     values: dict[str, Mat]
     ranks: dict[str, RankWitness] = field(default_factory=dict)
     formulas: dict[str, tuple[sp.Expr, ...]] = field(default_factory=dict)
-    gram_is_confirmed: bool = False  # as it was formed; pages and certificates check it again
+    conditions: tuple[sp.Rel, ...] = ()  # on the parameters
 
     def __contains__(self, key: str) -> bool:
         return key in self.values
+
+    def copy(self) -> "Facts":
+        return replace(self, values=dict(self.values), ranks=dict(self.ranks), formulas=dict(self.formulas))
+
+    @property
+    def in_balls(self) -> bool:
+        """Whether this is a fit that is not exact."""
+        return self.kind == "fit" and "near_inverse" in self
+
+    @property
+    def has_errors(self) -> bool:
+        """Whether the standard errors of a fit have been worked out. In balls the covariance comes with x̂."""
+        return "variance" in self and ("se_1" if self.in_balls else "covariance") in self
+
+    @property
+    def interval(self) -> Domain:
+        """Of an approximation."""
+        (variable,), (lower, upper) = self.formulas["variable"], self.formulas["interval"]
+        return Domain(variable, lower, upper, self.conditions)
 
     def precision(self) -> AbstractContextManager[None]:
         """For arithmetic on the balls of a fit that is not exact."""
@@ -89,5 +111,6 @@ class Facts:
         return self.gram + ridge * Identity(size) if "ridge" in self else self.gram
 
 
+@lru_cache(maxsize=256)
 def whole(n: int) -> Term:
     return Value(scalar(int(n)))

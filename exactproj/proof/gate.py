@@ -1,98 +1,163 @@
-"""The one door to "checked": for an answer, and for a whole document."""
+"""The one door to "checked", for an answer and for a whole document.
 
-from dataclasses import dataclass
+Every value must be covered: one in the answer by a defining property, a letter of the page by a claim,
+and a number on the page by a claim or by the label `Unproved`.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import sympy as sp
 
 from exactproj.errors import InputError, VerificationError
-from exactproj.exact import conditions
-from exactproj.exact.convert import to_number
-from exactproj.exact.symbolic import SymbolicMat
-from exactproj.exact.tidy import to_expr
+from exactproj.exact.closed_forms import Assurance
+from exactproj.exact.matrix import Mat
+from exactproj.proof import answers, scope, shapes
+from exactproj.proof.cases import require_case_of
 from exactproj.proof.checker import holds
-from exactproj.proof.claims import Claim, Combination
+from exactproj.proof.claims import Claim, Equal, Rounds, Shown
 from exactproj.proof.definitions import properties
-from exactproj.proof.document import Document, Heading, walk
+from exactproj.proof.document import Conditions, Document, Heading, Posed, Unproved, walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts
-from exactproj.proof.terms import Quotient
+from exactproj.proof.terms import Formula, Integral, Name, Value
 
-_KEY = object()
+MALFORMED = (ValueError, LookupError, ZeroDivisionError)
 
 
 class Referee:
-    """Confirms the defining properties of facts as they grow, each property once."""
+    """Confirms the defining properties of facts as they grow."""
 
     def __init__(self, facts: Facts) -> None:
-        self.facts, self.value = facts, Evaluator(facts.numbers, facts.values)
-        self._confirmed: set[str] = set()
+        self.facts, self.value = facts, Evaluator(facts)
+        self._confirmed: set[Claim] = set()
 
-    def confirm(self) -> None:
-        with self.facts.precision():
+    def confirm(self, **values: Mat) -> None:
+        """Adds the values to the facts, if the facts then have every property and no value is left uncovered."""
+        before = dict(self.facts.values)
+        if any(before.get(key, M) is not M for key, M in values.items()):
+            self._confirmed.clear()
+        self.facts.values.update(values)
+        try:
+            if uncovered := self.check_properties():
+                raise VerificationError(f"no defining property covers the value {min(uncovered)}")
+        except BaseException:
+            self.facts.values.clear()
+            self.facts.values.update(before)
+            self._confirmed.clear()
+            raise
+
+    def check_properties(self) -> set[str]:
+        """Returns the keys of the values that are neither given nor named by a property."""
+        shapes.require_well_formed(self.facts)
+        with self.facts.precision(), _refusing("a defining property lacks a value"):
             for name, claim in properties(self.facts):
-                if name not in self._confirmed:
+                if claim not in self._confirmed:
                     self.require(claim, f"a defining property fails: {name}")
-                    self._confirmed.add(name)
+                    self._confirmed.add(claim)
+        return self.facts.values.keys() - self.value.named - shapes.given(self.facts)
 
     def require(self, claim: Claim, complaint: str) -> None:
-        try:
+        with _refusing(complaint, (*MALFORMED, VerificationError)):
             true = holds(claim, self.value)
-            true &= not isinstance(claim, Combination) or claim.basis == self.facts.formulas["basis"]
-        except InputError:
-            raise
-        except (VerificationError, ValueError, LookupError, ZeroDivisionError) as error:
-            raise VerificationError(f"{complaint} ({error})") from None
         if not true:
             raise VerificationError(complaint)
 
 
 @dataclass(frozen=True)
 class Checked:
-    """A document all of whose claims hold. Only `check` makes one; renderers take nothing else."""
+    """A document all of whose claims hold. Making one checks it, and renderers take nothing else."""
 
     document: Document
-    claims: int
-    key: object
+    cases: tuple["Checked", ...] = ()  # the same problem at exceptional values of its parameter
+    claims: int = field(init=False)
+    unproved: tuple[str, ...] = field(init=False)  # what the page shows without proof
+    integrals: Mapping[sp.Expr, Assurance] = field(init=False)  # each integrand, and how it was confirmed
 
     def __post_init__(self) -> None:
-        if self.key is not _KEY:
-            raise VerificationError("this document has not been checked")
+        facts, blocks = self.document.facts.copy(), tuple(self.document.blocks)
+        referee = Referee(facts)
+        letters = referee.check_properties()
+        if unchecked := letters & answers.keys(facts):
+            raise VerificationError(f"no defining property covers the value {min(unchecked)}")
+        count, named = _check_claims(referee, blocks)
+        if idle := letters - named:
+            raise VerificationError(f"no claim says what the value {min(idle)} is")
+        _require_no_loose_numbers(facts, blocks)
+        _require_conditions(self.document)
+        for case in self.cases:
+            require_case_of(facts, case.document.facts)
+        unproved = tuple(dict.fromkeys(node.what for node in walk(blocks) if isinstance(node, Unproved)))
+        document = replace(self.document, facts=facts, blocks=blocks)
+        vars(self).update(document=document, claims=count, unproved=unproved, integrals=referee.value.integrals)
 
 
-def check(document: Document) -> Checked:
-    referee, section, count = Referee(document.facts), "the opening", 0
-    referee.confirm()
-    with document.facts.precision():
-        for node in walk(document.blocks):
+def confirmed_residuals(facts: Facts, in_balls: bool) -> Mat:
+    """b − Ax̂ for a fit that started from its sums. They must give the sum of squares that those sums gave."""
+    referee = Referee(facts)
+    e = referee.value(Name("b") - Name("A") * Name("x_hat"))
+    squares = facts.norm_squared(Value(e)), Name("sse")
+    complaint = "the residuals do not give the sum of squares: has the file changed?"
+    referee.require(Rounds(squares) if in_balls else Equal(squares), complaint)
+    return e
+
+
+def _check_claims(referee: Referee, blocks: Any) -> tuple[int, set[str]]:
+    """How many there are, and the letters that they name. Only writing out a value says nothing of it."""
+    section, count, named = "the opening", 0, set[str]()
+    with referee.facts.precision():
+        for node in walk(blocks):
             if isinstance(node, Heading):
                 section = repr("".join(p for p in node.text.parts if isinstance(p, str)).strip())
             elif isinstance(node, Claim):
-                count += 1
+                count, referee.value.named = count + 1, set()
                 referee.require(node, f"claim {count} ({type(node).__name__}), in {section}, is false")
-    if missing := unstated_conditions(document):
+                named |= set() if _only_writes_out(node) else referee.value.named
+    return count, named
+
+
+def _only_writes_out(claim: Claim) -> bool:
+    if isinstance(claim, Equal | Rounds):
+        return isinstance(claim.terms[0], Name) and all(isinstance(term, Value) for term in claim.terms[1:])
+    return isinstance(claim, Shown)
+
+
+def _require_no_loose_numbers(facts: Facts, blocks: Any) -> None:
+    formulas = [expr for group in facts.formulas.values() for expr in group]
+    for node in walk(blocks, stop=Claim | Unproved):
+        is_foreign = isinstance(node, Formula) and not _is_letter(node.expr) and node.expr not in formulas
+        if is_foreign or isinstance(node, Value | Integral):
+            raise VerificationError("the page shows a number or a formula that no claim covers")
+        if isinstance(node, Posed) and not any(_is_unknown(facts, part) for part in walk(node)):
+            raise VerificationError("an equation without an unknown is posed, and not checked")
+
+
+def _is_letter(expr: sp.Expr) -> bool:
+    return bool(expr.is_Symbol or expr.is_NumberSymbol or expr is sp.I)
+
+
+def _is_unknown(facts: Facts, node: object) -> bool:
+    if isinstance(node, Formula):
+        return bool(node.expr.is_Symbol)
+    return isinstance(node, Name) and node.key not in facts
+
+
+def _require_conditions(document: Document) -> None:
+    facts, blocks, working = document.facts, document.blocks, document.working
+    if missing := scope.missing_for_answer(facts) or scope.missing_for_steps(facts, blocks, working):
         raise VerificationError(f"the claims need the condition {missing[0]}, which is not stated")
-    return Checked(document, count, _KEY)
+    if blocks and (facts.conditions or working) and Conditions() not in blocks:
+        raise VerificationError("the page does not print its conditions")
 
 
-def unstated_conditions(document: Document) -> list[sp.Rel]:
-    """What keeps every denominator of every value and witness from vanishing, less what is stated.
-
-    Claims are identities between fractions, so they hold wherever these conditions do.
-    """
-    facts, field = document.facts, document.facts.numbers
-    if not field.parameters:
-        return []
-    nodes = list(walk([document.blocks, list(facts.values.values()), list(facts.ranks.values())]))
-    matrices = {node for node in nodes if isinstance(node, SymbolicMat)}
-    exprs = (to_expr(x) for M in matrices for x in M.entries() if not x.parts[1].is_one())
-    value = Evaluator(field, facts.values)
-    divisors = [value.scalar(node.bottom) for node in nodes if isinstance(node, Quotient)]
-    with conditions.assuming(field, document.conditions):
-        needed = conditions.merged([conditions.poles(field, exprs), *map(conditions.nonzero, divisors)])
-        stated = {
-            implied
-            for condition in document.conditions
-            if isinstance(condition, sp.Ne | sp.Gt | sp.Lt)
-            for implied in conditions.nonzero(to_number(field, condition.lhs - condition.rhs))
-        }
-    return sorted((c for c in needed if c not in stated), key=sp.default_sort_key)
+@contextmanager
+def _refusing(complaint: str, caught: tuple[type[Exception], ...] = MALFORMED) -> Iterator[None]:
+    """Turns what goes wrong with a malformed claim into a refusal. What cannot be decided stays an InputError."""
+    try:
+        yield
+    except InputError:
+        raise
+    except caught as error:
+        raise VerificationError(f"{complaint} ({error})") from None

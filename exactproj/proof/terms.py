@@ -9,7 +9,7 @@ import sympy as sp
 
 from exactproj.exact.matrix import Mat
 
-Form = Literal["factored", "plain", "positional", "decimal", "excerpt"]
+Form = Literal["factored", "plain", "positional", "decimal", "excerpt", "count"]
 
 
 class Term:
@@ -41,7 +41,7 @@ class Value(Term):
     """A matrix written out. Its form changes how it is printed, never what it is.
 
     Positional entries are exact, and written as decimals if they all terminate. An excerpt is
-    the first rows and the last of a longer matrix, and stands in no claim.
+    the first rows and the last of a longer matrix. A count is a whole number among words.
     """
 
     matrix: Mat
@@ -127,6 +127,15 @@ class Diagonal(Term):
 
 
 @dataclass(frozen=True)
+class Part(Term):
+    """One row of a matrix, one column, or the entry where they meet. None stands for all."""
+
+    term: Term
+    row: int | None
+    column: int | None
+
+
+@dataclass(frozen=True)
 class Blocks(Term):
     """A matrix of matrices, with a bar before the last block column if augmented."""
 
@@ -147,9 +156,21 @@ class Integral(Term):
 
 @dataclass(frozen=True)
 class Formula(Term):
-    """Mathematics that is shown and has no value, such as a model or a condition."""
+    """A letter without a value, or one of the formulas of the problem."""
 
-    expr: sp.Basic
+    expr: sp.Expr
+
+
+@dataclass(frozen=True)
+class Applied(Term):
+    """The name of a function, applied to the variable, as in g(x)."""
+
+    letter: str
+
+
+@dataclass(frozen=True)
+class SquaredError(Term):
+    """The integral that an approximation minimises."""
 
 
 ZERO = Zero()

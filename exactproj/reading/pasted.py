@@ -67,6 +67,15 @@ def spanning(text: str) -> str | None:
     return None
 
 
+def listed_vectors(text: str) -> list[str] | None:
+    """The items of span{u, v}, {u, v} or u, v, where each is in brackets. None for any other text."""
+    span = SPAN.fullmatch(text := _unwrapped(text))
+    is_set = text[:1] == "{" and _is_list(text) and not text[1:].lstrip().startswith("{")
+    items = _split(span[1] if span else _inside(text) if is_set else text, "[,;]" if span or is_set else ",")
+    are_vectors = all(_is_list(_TRANSPOSED.sub("", item)) for item in items)
+    return items if are_vectors and (span or is_set or len(items) > 1) else None
+
+
 def _scaled(text: str) -> Cells | None:
     """`1/6 [5 2; 2 2]`, `(1/3)(5, 8)` or `[1 2]/5`; but not a call such as `log(8, 2)`."""
     text, divisor = (text[: m.start()], m[1]) if (m := _DIVISOR.search(text)) else (text, "")

@@ -1,9 +1,10 @@
-"""Checked documents to text, LaTeX, Markdown, HTML and JSON.
+"""Checked documents to text, LaTeX, Markdown and HTML.
 
 notation   how one format spells a fraction, a root or a matrix
 scalars    a SymPy expression in any notation
 values     a matrix, made to fit
 terms      terms and claims
 layout     displays broken into lines
+notes      conditions, and what is not proved
 writer     the walk over a document, with one subclass for each format
 """

@@ -1,6 +1,6 @@
 """Terms and claims as boxes. It walks the same trees that the checker decided."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
 import sympy as sp
@@ -11,7 +11,8 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
-from exactproj.proof.document import Document, Math, Model, Posed, walk
+from exactproj.proof.definitions import squared_error
+from exactproj.proof.document import Document, Math, Posed, Unproved, walk
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, row
 from exactproj.render.names import Names
 from exactproj.render.notation import Notation
@@ -49,6 +50,10 @@ class Terms:
                 return self.values(M, form, room)
             case t.Formula(expr):
                 return self.scalars(self.names.expr(expr))
+            case t.Applied(letter):
+                return self.scalars(sp.Function(letter)(self.facts.interval.x))
+            case t.SquaredError():
+                return self.scalars(squared_error(self.facts))
             case t.Zero():
                 return n.atom("0")
             case t.Identity():
@@ -93,15 +98,29 @@ class Terms:
         """A claim as a chain. The first link has no relation."""
         n = self.n
         match item:
-            case c.Equal(terms) | c.Law(terms):
+            case c.Equal(terms) | c.Rounds(terms) | c.Law(terms):
                 return [
                     ("" if not k else "≈" if self._is_rounded(terms[k - 1 : k + 1]) else "=", term)
                     for k, term in enumerate(terms)
                 ]
             case Posed(left, right):
-                return [("", left), ("≈" if self._is_rounded((right,)) else "=", right)]
-            case Model():
-                return self._model(item)
+                return [("", left), ("=", right)]
+            case c.Encloses(matrix, right, solution):
+                return [("", matrix * solution), ("=", right)]
+            case c.Shown(_, shown) | Unproved(_, shown):
+                return [("", shown)]
+            case c.Samples(functions, rows):
+                return [
+                    ("", t.Name("A" if functions == "basis" else "b")),
+                    ("≈" if self._is_rounded((rows,)) else "=", rows),
+                ]
+            case c.Stated(key, index, expr):
+                return [("", t.Applied("f") if key == "f" else n.symbol(f"phi_{index + 1}")), ("=", t.Formula(expr))]
+            case c.Model(basis, response):
+                first, *rest = self._with_unknowns(list(map(t.Formula, basis)))
+                return [("", t.Formula(response)), ("≈", first[1]), *rest]
+            case c.RowEquation(_, entries, right):
+                return [*self._with_unknowns(entries), ("=", right)]
             case c.Unequal(left, right):
                 return [("", left), ("≠", right)]
             case c.Rank(term, witness):
@@ -116,7 +135,8 @@ class Terms:
                 head = n.function("det", self(t.Formula(variable) * t.Identity(0) - term, n.line))
                 powers = [variable**k for k in range(coefficients.m)]
                 return [("", head), *self._combination("=", coefficients.entries()[::-1], powers[::-1], False)]
-            case c.Combination(label, _, t.Value(M, form), basis):
+            case c.Combination(t.Value(M, form), basis):
+                label = t.Formula(*self.facts.formulas["response"]) if self.facts.kind == "fit" else t.Applied("g")
                 decimal = form == "decimal" or isinstance(M, BallMat)
                 return [("", label), *self._combination("≈" if decimal else "=", M.entries(), list(basis), decimal)]
             case t.Term():
@@ -130,18 +150,17 @@ class Terms:
             parts.append(side if isinstance(side, Box) else self(side, self.n.line / 2))
         return row(parts)
 
-    def _model(self, model: Model) -> list[Link]:
+    def _with_unknowns(self, functions: Sequence[t.Term]) -> list[Link]:
+        """β₀ + β₁x for formulas, and β₀ + 2β₁ for values."""
         links: list[Link] = []
-        for coefficient, function in zip(model.coefficients, model.functions):
-            factor, name, sign = self(function, SHORT), self(coefficient, SHORT), "+"
+        for j, function in enumerate(functions, self.facts.first_index):
+            factor, name, sign = self(function, SHORT), self.n.symbol(f"beta_{j}"), "+"
             if isinstance(function, t.Value) and is_negative(to_expr(function.matrix[0, 0])):
                 factor, sign = self(t.Value(-function.matrix, function.form), SHORT), "-"
-            pair = [factor, name] if model.at_point else [name, factor]
+            pair = [factor, name] if isinstance(function, t.Value) else [name, factor]
             term = name if factor.source == "1" else self.n.juxtaposed(pair)
             links.append((sign, term) if links else ("", self.scalars.negated(term) if sign == "-" else term))
-        if model.at_point:
-            return [*links, ("=", model.response)]
-        return [("", model.response), ("≈", links[0][1]), *links[1:]]
+        return links
 
     def _is_rounded(self, pair: tuple[t.Term, ...]) -> bool:
         for node in walk(pair):

@@ -10,9 +10,11 @@ from flint import ctx
 from exactproj.errors import VerificationError
 from exactproj.exact.balls import ball
 from exactproj.exact.rounding import rounded
-from exactproj.proof.document import Block, Display, Folded, Heading, Table, Text
+from exactproj.proof.claims import Shown, Undefined
+from exactproj.proof.document import Block, Display, Folded, Heading, Math, Table, Text
 from exactproj.proof.gate import Checked
-from exactproj.proof.terms import Formula
+from exactproj.proof.terms import Formula, Value
+from exactproj.render import notes
 from exactproj.render.boxes import Box, fill, row
 from exactproj.render.layout import Layout, Lines
 from exactproj.render.notation import Notation
@@ -29,9 +31,9 @@ class Chapter:
     """One problem: its derivation, then those of its exceptional cases."""
 
     checked: Checked
-    cases: tuple[Checked, ...] = ()
     title: str = ""
     figure: str = ""  # the address of a picture, as this format refers to one
+    brief: bool = False  # a question or a glance, which does not say how its answer was checked
 
 
 class Writer(ABC):
@@ -69,15 +71,15 @@ class Writer(ABC):
         depth = 2 if chapter.title else 1
         if chapter.title:
             yield self.heading([chapter.title], 1)
-        for checked in (chapter.checked, *chapter.cases):
-            if not isinstance(checked, Checked):
-                raise VerificationError("only a checked document can be rendered")
+        if not isinstance(chapter.checked, Checked):
+            raise VerificationError("only a checked document can be rendered")
+        for checked in (chapter.checked, *chapter.checked.cases):
             document, self.abridged = checked.document, False
             self.terms = Terms(document, self.notation, self.style)
             if point := document.facts.formulas.get("at"):
                 case = self.terms.inline(Formula(sp.Eq(*point, evaluate=False)))
                 yield self.heading(["The case ", case], depth)
-            for block in document.blocks:
+            for block in (*notes.spelled_out(document), *([] if chapter.brief else notes.assurances(checked))):
                 with document.facts.precision():
                     parts = list(self._block(block, depth))
                 yield from (*self._new_letters(sp.PurePoly), *parts, *self._new_letters(sp.Add))
@@ -101,7 +103,17 @@ class Writer(ABC):
                 yield from self._tables([list(map(self._words, line)) for line in (header, *rows)])
 
     def _words(self, text: Text) -> Words:
-        return [part if isinstance(part, str) else self.terms.inline(part) for part in text.parts]
+        return list(map(self._word, text.parts))
+
+    def _word(self, part: str | Math) -> str | Box:
+        match part:
+            case str():
+                return part
+            case Shown(_, Value(count, "count")):
+                return f"{int(count[0, 0]):,}"
+            case Undefined(_, infinite):
+                return self.notation.sign("oo") if infinite else "undefined"
+        return self.terms.inline(part)
 
     def _tables(self, rows: list[list[Words]]) -> Iterator[str]:
         """In groups of columns that fit, each with the first column, and of rows that fit a page."""

@@ -74,7 +74,7 @@ def audit(A: MatrixLike, b: MatrixLike, x: MatrixLike) -> Audit:
     if len(computed) != M.n:
         raise InputError(f"A has {counted(M.n, 'column')} but x has {counted(len(computed), 'entry', 'entries')}")
     found = minimise(gram := gram_of(M, v, None))
-    confirm_minimum(reader.field, gram, found)
+    confirm_minimum(reader.field, M, v, gram, found)
     exact = found.x.entries()
     largest = max(map(magnitude, exact), key=arb.mid)
     digits = [correct_digits(got, want, magnitude(want) if want else largest) for got, want in zip(computed, exact)]

@@ -11,6 +11,7 @@ from exactproj.isolation import isolated
 from exactproj.problems import options
 from exactproj.problems.result import Given
 from exactproj.proof.facts import Facts
+from exactproj.reading import pasted
 from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols, rows_of
 from exactproj.teaching import judging, slips
 from exactproj.teaching.reference import Reference
@@ -67,7 +68,7 @@ def check(
     if v is not None:
         M = options.matched(M, v, A)
     W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
-    problem = Reference(reader.field, M, v, W, penalty, options.read_constraints(given, subject_to, M.n))
+    problem = Reference(given, M, v, W, penalty, options.read_constraints(given, subject_to, M.n))
     reader.bounded = False  # a claim is only multiplied, and Q has a square root for each column
     values = {name: _read(reader, problem, name, value) for name, value in claimed.items()}
     if "singular_values" in values and "S" not in values and {"U", "V"} <= values.keys():
@@ -87,17 +88,27 @@ def check(
 def _read(reader: Reader, problem: Reference, name: str, value: MatrixLike) -> Mat:
     if getattr(value, "shape", None) is not None and 0 in value.shape and len(value.shape) == 2:
         return build.zeros(*value.shape)
-    if name in BASES and isinstance(value, list | tuple):
-        columns = [reader.vector(vector, name) for vector in value]
-        if len({column.m for column in columns}) > 1:
-            raise InputError(f"{name}: the vectors have different lengths")
-        return build.from_columns(columns[0].m if columns else problem.A.shape[name == "null_basis"], columns)
+    if name in BASES:
+        return _read_basis(reader, name, value, problem.A.n if name == "null_basis" else problem.A.m)
     if name in VECTORS:
         return reader.vector(value, name)
     if name in ("sse", "distance", "rank"):
         with located(name):
             return build.scalar(reader.scalar(value))
     return reader.matrix(value, name, flat="row" if name == "R" or name == "pinv" and problem.A.n == 1 else "column")
+
+
+def _read_basis(reader: Reader, name: str, value: MatrixLike, dimension: int) -> Mat:
+    """A list or a set holds vectors. A matrix holds them as columns, unless only its rows have their length."""
+    with located(name):
+        vectors = pasted.listed_vectors(value) if isinstance(value, str) else value
+    if not isinstance(vectors, list | tuple | set | frozenset):
+        M = reader.matrix(value, name, flat="column")
+        return M.T if M.m != dimension == M.n else M
+    columns = [reader.vector(vector, name) for vector in vectors]
+    if len({column.m for column in columns}) > 1:
+        raise InputError(f"{name}: the vectors have different lengths")
+    return build.from_columns(columns[0].m if columns else dimension, columns)
 
 
 def _as_diagonal(values: Mat, claimed: dict[str, Mat]) -> Mat:

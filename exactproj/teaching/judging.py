@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 
-from exactproj.algebra.gram import gram_matrix, weighted
-from exactproj.algebra.least_squares import with_ridge
-from exactproj.algebra.rank import RankFactors
+from exactproj.algebra.gram import weighted
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
@@ -13,7 +11,7 @@ from exactproj.exact.signs import is_constant, is_real, sign
 from exactproj.proof.claims import Equal
 from exactproj.proof.definitions import penrose
 from exactproj.proof.evaluation import Evaluator
-from exactproj.proof.facts import pinv
+from exactproj.proof.facts import Facts, pinv
 from exactproj.teaching import wording
 from exactproj.teaching.reference import Reference
 
@@ -30,10 +28,10 @@ def failures(problem: Reference, name: str, claimed: Claimed) -> list[str]:
         "P": (m, m),
         "pinv": (n, m),
         "Q": (m, M.n),
-        "R": (claimed["Q"].n if "Q" in claimed else M.m, n),
+        "R": (claimed["Q"].n if "Q" in claimed else min(M.m, m), n),
         "U": (m, M.n),
         "V": (n, M.n),
-        "S": (claimed.get("U", M.T).n, claimed.get("V", M).n),
+        "S": _shape_of_sigma(M, claimed, m, n),
         "singular_values": (min(M.m, m, n), 1),
         "null_basis": (n, M.n),
         "orthogonal_basis": (m, M.n),
@@ -44,6 +42,13 @@ def failures(problem: Reference, name: str, claimed: Claimed) -> list[str]:
         right = problem.answer(name)
         return [] if M.equals(right) else [f"the value is wrong: {wording.contrast(M, right)}"]
     return list(JUDGES[name](problem, M, claimed))
+
+
+def _shape_of_sigma(S: Mat, claimed: Claimed, m: int, n: int) -> tuple[int, int]:
+    """It fits between U and V. Where they leave it open, it is square or has the shape of A."""
+    size = min(*S.shape, m, n)
+    rows, columns = (m, n) if S.shape == (m, n) else (size, size)
+    return claimed["U"].n if "U" in claimed else rows, claimed["V"].n if "V" in claimed else columns
 
 
 def _require(property_: str, left: Mat, right: Mat | None = None) -> Failures:
@@ -59,14 +64,16 @@ def _adjoint(problem: Reference, letter: str = "A") -> str:
 
 def _x_hat(problem: Reference, x: Mat, _: Claimed) -> Failures:
     A, left = problem.A, _adjoint(problem)
-    gradient = A.H @ weighted(problem.W, problem.b) - with_ridge(problem.G, problem.ridge) @ x
+    gradient = problem.inner_products(A, problem.b - A @ x)
+    gradient -= x @ problem.ridge if problem.ridge else build.zeros(A.n, 1)
     equation = f"{left}(b − Ax̂){' − λx̂' if problem.ridge else ''}"
     if problem.constraints is None:
         yield from _require(f"the normal equation {equation} = 0", gradient)
         return
     C, d = problem.constraints
     yield from _require("the constraint Cx̂ = d", C @ x, d)
-    yield from _require(f"{equation} ⊥ the null space of C", RankFactors(C).null_basis().H @ gradient)
+    free = Reference(problem.given, C, None, None, None, None).answer("null_basis")
+    yield from _require(f"{equation} ⊥ the null space of C", free.H @ gradient)
 
 
 def _projection(problem: Reference, p: Mat, _: Claimed) -> Failures:
@@ -92,7 +99,7 @@ def _projector(problem: Reference, P: Mat, _: Claimed) -> Failures:
 
 
 def _pseudoinverse(problem: Reference, X: Mat, _: Claimed) -> Failures:
-    value = Evaluator(problem.field, {"A": problem.A, "pinv": X})
+    value = Evaluator(Facts("pinv", problem.field, {"A": problem.A, "pinv": X}))
     for name, claim in penrose(pinv):
         assert isinstance(claim, Equal)
         yield from _require(f"the Penrose equation “{name}”", *map(value, claim.terms))
@@ -100,7 +107,7 @@ def _pseudoinverse(problem: Reference, X: Mat, _: Claimed) -> Failures:
 
 def _q(problem: Reference, Q: Mat, claimed: Claimed) -> Failures:
     yield from _require(
-        f"orthonormality, {_adjoint(problem, 'Q')}Q = I,", gram_matrix(Q, problem.W), build.identity(Q.n)
+        f"orthonormality, {_adjoint(problem, 'Q')}Q = I,", problem.inner_products(Q, Q), build.identity(Q.n)
     )
     if "R" not in claimed:
         for failure in _r(problem, Q.H @ weighted(problem.W, problem.A), {"Q": Q}):
@@ -122,13 +129,14 @@ def _singular_vectors(letter: str) -> Callable[[Reference, Mat, Claimed], Failur
         if {"U", "S", "V"} <= claimed.keys():
             return
         A = problem.A if letter == "V" else problem.A.H
-        squares = gram_matrix(A @ M, None)
+        squares = (A @ M).H @ (A @ M)
         diagonal = build.diagonal(squares.diagonal().entries(), *squares.shape)
         yield from _require(f"the columns of {letter} being eigenvectors", A.H @ (A @ M), M @ diagonal)
         yield from _require(f"{letter} spanning all that A does not send to 0", A @ M @ M.H, A)
-        yield from _descending(squares.diagonal())
+        yield from _descending(squares.diagonal(), f"the eigenvalues of the columns of {letter}")
         if letter == "V" and "U" in claimed and claimed["U"].m == A.m:
-            yield from _sigma(problem, claimed["U"].H @ A @ M, {})
+            for failure in _sigma(problem, claimed["U"].H @ A @ M, {}):
+                yield f"with Σ = UᵀAV, {failure}"
 
     return judge
 
@@ -158,31 +166,31 @@ def _singular_values(problem: Reference, values: Mat, _: Claimed) -> Failures:
             return
 
 
-def _descending(values: Mat) -> Failures:
+def _descending(values: Mat, what: str = "the singular values") -> Failures:
     entries = values.entries()
     if not all(map(is_constant, entries)):
         raise InputError("singular values with parameters have no fixed order, so they cannot be checked")
     if not all(map(is_real, entries)) or any(sign(a - b) < 0 for a, b in pairwise([*entries, 0])):
         listed = ", ".join(map(wording.number, entries[:6]))
-        yield f"the singular values must descend and not be negative, but they are {listed}"
+        yield f"{what} must descend and not be negative, but they are {listed}"
 
 
 def _null_basis(problem: Reference, N: Mat, _: Claimed) -> Failures:
-    system = with_ridge(problem.G, problem.ridge) if problem.ridge else problem.A
+    system = build.identity(problem.A.n) if problem.ridge else problem.A  # a ridge leaves no direction free
     system = system.above(problem.constraints[0]) if problem.constraints else system
     yield from _require("An = 0", system @ N)
-    yield from _is_basis(N, system.n - RankFactors(system).rank)
+    yield from _is_basis(problem, N, system.n - problem.rank_of(system))
 
 
 def _orthogonal_basis(problem: Reference, U: Mat, _: Claimed) -> Failures:
-    products = gram_matrix(U, problem.W)
+    products = problem.inner_products(U, U)
     yield from _require("orthogonality", products, build.diagonal(products.diagonal().entries(), U.n, U.n))
     yield from _require("lying in the column space of A", problem.projected(U), U)
-    yield from _is_basis(U, problem.factors.rank)
+    yield from _is_basis(problem, U, problem.rank_of(problem.A))
 
 
-def _is_basis(vectors: Mat, dimension: int) -> Failures:
-    if not (rank := RankFactors(vectors).rank) == vectors.n == dimension:
+def _is_basis(problem: Reference, vectors: Mat, dimension: int) -> Failures:
+    if not (rank := problem.rank_of(vectors)) == vectors.n == dimension:
         yield f"a basis needs {dimension} independent vectors, but these are {vectors.n} with rank {rank}"
 
 

@@ -1,21 +1,28 @@
-"""The right answers to a problem that is being checked, each worked out when it is first needed."""
+"""The right answers to a problem that is being checked. Each is confirmed when it is first needed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from exactproj.algebra import gram_schmidt, least_squares, svd
-from exactproj.algebra.gram import gram_matrix, gram_of, weighted
 from exactproj.algebra.rank import RankFactors
-from exactproj.errors import InputError
+from exactproj.errors import InputError, VerificationError
 from exactproj.exact import build
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat
-from exactproj.exact.roots import root
+from exactproj.problems.factoring import QR, SVD, Pseudoinverse
+from exactproj.problems.options import present
+from exactproj.problems.result import Given
+from exactproj.problems.solving import Solution
+from exactproj.proof.claims import Rank
+from exactproj.proof.facts import Facts
+from exactproj.proof.gate import Referee
+from exactproj.proof.terms import Value
+
+QR_NAMES = ("Q", "R", "orthogonal_basis")
 
 
 @dataclass
 class Reference:
-    field: Field
+    given: Given
     A: Mat
     given_b: Mat | None
     W: Mat | None
@@ -32,56 +39,62 @@ class Reference:
     def is_plain(self) -> bool:
         return self.ridge is None and self.constraints is None
 
+    @property
+    def field(self) -> Field:
+        return self.given.reader.field
+
     @cached_property
     def G(self) -> Mat:
-        return gram_matrix(self.A, self.W)
+        return self.inner_products(self.A, self.A)
 
-    @cached_property
-    def factors(self) -> RankFactors:
-        return RankFactors(self.G)
+    def inner_products(self, left: Mat, right: Mat) -> Mat:
+        return left.H @ (right if self.W is None else self.W @ right)
 
-    @cached_property
-    def x_hat(self) -> Mat:
-        return least_squares.minimise(gram_of(self.A, self.b, self.W), self.ridge, self.constraints).x
-
-    @cached_property
-    def P(self) -> Mat:
-        return least_squares.projector(self.A, self.W, self.factors.columns, self.ridge)[0]
+    def answer(self, name: str) -> Mat:
+        """The value that exactproj gives, though others may be right too."""
+        if name in ("x_hat", "projection", "error", "sse", "distance"):
+            return self._solution.confirmed(name)
+        if name in ("P", "null_basis", "rank"):
+            return self._homogeneous.confirmed(name)
+        return (self._pinv if name == "pinv" else self._qr if name in QR_NAMES else self._svd).confirmed(name)
 
     def projected(self, M: Mat) -> Mat:
         """Onto the column space of A, without forming P."""
-        return self.A @ self.factors.shortest_solution(self.A.H @ weighted(self.W, M))[0]
+        X = RankFactors(self.G).shortest_solution(self.inner_products(self.A, M))[0]
+        if not self.inner_products(self.A, M - (projection := self.A @ X)).is_zero():
+            raise VerificationError("a projection leaves an error that is not perpendicular to the columns")
+        return projection
+
+    def rank_of(self, M: Mat) -> int:
+        witness = RankFactors(M).witness()
+        Referee(Facts("laws", self.field, {})).require(Rank(Value(M), witness), "a rank has no witness")
+        return len(witness.rows)
 
     @cached_property
-    def _qr(self) -> gram_schmidt.Factorisation:
-        return gram_schmidt.factorise(self.field, self.A, self.W)
+    def _solution(self) -> Solution:
+        C, d = self.constraints or (None, None)
+        return Solution(*self._posed("solve", b=self.b, W=self.W, ridge=self.ridge, C=C, d=d))
 
     @cached_property
-    def _svd(self) -> svd.Decomposition:
+    def _homogeneous(self) -> Solution:
+        """With right sides of zero, for what does not depend on them."""
+        C, d = (self.constraints[0], build.zeros(*self.constraints[1].shape)) if self.constraints else (None, None)
+        return Solution(*self._posed("solve", b=build.zeros(self.A.m, 1), W=self.W, ridge=self.ridge, C=C, d=d))
+
+    @cached_property
+    def _pinv(self) -> Pseudoinverse:
+        return Pseudoinverse(*self._posed("pinv"))
+
+    @cached_property
+    def _qr(self) -> QR:
+        return QR(*self._posed("qr", W=self.W))
+
+    @cached_property
+    def _svd(self) -> SVD:
         if self.field.parameters:
             raise InputError("the SVD needs numbers")
-        return svd.decompose(self.field, self.A, full=False)
+        return SVD(*self._posed("svd"), full=False)
 
-    def answer(self, name: str) -> Mat:
-        """Ours, where several are right."""
-        match name:
-            case "x_hat" | "P":
-                return self.x_hat if name == "x_hat" else self.P
-            case "projection":
-                return self.A @ self.x_hat
-            case "error":
-                return self.b - self.A @ self.x_hat
-            case "sse":
-                return self.answer("error").H @ weighted(self.W, self.answer("error"))
-            case "distance":
-                return build.scalar(root(self.field, self.answer("sse")[0, 0]))
-            case "rank":
-                return build.scalar(self.factors.rank)
-            case "pinv":
-                factors = RankFactors(self.A)
-                return least_squares.pseudoinverse(self.A, factors.C, factors.R)[0]
-            case "null_basis":
-                return self.factors.null_basis()
-            case "Q" | "R" | "orthogonal_basis":
-                return {"Q": self._qr.Q, "R": self._qr.R}.get(name, self._qr.U)
-        return {"U": self._svd.U, "S": self._svd.S, "V": self._svd.V}.get(name) or self._svd.S.diagonal()
+    def _posed(self, kind: str, **values: Mat | None) -> tuple[Given, Facts]:
+        given = self.given if values.get("W") else replace(self.given, witnesses={})
+        return given, Facts(kind, self.field, present(A=self.A, **values))

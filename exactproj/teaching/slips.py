@@ -17,6 +17,7 @@ from exactproj.teaching import wording
 from exactproj.teaching.reference import Reference
 
 NO_INVERSE = "the inverse of AᵀA was left out"
+LEFT_OUT = {"W": "the weights were", "ridge": "the ridge was", "constraints": "the constraints were"}
 SIGNED_COLUMNS = ("Q", "U", "V")
 
 
@@ -48,7 +49,10 @@ def _slips(problem: Reference, name: str, claim: Mat, right: Mat) -> Iterator[tu
         yield "this is b itself, which is not in the column space of A", problem.b
         yield from (("the sign of e is reversed: e = b − p, not p − b", -e),) * (name == "error")
         yield "the coefficients are in reverse order", x.take(range(x.m - 1, -1, -1))
-    if name in ("x_hat", "projection", "error", "P", "pinv"):
+    for option, words in LEFT_OUT.items() if name in ("x_hat", "projection", "error", "P") else ():
+        if getattr(problem, option) and not (name == "P" and problem.constraints):
+            yield f"{words} left out", replace(problem, **dict.fromkeys([option])).answer(name)  # type: ignore[arg-type]
+    if name in ("x_hat", "projection", "error", "P", "pinv") and problem.is_plain:
         for slip, X in _wrong_left_inverses(problem):
             yield slip, _from_left_inverse(problem, name, X)
     if name == "P":
@@ -77,10 +81,9 @@ def _wrong_left_inverses(problem: Reference) -> Iterator[tuple[str, Mat]]:
     yield NO_INVERSE + (": the vectors were not normalised" if orthogonal else ""), left
     yield NO_INVERSE + ": it was multiplied by AᵀA itself", G @ left
     with suppress(ZeroDivisionError):
-        yield (
-            "there is no conjugate: complex vectors need Aᴴ, not Aᵀ",
-            inverse(A.T @ weighted(problem.W, A)) @ weighted(problem.W, A).T,
-        )
+        if not A.H.equals(A.T):
+            plain = weighted(problem.W, A).T
+            yield "there is no conjugate: complex vectors need Aᴴ, not Aᵀ", inverse(plain @ A) @ plain
     with suppress(ZeroDivisionError):
         if A.m == A.n:
             yield "AAᵀ was used for AᵀA", inverse(A @ A.H) @ A.H
@@ -89,7 +92,6 @@ def _wrong_left_inverses(problem: Reference) -> Iterator[tuple[str, Mat]]:
         yield "each column was projected onto by itself, which needs orthogonal columns", left.rows_scaled(scales)
     if problem.W is not None:
         with suppress(ZeroDivisionError):
-            yield "the weights were left out", inverse(replace(problem, W=None).G) @ A.H
             twice = problem.W @ left.H
             yield "the weights were squared", inverse(twice.H @ A) @ twice.H
 

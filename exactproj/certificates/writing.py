@@ -1,40 +1,33 @@
-"""The certificate: every value, claim and witness as JSON. docs/certificates.md gives the format."""
+"""A checked document as JSON: every value, claim and witness."""
 
-import hashlib
 import json
-from dataclasses import is_dataclass
 from typing import Any
 
 import sympy as sp
 from flint import arb
 
+from exactproj.certificates.schema import ASSUMPTIONS, FORMAT, NODES, VERSION, checksum, starts_from
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat, decimal_expr
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.proof.answers import answer, combination
+from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked
 from exactproj.render.source import source
 from exactproj.render.writer import Chapter
 
-FORMAT, VERSION = "exactproj certificate", 1
-ASSUMPTIONS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "integer", "real")
+TAGS = {node.cls: tag for tag, node in NODES.items()}
 
 
 def certificate(title: str, chapters: list[Chapter]) -> str:
-    problems = [_problem(c.checked) | {"cases": list(map(_problem, c.cases))} for c in chapters]
+    problems = [_problem(c.checked) | {"cases": list(map(_problem, c.checked.cases))} for c in chapters]
     body = {"problems": problems} if chapters[0].title else problems[0]
     whole = {"format": FORMAT, "version": VERSION, "title": title, **body}
     whole["checksum"] = checksum(whole)
     lines = (f"{json.dumps(key)}: {_spread(value)}" for key, value in whole.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
-
-
-def checksum(whole: dict[str, Any]) -> str:
-    """Covers the wording, which no claim does."""
-    content = {key: value for key, value in whole.items() if key != "checksum"}
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def _spread(value: Any) -> str:
@@ -49,22 +42,25 @@ def _spread(value: Any) -> str:
 def _problem(checked: Checked) -> dict[str, Any]:
     document, facts = checked.document, checked.document.facts
     found = answer(facts)
-    if "basis" in facts.formulas:
-        found["function"] = combination(list(map(_expr, found["coefficients"])), facts.formulas["basis"])
-    symbols = {*facts.numbers.parameters, *(s for g in facts.formulas.values() for e in g for s in e.free_symbols)}
+    found |= {"function": function(facts)} if "basis" in facts.formulas else {}
     return {
         "kind": facts.kind,
         "answer": {name: _entries(value) for name, value in found.items()}
-        | {"conditions": _encoded(document.conditions)}
-        | ({"is_exact": "near_inverse" not in facts} if facts.kind == "fit" else {}),
-        "starts_from": "A" if "A" in facts else "the Gram matrix",
-        "symbols": {s.name: [a for a in ASSUMPTIONS if getattr(s, f"is_{a}")] for s in sorted(symbols, key=str)},
+        | {"conditions": _encoded(facts.conditions)}
+        | ({"is_exact": not facts.in_balls} if facts.kind == "fit" else {}),
+        "starts_from": starts_from(facts),
+        "symbols": {s.name: [a for a in ASSUMPTIONS if getattr(s, f"is_{a}")] for s in facts.symbols},
         "circular": [source(g) for g in reversed(facts.numbers.generators) if isinstance(g, sp.sin | sp.cos)],
         "values": _encoded(facts.values),
         "formulas": _encoded(facts.formulas),
         "ranks": _encoded(facts.ranks),
         "steps": _encoded(document.blocks),
+        "steps_need": _encoded(document.working),
     }
+
+
+def function(facts: Facts) -> sp.Expr:
+    return combination(list(map(_expr, facts.values["x_hat"].entries())), facts.formulas["basis"])
 
 
 def _expr(x: Any) -> sp.Expr:
@@ -86,8 +82,8 @@ def _encoded(node: Any) -> Any:
         return list(map(_encoded, node))
     if isinstance(node, dict):
         return {key: _encoded(value) for key, value in node.items()}
-    if is_dataclass(node):
-        return {"is": type(node).__name__, **_encoded(vars(node))}
+    if tag := TAGS.get(type(node)):
+        return {"tag": tag, **dict(zip(NODES[tag].fields, map(_encoded, vars(node).values()), strict=True))}
     return node
 
 

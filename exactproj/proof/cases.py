@@ -1,0 +1,56 @@
+"""An exceptional case is the same problem at one value of its parameter."""
+
+import sympy as sp
+
+from exactproj.errors import VerificationError
+from exactproj.exact import build
+from exactproj.exact.convert import to_number
+from exactproj.exact.diagonal import DiagonalMat
+from exactproj.exact.matrix import Mat
+from exactproj.exact.operations import substituted
+from exactproj.exact.tidy import to_expr
+from exactproj.proof import shapes
+from exactproj.proof.facts import Facts
+
+
+def require_case_of(problem: Facts, case: Facts) -> None:
+    symbol, value = case.formulas["at"]
+    if case.kind != problem.kind or symbol not in problem.numbers.parameters:
+        raise VerificationError("an exceptional case belongs to another problem")
+    expected, found = _inputs_at(problem, case, {symbol: value}), _inputs(case, like=problem)
+    for key in expected.keys() | found.keys():
+        if key not in expected or key not in found or not expected[key].equals(found[key]):
+            raise VerificationError(f"an exceptional case has another {key} than the problem")
+    point = {symbol: value, **dict(zip(problem.formulas.get("variable", ()), case.formulas.get("variable", ())))}
+    for key in ("f", "weight", "interval", "basis", "response", "variables"):
+        moved = [substituted(expr, point) for expr in problem.formulas.get(key, ())]
+        stated = case.formulas.get(key, ())
+        if len(moved) != len(stated) or any(a != b and sp.expand(a - b) != 0 for a, b in zip(moved, stated)):
+            raise VerificationError(f"an exceptional case has another {key} than the problem")
+
+
+def _inputs(facts: Facts, like: Facts) -> dict[str, Mat]:
+    """The values that the others follow from."""
+    following = ["A"] if "E" in like else []
+    if like.kind == "fit":
+        starts = "points" if "points" in like else "A" if "A" in like else "G"
+        following = {"points": "A b G c s rows_used", "A": "points G c s rows_used", "G": "points A b W rows_used"}[
+            starts
+        ].split()
+    return {key: facts.values[key] for key in shapes.given(facts).difference(following)}
+
+
+def _inputs_at(problem: Facts, case: Facts, point: dict[sp.Symbol, sp.Expr]) -> dict[str, Mat]:
+    def moved(M: Mat) -> Mat:
+        if isinstance(M, DiagonalMat):
+            return DiagonalMat(moved(M.weights))
+        return build.matrix(*M.shape, [to_number(case.numbers, substituted(to_expr(x), point)) for x in M.entries()])
+
+    values = {key: moved(M) for key, M in _inputs(problem, like=problem).items()}
+    if "ridge" in values and values["ridge"].is_zero():
+        del values["ridge"]
+    if problem.kind == "fit" and "W" in values:  # a point of no weight is left out
+        kept = [i for i, weight in enumerate(values["W"].diagonal().entries()) if weight]
+        values |= {key: values[key].take(kept) for key in ("points", "A", "b") if key in values}
+        values["W"] = values["W"].take(kept, kept)
+    return values
