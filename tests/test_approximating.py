@@ -1,9 +1,11 @@
+import mpmath
 import pytest
 import sympy as sp
 from sympy import E, Rational, pi
 
 import exactproj as ep
 from exactproj import limits
+from exactproj.exact.closed_forms import Domain, assurance
 
 x = sp.Symbol("x")
 
@@ -79,3 +81,50 @@ def test_the_search_for_a_closed_form_has_a_limit(monkeypatch):
     monkeypatch.setattr(sp, "integrate", lambda *_: any(False for _ in iter(int, 1)))
     with pytest.raises(ep.InputError, match="limit"):
         ep.approximate("exp(5x)", degree=0, on=(0, 7))
+
+
+@pytest.mark.parametrize("a", [-3, Rational(-1, 2), 2])
+@pytest.mark.parametrize("f", ["sqrt(x**2 + a**2)", "1/sqrt(x**2 + a**2)", "1/(x**2 + a**2)", "exp(a*x)"])
+def test_an_integral_is_right_on_each_side_of_zero(f, a):
+    mean = ep.approximate(f, on=(0, 1), degree=0).function.subs("a", a)
+    assert float(mean) == pytest.approx(
+        float(mpmath.quad(sp.lambdify(x, sp.sympify(f).subs("a", a), "mpmath"), [0, 1]))
+    )
+
+
+@pytest.mark.parametrize(
+    ("f", "ends", "true", "false"),
+    [
+        ("exp(x)", "0, 1", "E - 1", "E - 1 + 10**-70"),
+        ("10**200 + sin(x)", "0, pi", "10**200*pi + 2", "10**200*pi + 2 + exp(-50)"),
+        ("10**90*exp(x) + 1/sqrt(x)", "0, 1", "10**90*(E - 1) + 2", "10**90*(E - 1) + 3"),
+        ("x*exp(-(x - 70)**2)", "-oo, oo", "70*sqrt(pi)", "0"),
+        ("log(x**2)", "-1, 1", "-4", "0"),
+        ("sqrt(x)", "1, 4", "14/3", "4669414894781006338774348/10**24"),  # what FLINT gives if the cut is ignored
+        ("a*x", "0, 2", "2*a", "2*Abs(a)"),
+        ("a*x", "0, 2", "2*a", "2*a + Abs(a - 500) + a - 500"),
+        ("a*x", "0, 2", "2*a", "2*a + Abs(exp(a) - 9) + exp(a) - 9"),
+        ("a*x + b", "0, 2", "2*a + 2*b", "2*a + 2*b + Abs((a - 7)**2 + (b - 9)**2 - 1) - (a - 7)**2 - (b - 9)**2 + 1"),
+        ("a*x", "0, 2", "2*a", "2*atan(tan(a))"),
+        ("1/x**2", "1, 2", "1/2", "1/2 + I"),
+    ],
+)
+def test_quadrature_tells_a_right_closed_form_from_a_wrong_one(f, ends, true, false):
+    on = Domain(x, *sp.sympify(ends), ())
+    assert [bool(assurance(sp.sympify(f), on, sp.sympify(value))) for value in (true, false)] == [True, False]
+
+
+def test_a_whole_number_is_tried_where_the_integrand_singles_it_out():
+    k = sp.Symbol("k", integer=True, positive=True)
+    f, on = sp.cos(k * x) * sp.cos(7 * x), Domain(x, sp.S.Zero, pi, ())
+    assert not assurance(f, on, sp.S.Zero) and assurance(f, on._replace(conditions=(sp.Ne(k, 7),)), sp.S.Zero)
+
+
+def test_the_page_says_which_integrals_were_only_sampled():
+    def closing(f, **options):
+        return " ".join(ep.approximate(f, degree=0, **options).derivation(detail="answer").text().split())
+
+    assert "All were enclosed" in closing("sqrt(x)", on=(0, 1))
+    assert "All were only sampled" in closing("x", on=(0, "oo"), weight="exp(-x)")
+    assert closing("log(x)", on=(0, 1)).endswith("only sampled: ∫[0, 1] ln(x) dx, ∫[0, 1] ln(x)² dx")
+    assert "sample values of the parameters" in closing("a*x", on=(0, 1))

@@ -1,165 +1,278 @@
-"""A wrong value, witness or sign anywhere must end in a refusal."""
+"""Each rule of the checker has a false claim, or a false page, that it alone refuses."""
 
-import json
-import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
+import sympy as sp
+from flint import arb
+from forging import forged, matrix
 
 import exactproj as ep
-from exactproj.algebra import least_squares
-from exactproj.certificates.schema import checksum
 from exactproj.exact import build
-from exactproj.proof import laws
-from exactproj.proof.claims import Law
-from exactproj.proof.facts import A, P, W, b, e
-from exactproj.proof.gate import Checked
-from exactproj.proof.terms import ZERO, Inverse, Square
+from exactproj.exact.matrix import RankWitness
+from exactproj.proof import claims as c
+from exactproj.proof import terms as t
+from exactproj.proof.document import Conditions, Display, Document, Posed, Unproved
+from exactproj.proof.facts import A, P, W, b, e, x
+from exactproj.proof.gate import Checked, Referee
 
-LINE = ("1 1; 1 2; 1 3", "2 2 4")
-PAGES = {
-    "normal": lambda: ep.solve(*LINE).derivation(detail="full"),
-    "inverse": lambda: ep.solve(*LINE, weights=[1, 2, 3]).derivation("inverse"),
-    "dependent": lambda: ep.solve("1 2; 2 4; 1 2", "1 1 3").derivation(),
-    "constrained": lambda: ep.solve(*LINE, ridge=1, subject_to=("1 1", "2")).derivation(),
-    "pinv": lambda: ep.pinv("1 2; 2 4").derivation(),
-    "qr": lambda: ep.qr("1 1; 1 0").derivation(),
-    "dependent qr": lambda: ep.qr("1 2; 2 4").derivation(),
-    "fit": lambda: ep.fit([0, 1, 2], [1, 3, 2]).derivation(proofs=False),
-    "svd": lambda: ep.svd("3 0; 4 5").derivation(),
+a, v = sp.symbols("a x")
+MEAN = {"A": "1; 1", "b": "1; 3", "x_hat": "2"}
+ONE, UNIT = matrix("1"), "1 0; 0 1"
+LINE = [1, 2, 3], [2, 2, 4]
+
+
+def V(text):
+    return t.Value(matrix(text))
+
+
+def ball(middle, radius):
+    return t.Value(build.scalar(arb(middle, radius)))
+
+
+def rank(text, rows, columns, inverse, modulus=0, factor=None):
+    return c.Rank(V(text), RankWitness(rows, columns, matrix(inverse), modulus, factor and matrix(factor)))
+
+
+def document(result, detail="steps"):
+    return result.derivation(detail=detail).chapters[0].checked.document
+
+
+def is_accepted(facts, claim):
+    try:
+        with facts.precision():
+            Referee(facts).require(claim, "false")
+    except ep.VerificationError:
+        return False
+    return True
+
+
+# A true claim, and then false ones that each break one of its rules.
+CLAIMS = {
+    "equal": [c.equal(V("1"), V("1")), c.equal(V("1")), c.equal(V("1"), V("1"), V("2")), c.equal(V("1"), t.ZERO)],
+    "equal balls": [c.equal(V("0"), t.ZERO), c.equal(ball(0, 1), t.ZERO), c.equal(ball(1, 1), V("1"))],
+    "unequal": [c.Unequal(V("1"), V("2")), c.Unequal(V("1"), V("1")), c.Unequal(ball(1, 1), V("1"))],
+    "inverse": [
+        c.equal(t.Inverse(V("2"), matrix("1/2")), V("1/2")),
+        c.equal(t.Inverse(V("2"), ONE), V("1")),
+        c.equal(t.Inverse(V("2 0; 0 2"), matrix("1/2")), V("1/2")),
+        c.equal(t.Inverse(V("2")), V("1/2")),
+    ],
+    "part": [c.equal(t.Part(V("1 2"), 0, 1), V("2")), c.equal(t.Part(V("1 2"), 0, -1), V("2"))],
+    "identity": [c.equal(t.Identity(2), V(UNIT)), c.equal(t.Identity(3000), t.Identity(3000))],
+    "rank": [
+        rank("1 2; 2 4", [0], [0], "1", factor="1 2"),
+        rank("1 2; 2 4", [0], [0], "2", factor="1 2"),
+        rank("1 2; 2 5", [0], [0], "1", factor="1 2"),
+        rank("1 2; 2 5", [0], [0], "1"),
+        rank("1 0; 0 1; 0 0", [0], [0, 1], "1; 0", factor=UNIT),
+        rank("1; 1", [-1], [0], "1"),
+        rank("1 1", [0], [-1], "1"),
+    ],
+    "rank modulo a prime": [
+        rank("2", [0], [0], "3", 5),
+        rank("2", [0], [0], "2", 5),
+        rank("0", [0], [0], "0", 1),
+        rank("2", [0], [0], "3/2", 5),
+    ],
+    "reduces": [
+        c.Reduces(V("2"), V("1"), matrix("1/2"), matrix("2")),
+        c.Reduces(V("2"), V("0"), matrix("0"), matrix("2")),
+        c.Reduces(V("0"), V("1"), matrix("1"), matrix("0")),
+    ],
+    "row step": [
+        c.RowStep(V("1; 2"), V("2; 3"), (c.RowOperation(0, 1, None), c.RowOperation(1, 0, ONE))),
+        c.RowStep(V("1; 2"), V("1; 2"), (c.RowOperation(0, 1, None),)),
+    ],
+    "staircase": [c.Staircase(V(M)) for M in ("1 -2; 0 3", "1 2; 1 3", "1 2; 0 0", "-1", "i", "1 + i")],
+    "descending": [
+        c.Descending(V("2 0; 0 1"), V("2")),
+        c.Descending(V("2 1; 0 1"), V("2")),
+        c.Descending(V("1 0; 0 2"), V("2")),
+        c.Descending(V("2 0; 0 -1"), V("2")),
+        c.Descending(V("2 + i"), V("1")),
+        c.Descending(V("2 0; 0 1"), V("5/2")),
+    ],
+    "characteristic": [c.Characteristic(V("2"), matrix(f)) for f in ("-2; 1", "-3; 1", "-4; 2", "-2; 1; 5")],
+    "positive": [c.Positive(V(M)) for M in ("1 0; 0 2", "1 5; 5 2", "0", "-sqrt(2)")],
+    "not negative": [c.Positive(V(M), strictly=False) for M in ("0", "-1")],
+    "whole": [c.Whole(V(n)) for n in ("0", "-1", "5/2", "sqrt(2)")],
+    "rounds": [
+        c.Rounds((ball(1, 1e-60), V("1"))),
+        c.Rounds((ball(1, 1e-60),)),
+        c.Rounds((ball(1, 1e-30), V("1"))),
+        c.Rounds((ball(1, 1e-60), V("1.0000000000000000000000000000000000000000001"))),
+        c.Rounds((ball(0, 1e-30), t.ZERO)),
+        c.Rounds((ball(1, 1e-60), t.ZERO)),
+        c.Rounds((V("1 1"), V("1; 1"))),
+    ],
+    "wide balls": [c.Rounds((ball(1, 9), ball(1, 9))), c.Rounds((V("1") + ball(0, 9), ball(1, 9)))],
+    "sharp": [c.Sharp(ball(*ends)) for ends in ((0, 1e-101), (0, 1e-99), (1, 1e-50))],
+    "encloses": [c.Encloses(V("2"), V("1"), X, V("1/2")) for X in (ball(0.5, 0.1), ball(0.3, 0.1), V("1/2"))],
+    "shown": [c.Shown(x, V("2")), c.Shown(x, V("3")), c.Shown(V("3"), V("3")), c.Shown(x + x, V("4"))],
+    "law": [
+        c.Law((P.H, P)),
+        c.Law((P * b, b)),
+        c.Law((P, t.ZERO)),
+        c.Law((t.Inverse(A * A.H) * A, A)),
+        c.Law((A.H * W * e, t.ZERO), weighted=True),
+    ],
 }
 
 
-def leaves(node, path=()):
-    if isinstance(node, dict | list):
-        for key, child in node.items() if isinstance(node, dict) else enumerate(node):
-            yield from leaves(child, (*path, key))
-    else:
-        yield path, node
+@pytest.mark.parametrize("name", CLAIMS)
+def test_the_first_claim_holds_and_no_other(name):
+    verdicts = [is_accepted(forged("solve", **MEAN), claim) for claim in CLAIMS[name]]
+    assert verdicts == [True] + [False] * (len(verdicts) - 1)
 
 
-def with_leaf(whole, path, value):
-    node = whole = json.loads(json.dumps(whole))
-    for key in path[:-1]:
-        node = node[key]
-    node[path[-1]] = value
-    return whole
+def test_what_a_fit_shows_is_tied_to_its_problem():
+    facts, points, y = document(ep.fit(*LINE)).facts, t.Name("points"), sp.Symbol("y")
+    for true, *false in (
+        [c.Model((1, v), y), c.Model((1, v**2), y), c.Model((1, v), sp.log(y))],
+        [c.RowEquation(1, (V("1"), V(k)), V(right)) for k, right in ("22", "32", "23")],
+        [c.Combination(V(k), basis) for k, basis in (("2/3; 1", (1, v)), ("1; 1", (1, v)), ("2/3; 1", (1, v**2)))],
+        [c.Samples("response", V(M), points) for M in ("2; 2; 4", "2; 2; 5", "2 2 4")],
+        [c.Samples("response", ball(2, radius), V(M)) for radius, M in ((1, "1 2"), (0.1, "1 3"), (1, "1 2 3"))],
+    ):
+        assert is_accepted(facts, true) and not any(is_accepted(facts, claim) for claim in false)
 
 
-def multiplies_zero(whole, path):
-    """Such an entry can change and leave its claim true. The checksum covers it."""
-    product = path[:1] == ("steps",) and path[2:5] == ("items", 0, "terms") and "factors" in path
-    return "backward" in path or product and whole["steps"][path[1]]["items"][0]["terms"][-1] == {"is": "Zero"}
+def test_a_statistic_is_undefined_only_where_it_is():
+    perfect = document(ep.fit([1, 2, 3], [2, 4, 6])).facts
+    assert is_accepted(perfect, c.Undefined("f_statistic", True)) and is_accepted(perfect, c.Undefined("t_1", False))
+    assert not is_accepted(perfect, c.Undefined("f_statistic", False))
+    assert not is_accepted(perfect, c.Undefined("r_squared", False))
+    assert not is_accepted(ep.fit(*LINE)._facts, c.Undefined("se_1", False))  # it is only not worked out yet
 
 
-def is_asserted(whole, path):
-    """A table of data, and a model in unknowns, are shown and claim nothing."""
-    block = whole["steps"][path[1]] if path[0] == "steps" else {}
-    return "Table" not in block.values() and not any(item["is"] == "Model" for item in block.get("items", ()))
+def test_what_an_approximation_shows_is_tied_to_its_problem():
+    facts = document(ep.approximate("x^2", on=(-1, 1))).facts
+    assert is_accepted(facts, c.Stated("f", 0, v**2)) and not is_accepted(facts, c.Stated("f", 0, v**3))
+    for lower, integral, is_true in ((-1, "2", True), (-1, "3", False), (0, "1", False)):
+        term = t.Integral(sp.S.One, v, sp.Integer(lower), sp.S.One, matrix(integral))
+        assert is_accepted(facts, c.equal(term, V(integral))) == is_true
+    assert is_accepted(facts, c.Admissible())
+    for key, formula in (("weight", v), ("weight", sp.I), ("weight", sp.sqrt(v)), ("f", sp.sqrt(v))):
+        assert not is_accepted(replace(facts, formulas=facts.formulas | {key: (formula,)}), c.Admissible())
 
 
-def resealed(whole):
-    """With a right checksum, so that only the mathematics can object."""
-    return json.dumps(whole | {"checksum": checksum(whole)})
+def test_a_law_needs_the_hypotheses_of_its_page():
+    symmetric, weighted = c.Law((P.H, P)), forged("solve", **MEAN, W="1 0; 0 2")
+    assert is_accepted(weighted, c.Law((t.Square(P), P), weighted=True))
+    assert not is_accepted(weighted, c.Law((P.H, P), weighted=True))
+    for facts in (
+        weighted,
+        forged("solve", **MEAN, ridge="1"),
+        forged("solve", **MEAN, C="1"),
+        forged("solve", A="1 1; 1 1"),
+        forged("pinv", A="1; 1"),
+    ):
+        assert not is_accepted(facts, symmetric)
+    assert is_accepted(forged("solve", A="1 1; 1 1", B="1; 1"), replace(symmetric, letter="B"))
+    assert not is_accepted(forged("solve", A="1 1; 1 1", B="1; 2"), replace(symmetric, letter="B"))
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_each_corrupted_entry_is_refused_by_the_mathematics(name, saved):
-    whole, survivors = json.loads(PAGES[name]().json()), []
-    entries = [
-        (path, text)
-        for path, text in leaves(whole)
-        if isinstance(text, str)
-        and re.fullmatch(r"[-0-9/*()sqrt]*[0-9]\)*", text)
-        and "parts" not in path[-2:]
-        and is_asserted(whole, path)
-    ]
-    assert len(entries) > 30
-    for path, text in entries:
-        for wrong in (f"{text} + 1", *[f"-({text})"] * (text != "0")):
-            try:
-                ep.verify(saved(resealed(with_leaf(whole, path, wrong)), "page.json"))
-                survivors.append((path, wrong))
-            except ep.VerificationError:
-                pass
-    assert [(path, wrong) for path, wrong in survivors if not multiplies_zero(whole, path)] == []
+def page(*items, kind="solve", working=(), marked=True, **changes):
+    blocks = (Conditions(),) * marked + (Display(items),)
+    return Document(forged(kind, **{k: M for k, M in (MEAN | changes).items() if M is not None}), blocks, working)
 
 
-def test_changing_any_one_digit_of_the_file_fails(saved):
-    text = ep.solve(*LINE).derivation().json()
-    for match in re.finditer("[0-9]", text):
-        changed = text[: match.start()] + str((int(match[0]) + 1) % 10) + text[match.end() :]
+LETTER = t.Name("z")
+BY_A = c.equal(t.Quotient(A, t.Name("k")), t.Quotient(A, t.Name("k")))
+PAGES = {
+    "no claim covers": [page(V("7")), page(t.Formula(v + 7)), page(Posed(A * t.Formula(v), V("7")))],
+    "without an unknown": [page(Posed(A * x, b))],
+    "no claim says what": [page(z="7"), page(c.equal(LETTER, V("7")), z="7")],
+    "no defining property covers": [page(c.equal(t.Name("se_1"), x), se_1="2")],
+    "has no b": [page(b=None)],
+    "of this kind has no": [page(kind="project", ridge="2", x_hat="1"), page(formulas={"basis": [1]})],
+    "not a letter": [page(kind="project", formulas={"coordinates": [v, v + 1]})],
+    "wrong size": [page(A=UNIT, b=UNIT, x_hat=UNIT), page(kind="project", formulas={"coordinates": [v]})],
+    r"condition Ne\(a, 0\)": [
+        page(b="1/a; 1/a", x_hat="1/a"),
+        page(b="1/(1/a); a", x_hat="a"),
+        page(A="a; a", b="a; a", x_hat="1"),
+        page(BY_A, k="a"),
+        page(W="a 0; 0 a", conditions=[a >= 0]),
+        page(kind="qr", A="a^2", b=None, x_hat=None, V="a^2", X="1", whole_lengths="a^2", Q="1", R="a^2"),
+    ],
+    "condition a > 0": [
+        page(b="log(a); log(a)", x_hat="log(a)"),
+        page(W="a 0; 0 a", conditions=[sp.Ne(a, 0)]),
+    ],
+    "does not print its conditions": [page(b="1/a; 1/a", x_hat="1/a", conditions=[sp.Ne(a, 0)], marked=False)],
+}
+
+
+@pytest.mark.parametrize(("complaint", "false"), [(text, page) for text, pages in PAGES.items() for page in pages])
+def test_a_page_of_true_claims_can_still_be_refused(complaint, false):
+    with pytest.raises(ep.VerificationError, match=complaint):
+        Checked(false)
+
+
+def test_the_same_pages_pass_once_they_are_mended():
+    assert Checked(page(Unproved("a guess", V("7")), Posed(A * t.Formula(v), b))).unproved == ("a guess",)
+    assert Checked(page(c.equal(LETTER, x + x), z="4")).claims == 1
+    assert Checked(page(BY_A, k="a", working=(sp.Ne(a, 0),))).claims == 1
+    assert Checked(page(W="a - 1, 0; 0, a - 1", conditions=[sp.Lt(2, 2 * a)])).claims == 0
+
+
+def test_a_step_s_condition_does_not_stand_in_for_the_answer_s():
+    with pytest.raises(ep.VerificationError, match="condition"):
+        Checked(page(b="1/a; 1/a", x_hat="1/a", working=(sp.Ne(a, 0),)))
+
+
+def test_a_copy_of_a_checked_page_is_checked_again():
+    checked = Checked(page())
+    with pytest.raises(ep.VerificationError):
+        replace(checked, document=page(x_hat="3"))
+    with pytest.raises(ep.VerificationError):
+        derivation = ep.solve("1", "1").derivation()
+        derivation.chapters[0] = replace(derivation.chapters[0], checked=page())
+        derivation.text()
+
+
+def test_the_referee_keeps_nothing_that_fails_and_checks_a_value_that_changes():
+    referee = Referee(forged("solve", **MEAN))
+    referee.confirm(sse=matrix("2"))
+    for wrong in ({"sse": matrix("3")}, {"distance": ONE}, {"stray": ONE}):
         with pytest.raises(ep.VerificationError):
-            ep.verify(saved(changed, "page.json"))
-
-
-def test_a_wrong_answer_fails_even_with_every_step_removed(saved):
-    whole = json.loads(ep.projector("1; 1").derivation().json()) | {"steps": []}
-    assert ep.verify(saved(resealed(whole), "page.json")) == 0
-    whole["values"] |= {"P": [["0", "0"], ["0", "0"]], "X": [["0", "0"]]}
-    whole["answer"]["P"] = whole["values"]["P"]
-    with pytest.raises(ep.VerificationError, match="PA = A"):
-        ep.verify(saved(resealed(whole), "page.json"))
-
-
-def test_the_checker_finds_for_itself_a_condition_that_the_answer_hides(saved):
-    whole = json.loads(ep.projector("1 1; 1 a; 1 1").derivation(detail="answer").json())
-    whole["answer"]["conditions"] = []
-    with pytest.raises(ep.VerificationError, match=r"Ne\(a, 1\)"):
-        ep.verify(saved(resealed(whole), "page.json"))
-
-
-def test_a_wrong_enclosure_or_integral_is_refused(saved):
-    fit = json.loads(ep.fit(range(1, 30), range(29), basis="1, sqrt(x)").derivation().json()) | {"steps": []}
-    path = ("values", "x_hat", "balls", 0, 0, 0)
-    moved = with_leaf(fit, path, dict(leaves(fit))[path] + " + 1e-40")
-    area = json.loads(ep.approximate("x^2", degree=0, on=(0, 1)).derivation().json())
-    for whole in (moved, with_leaf(area, ("formulas", "f", 0), "x**3")):
-        with pytest.raises(ep.VerificationError, match="defining property"):
-            ep.verify(saved(resealed(whole), "page.json"))
+            referee.confirm(**wrong)
+    assert referee.facts.values.keys().isdisjoint({"distance", "stray"}) and referee.facts.values["sse"][0, 0] == 2
 
 
 @pytest.mark.parametrize(
-    "forged",
+    ("problem", "others"),
     [
-        {"sum_y": "0", "total": "35", "r_squared": "9/10", "adjusted_r_squared": "17/20", "f_statistic": "18"},
-        {"r_squared": None},
-        {"f_statistic": None},
+        (
+            lambda: ep.solve("1 1; 1 a", "1 2", weights="1 2"),
+            [
+                lambda: ep.solve("1 1; 1 1", "1 3", weights="1 2"),
+                lambda: ep.solve("1 1; 1 1", "1 2"),
+                lambda: ep.solve("1 1; 1 1", "1 2", weights="1 2", ridge=1),
+                lambda: ep.project("1 2", "1 1; 1 1", weights="1 2"),
+            ],
+        ),
+        (lambda: ep.fit("1 a", "1 2"), [lambda: ep.fit("1 1", "1 2", basis="1, x^2"), lambda: ep.fit("2 2", "1 2")]),
+        (
+            lambda: ep.approximate("x^2", on=(0, 1), basis="1, (a - 1)*x"),
+            [
+                lambda: ep.approximate("x^3", on=(0, 1), basis="1, 0"),
+                lambda: ep.approximate("x^2", on=(0, 1), degree=0),
+            ],
+        ),
     ],
 )
-def test_statistics_that_agree_with_each_other_but_not_with_the_data_are_refused(forged, saved):
-    whole = json.loads(ep.fit([1, 2, 3, 4], [1, 0, 3, 5]).derivation().json()) | {"steps": []}
-    for key, value in forged.items():
-        whole["values"][key] = [[value]]
-        whole["answer"] |= {key: value or "nan"} if key in whole["answer"] else {}
-    whole["values"] = {key: value for key, value in whole["values"].items() if value != [[None]]}
-    with pytest.raises(ep.VerificationError, match="defining property"):
-        ep.verify(saved(resealed(whole), "page.json"))
-
-
-def test_a_faulty_solver_causes_a_refusal_and_not_a_wrong_answer(monkeypatch):
-    right = least_squares.minimise
-    monkeypatch.setattr(least_squares, "minimise", lambda *given: replace(right(*given), x=build.vector([1, 1])))
-    with pytest.raises(ep.VerificationError, match="normal equations"):
-        ep.solve(*LINE)
-
-
-def test_only_the_checker_makes_a_checked_document():
-    with pytest.raises(ep.VerificationError):
-        Checked(ep.solve(*LINE).derivation().chapters[0].checked.document, 0, object())
-
-
-def test_laws_hold_only_as_their_hypothesis_allows():
-    assert laws.holds(Law((Square(P), P), weighted=True)) and laws.holds(Law((P.H, P)))
-    for false in (Law((P.H, P), weighted=True), Law((P * b, b)), Law((A.H * e, ZERO), weighted=True), Law((P, ZERO))):
-        assert not laws.holds(false)
-    assert laws.holds(Law((A.H * W * e, ZERO), weighted=True))
-    with pytest.raises(ep.VerificationError):
-        laws.holds(Law((Inverse(A * A.H) * A, A)))
-
-
-@pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("stored/*")), ids=lambda path: path.name)
-def test_files_stored_by_earlier_releases_still_open(path):
-    """These files are never regenerated."""
-    assert ep.verify(path) > 0 if path.suffix == ".json" else len(ep.sheet(path).chapters) > 1
+def test_an_exceptional_case_is_of_the_same_problem(problem, others):
+    checked = problem().derivation().chapters[0].checked
+    (own,) = checked.cases
+    false = [
+        replace(own.document, facts=replace(own.document.facts, formulas={**own.document.facts.formulas, "at": (v, 1)}))
+    ]
+    for other in others:
+        false.append(document(other()))
+        false[-1].facts.formulas["at"] = own.document.facts.formulas["at"]
+    for case in false:
+        with pytest.raises(ep.VerificationError, match="exceptional case"):
+            replace(checked, cases=(Checked(case),))

@@ -5,11 +5,12 @@ import os
 from contextlib import suppress
 
 import pytest
+from forging import leaves, resealed, with_leaf
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_checker import leaves, resealed, with_leaf
 
 import exactproj as ep
+from exactproj.reading.reader import Reader
 
 many = settings(max_examples=int(os.environ.get("EXACTPROJ_EXAMPLES", "150")))
 
@@ -76,6 +77,11 @@ CERTIFICATES = [
 ]
 
 
+def assert_the_pseudoinverse_has_the_same_rank(given):
+    found = ep.pinv(given)
+    assert ep.pinv(found.pinv).rank == found.rank
+
+
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
     return tmp_path_factory.mktemp("fuzz") / "input.txt"
@@ -85,7 +91,7 @@ def path(tmp_path_factory):
 @given(soup | st.text(max_size=20) | junk)
 def test_the_matrix_grammar(value):
     with suppress(ep.InputError):
-        assert ep.pinv(value).rank >= 0
+        assert_the_pseudoinverse_has_the_same_rank(value)
 
 
 @many
@@ -107,7 +113,7 @@ def test_the_table_reader(path, pieces):
     with suppress(ep.InputError):
         assert ep.fit(data=path).rows_used > 0
     with suppress(ep.InputError):
-        assert ep.pinv(path).rank >= 0
+        assert_the_pseudoinverse_has_the_same_rank(path)
 
 
 KEYS = "A b x y onto f on degree basis weights ridge subject_to"
@@ -135,6 +141,10 @@ def test_the_problem_file(path, kind, changes):
 @given(st.sampled_from(CERTIFICATES), st.randoms(), junk)
 def test_the_certificate_reader(path, whole, dice, value):
     place = dice.choice(list(leaves(whole)))[0]
-    path.write_text(resealed(with_leaf(whole, place[: dice.randint(1, len(place) + 3)], value)))
+    changed = with_leaf(whole, place[: dice.randint(1, len(place) + 3)], value)
+    path.write_text(resealed(changed))
     with suppress(ep.VerificationError):
-        assert ep.verify(path) >= 0
+        ep.verify(path)
+        for name in whole["answer"].keys() - {"conditions", "is_exact"}:
+            if (new := changed["answer"][name]) != (old := whole["answer"][name]):  # it can only be written another way
+                assert Reader().matrix([new], name).to_sympy().equals(Reader().matrix([old], name).to_sympy())

@@ -71,7 +71,8 @@ def test_a_fragment_fits_a_standard_article(page, typeset):
 
 
 def test_html_is_well_formed_mathml_with_no_latex_left(page):
-    for markup in re.findall("<math.*?</math>", page.html()):
+    assert (formulas := re.findall("<math.*?</math>", page.html()))
+    for markup in formulas:
         assert "\\" not in "".join(ElementTree.fromstring(markup).itertext())
 
 
@@ -146,7 +147,8 @@ def test_users_words_stay_words():
 
 
 def test_markdown_has_nothing_in_its_formulas_that_markdown_would_eat(page):
-    for formula in re.findall(r"\$\$?([^$]+)\$", page.markdown().replace("$$", "$")):
+    assert (formulas := re.findall(r"\$\$?([^$]+)\$", page.markdown().replace("$$", "$")))
+    for formula in formulas:
         assert not re.search(r"\\[\\,;{}|]|\*|\S_|_\S", formula)
 
 

@@ -142,8 +142,7 @@ def _equations(page: Page, story: Story) -> None:
     page.show(Samples("basis", Value(rows, form), points), Samples("response", Value(values, form), points))
     left = A.H * W if story.weighted else A.H
     page.say(
-        "One pass over the data sums {} and {}, and the normal equations need nothing else."
-        + ("" if points is POINTS else " The checked claims start from these sums."),
+        "One pass over the data sums {} and {}, and the normal equations need nothing else.",
         Posed(G, left * A),
         Posed(c, left * b),
     )

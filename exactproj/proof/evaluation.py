@@ -58,11 +58,12 @@ class Evaluator:
                 return build.from_blocks([[self(block) for block in row] for row in rows])
             case t.Inverse(inner, Mat() as witness):
                 M = self(inner)
-                if M.m != M.n or not self._times(M, witness).equals(build.identity(M.n)):
+                if witness.shape != M.shape or not self._times(M, witness).equals(build.identity(M.n)):
                     raise VerificationError("the witness of an inverse is not the inverse")
                 return witness
-            case t.Integral(integrand, x, lower, upper, witness):
-                on = self.facts.interval._replace(x=x, lower=lower, upper=upper)
+            case t.Integral(integrand, x, lower, upper, witness) if (x, lower, upper) == (on := self.facts.interval)[
+                :3
+            ]:
                 if not (how := assurance(integrand, on, to_expr(self.scalar(t.Value(witness))))):
                     raise VerificationError(f"quadrature does not confirm the integral of {integrand}")
                 self.integrals[integrand] = how

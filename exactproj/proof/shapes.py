@@ -46,11 +46,14 @@ def require_well_formed(facts: Facts) -> None:
     formulas = facts.formulas.keys() - {"at", *FORMULAS.get(facts.kind, "").split()}
     if foreign := formulas | INPUTS & facts.values.keys() - given(facts):
         raise VerificationError(f"a problem of this kind has no {min(foreign)}")
+    letters = [letter for key in ("coordinates", "variable", "variables") for letter in facts.formulas.get(key, ())]
+    if not all(letter.is_Symbol for letter in letters):
+        raise VerificationError("a variable is not a letter")
     sizes = {"1": 1}
     sizes |= {"n": len(facts.formulas["basis"])} if "basis" in facts.formulas else {}
     sizes |= {"m": len(facts.formulas["coordinates"])} if "coordinates" in facts.formulas else {}
     sizes |= {"q": min(facts.values["A"].shape)} if facts.kind == "svd" else {}
-    for key, letters in (SHAPES | OF_KIND.get(facts.kind, {})).items():
-        for letter, size in zip(letters, facts.values[key].shape if key in facts else ()):
+    for key, shape in (SHAPES | OF_KIND.get(facts.kind, {})).items():
+        for letter, size in zip(shape, facts.values[key].shape if key in facts else ()):
             if letter != "." and sizes.setdefault(letter, size) != size:
                 raise VerificationError(f"{key} has the wrong size")

@@ -26,11 +26,14 @@ def spelled_out(document: Document) -> Iterator[Block]:
 
 
 def assurances(checked: Checked) -> Iterator[Block]:
-    if checked.unproved:
-        yield Text((f"Computed, but not proved by the checker: {', '.join(checked.unproved)}.",))
+    facts, sampled = checked.document.facts, [f for f, how in checked.integrals.items() if how == "sampled"]
+    sums = (
+        ["the sums over the data, from which its claims start"] if facts.kind == "fit" and "points" not in facts else []
+    )
+    if unproved := [*checked.unproved, *sums]:
+        yield Text((f"Computed, but not proved by the checker: {'; '.join(unproved)}.",))
     if not checked.integrals:
         return
-    facts, sampled = checked.document.facts, [f for f, how in checked.integrals.items() if how == "sampled"]
     words = f"The integrals come from SymPy and are not proved, but each agrees with quadrature to {DIGITS} digits"
     words += ", at sample values of the parameters in each of their regions." if len(facts.symbols) > 1 else "."
     if not sampled:

@@ -1,0 +1,192 @@
+"""Each defining property has a coherent wrong answer that it alone refuses."""
+
+import ast
+import inspect
+import re
+from dataclasses import replace
+from fnmatch import fnmatch
+
+import pytest
+import sympy as sp
+from flint import arb
+from forging import forged, witness
+
+import exactproj as ep
+from exactproj.exact import build
+from exactproj.proof import definitions, statistics
+from exactproj.proof.gate import Referee
+
+x = sp.Symbol("x")
+MEAN = {"A": "1; 1", "b": "1; 3", "x_hat": "2"}
+DEPENDENT = {"A": "1 1; 1 1", "b": "2; 2", "x_hat": "1; 1", "y": "1/2; 0"}
+QR = {"A": "3; 4", "V": "3; 4", "X": "1", "whole_lengths": "5", "Q": "3/5; 4/5", "R": "5"}
+UNIT_QR = dict.fromkeys(QR, "1 0; 0 1")
+SVD = {"A": "2", "U": "1", "S": "2", "V": "1", "singular_values": "2", "rank": "1"}
+AREA = {"G": "1", "c": "1/2", "s": "1/3", "x_hat": "1/2"}
+LINE = [1, 2, 3, 4], [1, 0, 3, 5]
+
+
+def solve(base=MEAN, **changes):
+    return forged("solve", **base | changes)
+
+
+def area(on=(0, 1), weight=1, **changes):
+    formulas = {"f": [x], "weight": [weight], "variable": [x], "interval": on, "basis": [1]}
+    return forged("approximate", formulas=formulas, **AREA | changes)
+
+
+def fit(asked=None, data=LINE, options=(), **changes):
+    """The facts of a true fit. A change is a function of the old value, or None to take the value away."""
+    result = ep.fit(*data, **dict(options))
+    if asked:
+        getattr(result, asked)
+    facts = result._facts.copy()
+    with facts.precision():
+        for key, change in changes.items():
+            old = facts.values.pop(key)
+            facts.values |= {key: change(old)} if change else {}
+    return facts
+
+
+def ridge_fit(**changes):
+    return fit("r_squared", options={"ridge": 1}, **changes)
+
+
+def ball_fit(asked=None, **changes):
+    return fit(asked, (range(1, 30), [k * k % 7 for k in range(1, 30)]), {"basis": "1, log(x)"}, **changes)
+
+
+def times(factor):
+    return lambda M: build.scaled(M, sp.Rational(factor).p).scaled(1 / build.scalar(sp.Rational(factor).q)[0, 0])
+
+
+def plus(amount):
+    return lambda M: M + build.matrix(*M.shape, [amount] * (M.m * M.n))
+
+
+def column_plus_one(j):
+    return lambda M: M + build.matrix(*M.shape, [int(k == j) for _ in range(M.m) for k in range(M.n)])
+
+
+def with_another_total():
+    facts = ridge_fit(total=times(2))
+    return replace(facts, values=facts.values | {"r_squared": times("1/2")(plus(1)(facts.values["r_squared"]))})
+
+
+HALVED = {"se_1": times(2), "t_1": times("1/2")}
+FORGERIES = {
+    "W is positive definite": lambda: solve(W="2 0; 0 -1", x_hat="-1"),
+    "the ridge is not negative": lambda: solve(ridge="-1", x_hat="4"),
+    "G is the Gram matrix": lambda: solve(G="5"),
+    "c is the right side": lambda: solve(c="7"),
+    "s is the squared length of b": lambda: solve(s="7"),
+    "H is the Gram matrix of the rows": lambda: forged("pinv", A="1 1", H="5", pinv="1/2; 1/2", Z="1", Y="1/2"),
+    "the rank has a witness": lambda: solve(DEPENDENT, x_hat="2; 0", ranks={"rank": witness("1 0; 0 1")}),
+    "the rank is that of its witness": lambda: solve(rank="2"),
+    "the rank of the equations": lambda: solve(A="1; 0", E="0 0", x_hat="1", ranks={"E": witness("1 0")}),
+    "the basis satisfies the equations": lambda: solve(E="1 1"),
+    "the basis is complete": lambda: solve(E="0 0"),
+    "the normal equations": lambda: solve(x_hat="3"),
+    "the constraints": lambda: solve(C="1", d="5", mu="0"),
+    "the rank of the system": lambda: solve(
+        DEPENDENT, C="1 1", d="2", mu="0", x_hat="2; 0", ranks={"system": witness("1 0; 0 1")}
+    ),
+    "x̂ is the shortest solution": lambda: solve(DEPENDENT, x_hat="2; 0"),
+    "the null vectors": lambda: solve(DEPENDENT, null_basis="1; 0"),
+    "the null vectors are independent": lambda: solve(
+        DEPENDENT, null_basis="0; 0", ranks={"null_basis": witness("1; 0")}
+    ),
+    "the null basis is complete": lambda: solve(DEPENDENT, null_basis=build.zeros(2, 0)),
+    "p = Ax̂": lambda: solve(projection="0; 0", error="1; 3"),
+    "e = b − p": lambda: solve(projection="2; 2", error="1; -1"),
+    "the sum of squares": lambda: solve(sse="4", distance="2"),
+    "the distance": lambda: solve(sse="2", distance="2"),
+    "P maps into the column space": lambda: solve(P="1 0; 0 1", X="1/2 1/2"),
+    "P is symmetric": lambda: solve(P="1 0; 1 0", X="1 0"),
+    "PA = A": lambda: solve(P="0 0; 0 0", X="0 0"),
+    "X solves the normal equations": lambda: solve(ridge="2", x_hat="1", P="1/2 1/2; 1/2 1/2", X="1/2 1/2"),
+    "AᴴAA⁺ = Aᴴ": lambda: forged("pinv", A="1; 1", pinv="1 0"),
+    "A⁺ maps into the row space": lambda: forged("pinv", A="1 1", pinv="1; 0", Z="1", Y="1/2"),
+    "Q has as many columns as the rank": lambda: forged("qr", **QR | {"A": "3 1; 4 2", "X": "1; 0", "R": "5 11/5"}),
+    "V lies in the column space": lambda: forged("qr", **QR | {"A": "1; 0", "R": "3/5"}),
+    "the columns of V are orthogonal": lambda: forged("qr", **QR | {"whole_lengths": "1", "Q": "3; 4", "R": "25"}),
+    "Q is V, normalised": lambda: forged("qr", **QR | {"Q": "1; 0"}),
+    "R holds the coefficients": lambda: forged("qr", **QR | {"R": "4"}),
+    "R is triangular with positive leading entries": lambda: forged(
+        "qr", **QR | {"V": "-3; -4", "X": "-1", "Q": "-3/5; -4/5", "R": "-5"}
+    ),
+    "the lengths of V are positive": lambda: forged(
+        "qr", **UNIT_QR | dict.fromkeys(("A", "X", "Q", "whole_lengths"), "1 1; 0 -1")
+    ),
+    "the orthogonal basis is Q, scaled": lambda: forged("qr", **QR, orthogonal_basis="1; 0", lengths="5"),
+    "the scales are positive": lambda: forged("qr", **UNIT_QR, orthogonal_basis="1 0; 1 1", lengths="1 0; 1 1"),
+    "the scales are diagonal": lambda: forged("qr", **UNIT_QR, orthogonal_basis="1 1; 0 1", lengths="1 1; 0 1"),
+    "UΣVᴴ = A": lambda: forged("svd", **SVD | {"U": "-1"}),
+    "U has orthonormal columns": lambda: forged("svd", **SVD | {"U": "2", "S": "1", "singular_values": "1"}),
+    "V has orthonormal columns": lambda: forged("svd", **SVD | {"V": "2", "S": "1", "singular_values": "1"}),
+    "Σ is diagonal and descends": lambda: forged("svd", **SVD | {"U": "-1", "S": "-2", "singular_values": "-2"}),
+    "the singular values": lambda: forged("svd", **SVD | {"singular_values": "4"}),
+    "the interval is not empty": lambda: forged(
+        "approximate",
+        formulas={"f": [x], "weight": [0], "variable": [x], "interval": (1, 0), "basis": [1]},
+        **dict.fromkeys(("G", "c", "s", "x_hat", "y"), "0"),
+    ),
+    "the functions and the weight are admissible": lambda: area(weight=-1, G="-1", c="-1/2", s="-1/3"),
+    "the integrals in G": lambda: area(G="2", x_hat="1/4"),
+    "the integrals in c": lambda: area(c="1", x_hat="1"),
+    "the integrals in s": lambda: area(s="1", sse="3/4"),
+    "A holds the basis at the data": lambda: fit(points=column_plus_one(0)),
+    "b holds the response": lambda: fit(points=column_plus_one(1)),
+    "the number of rows": lambda: fit(rows_used=plus(1)),
+    "the rows are at least as many as the rank": lambda: fit(data=(range(150), range(150)), rows_used=times("1/150")),
+    "the degrees of freedom": lambda: ridge_fit(freedom=plus(1)),
+    "the degrees that the model explains": lambda: ridge_fit(explained=plus(1)),
+    "the total sum of squares": with_another_total,
+    "the statistic r_squared": lambda: fit("r_squared", r_squared=None),
+    "the statistic variance": lambda: fit(
+        "r_squared", **dict.fromkeys(("variance", "residual_sd", "adjusted_r_squared", "f_statistic"))
+    ),
+    "the statistic residual_sd": lambda: fit("r_squared", residual_sd=times(-1)),
+    "the statistic adjusted_r_squared": lambda: fit("r_squared", adjusted_r_squared=times("1/2")),
+    "the statistic f_statistic": lambda: fit("r_squared", f_statistic=None),
+    "the covariance": lambda: fit("t_values", covariance=times(4), se_2=times(2), t_2=times("1/2"), **HALVED),
+    "a determined coefficient has an error": lambda: fit("t_values", se_1=None, t_1=None),
+    "a standard error": lambda: fit("t_values", **HALVED),
+    "a t value": lambda: fit("t_values", t_2=times(-1)),
+    "the sums are those of the data": lambda: ball_fit(points=column_plus_one(0)),
+    "the enclosure": lambda: ball_fit(x_hat=plus(arb(2) ** -200)),
+    "the enclosure is narrow": lambda: ball_fit(x_hat=plus(arb(0, 1e-30))),
+    "the enclosure of the covariance": lambda: ball_fit(covariance=plus(arb(2) ** -200)),
+    "the rank is full": lambda: ball_fit(rank=plus(-1)),
+    "the digits of the sum of squares": lambda: ball_fit("sse", sse=plus(arb(0, 1000))),
+}
+
+
+def failing(facts):
+    referee, found = Referee(facts), set()
+    with facts.precision():
+        for name, claim in definitions.properties(facts):
+            try:
+                referee.require(claim, name)
+            except ep.VerificationError:
+                found.add(name)
+    return found
+
+
+@pytest.mark.parametrize("name", FORGERIES)
+def test_one_property_alone_refuses_its_forgery(name):
+    assert failing(FORGERIES[name]()) == {name}
+
+
+def test_every_property_has_a_forgery():
+    source = inspect.getsource(definitions).replace(inspect.getsource(definitions.penrose), "")
+    yields = [n for n in ast.walk(ast.parse(source + inspect.getsource(statistics))) if isinstance(n, ast.Yield)]
+    patterns = {re.sub("{.*}", "*", ast.unparse(node.value.elts[0]).lstrip("f")[1:-1]) for node in yields}
+    assert len(patterns) > 50
+    assert [pattern for pattern in patterns if not any(fnmatch(name, pattern) for name in FORGERIES)] == []
+
+
+@pytest.mark.parametrize("key", ["total", "r_squared", "residual_sd", "f_statistic", "se_2", "t_2"])
+@pytest.mark.parametrize("change", [plus(arb(2) ** -150), plus(arb(0, 1e-30))], ids=["moved", "widened"])
+def test_a_statistic_in_balls_is_held_to_its_digits(key, change):
+    assert len(failing(ball_fit("t_values", **{key: change}))) == 1
