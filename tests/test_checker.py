@@ -66,8 +66,8 @@ CLAIMS = {
         rank("1 2; 2 5", [0], [0], "1", factor="1 2"),
         rank("1 2; 2 5", [0], [0], "1"),
         rank("1 0; 0 1; 0 0", [0], [0, 1], "1; 0", factor=UNIT),
-        rank("1; 1", [-1], [0], "1"),
-        rank("1 1", [0], [-1], "1"),
+        rank("sqrt(2); 1", [-1], [0], "1"),
+        rank("sqrt(2) 1", [0], [-1], "1"),
     ],
     "rank modulo a prime": [
         rank("2", [0], [0], "3", 5),
@@ -114,6 +114,8 @@ CLAIMS = {
         c.Law((P.H, P)),
         c.Law((P * b, b)),
         c.Law((P, t.ZERO)),
+        c.Law((t.Product((A + b,) * 14),) * 2),  # too many words to expand
+        c.Law((t.Product((b,) * 300),) * 2),  # too long a word
         c.Law((t.Inverse(A * A.H) * A, A)),
         c.Law((A.H * W * e, t.ZERO), weighted=True),
     ],
@@ -182,6 +184,7 @@ LETTER = t.Name("z")
 BY_A = c.equal(t.Quotient(A, t.Name("k")), t.Quotient(A, t.Name("k")))
 PAGES = {
     "no claim covers": [page(V("7")), page(t.Formula(v + 7)), page(Posed(A * t.Formula(v), V("7")))],
+    "is false": [page(c.equal(LETTER, x + x), c.Shown(LETTER, V("4")), z="4")],
     "without an unknown": [page(Posed(A * x, b))],
     "no claim says what": [page(z="7"), page(c.equal(LETTER, V("7")), z="7")],
     "no defining property covers": [page(c.equal(t.Name("se_1"), x), se_1="2")],
@@ -213,7 +216,7 @@ def test_a_page_of_true_claims_can_still_be_refused(complaint, false):
 
 def test_the_same_pages_pass_once_they_are_mended():
     assert Checked(page(Unproved("a guess", V("7")), Posed(A * t.Formula(v), b))).unproved == ("a guess",)
-    assert Checked(page(c.equal(LETTER, x + x), z="4")).claims == 1
+    assert Checked(page(c.equal(LETTER - x, V("2")), z="4")).claims == 1
     assert Checked(page(BY_A, k="a", working=(sp.Ne(a, 0),))).claims == 1
     assert Checked(page(W="a - 1, 0; 0, a - 1", conditions=[sp.Lt(2, 2 * a)])).claims == 0
 
@@ -267,9 +270,8 @@ def test_the_referee_keeps_nothing_that_fails_and_checks_a_value_that_changes():
 def test_an_exceptional_case_is_of_the_same_problem(problem, others):
     checked = problem().derivation().chapters[0].checked
     (own,) = checked.cases
-    false = [
-        replace(own.document, facts=replace(own.document.facts, formulas={**own.document.facts.formulas, "at": (v, 1)}))
-    ]
+    false = [document(problem())]
+    false[0].facts.formulas["at"] = (sp.Symbol("q"), sp.S.One)
     for other in others:
         false.append(document(other()))
         false[-1].facts.formulas["at"] = own.document.facts.formulas["at"]

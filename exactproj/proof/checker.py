@@ -140,9 +140,9 @@ def _has_rank(M: Mat, witness: RankWitness) -> bool:
     rank, inverse = len(witness.rows), witness.inverse
     if not all(0 <= i < M.m for i in witness.rows) or not all(0 <= j < M.n for j in witness.columns):
         return False
-    minor = M.take(witness.rows, witness.columns)
-    if minor.shape != (rank, rank) or inverse.shape != (rank, rank):
+    if len(witness.columns) != rank:
         return False
+    minor = M.take(witness.rows, witness.columns)
     if witness.modulus:
         if not (witness.modulus > 1 and isinstance(minor, RationalMat) and isinstance(inverse, RationalMat)):
             return False
@@ -168,7 +168,7 @@ def _operated(M: Mat, operations: tuple[c.RowOperation, ...]) -> Mat:
 
 
 def _is_positive(x: Scalar, field: Field) -> bool:
-    if not is_real(x) or not x:
+    if not is_real(x):
         return False
     return sign(x) > 0 if is_constant(x) else not x - root(field, x * x)
 

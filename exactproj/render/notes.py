@@ -35,7 +35,8 @@ def assurances(checked: Checked) -> Iterator[Block]:
     if not checked.integrals:
         return
     words = f"The integrals come from SymPy and are not proved, but each agrees with quadrature to {DIGITS} digits"
-    words += ", at sample values of the parameters in each of their regions." if len(facts.symbols) > 1 else "."
+    has_parameters = len(sp.Tuple(*checked.integrals, *facts.interval[:3]).free_symbols) > 1
+    words += ", at sample values of the parameters in each of their regions." if has_parameters else "."
     if not sampled:
         yield Text((f"{words} All were enclosed, with a proved bound on the error.",))
     elif len(sampled) == len(checked.integrals):
