@@ -30,3 +30,9 @@ def quoted(text: object) -> str:
     """Users' text for a message, cut short and free of control characters."""
     shown = str(text)
     return repr(shown if len(shown) <= 60 else shown[:57] + "...")
+
+
+def shortened(text: str) -> str:
+    """Users' text for a page, on one short line."""
+    line = " ".join(text.strip().rstrip(",;|").split())
+    return line if len(line) <= 40 else line[:39] + "…"

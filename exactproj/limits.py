@@ -9,6 +9,7 @@ ENTRIES = 25_000_000  # of a matrix held in memory
 RANK = 2_000  # the smaller side of a rational matrix
 QR_RANK = 150  # each column adds a square root
 SYMBOLIC_RANK = 40  # the smaller side of any other matrix
+RANGE = 1_000_000  # entries that one range such as 1:10 stands for
 NESTING = 50  # brackets inside brackets
 EXPONENT = 10_000  # on anything but a rational number, in an input or an answer
 GENERATORS = 100  # parameters, roots and function values in one input

@@ -58,7 +58,7 @@ def test_a_row_of_units(saved):
     assert ep.fit("x", "y", data=saved(CLEAN.replace("y\n", "y\nNA,NA\n"))).rows_left_out == 1
 
 
-@pytest.mark.parametrize(("labels", "cause"), [("a b c Total", "line 5.*total"), ("a #2 c d", "line 3.*comment")])
+@pytest.mark.parametrize(("labels", "cause"), [("a b c Total", "line 5.*total"), ("a #b c d", "line 3.*comment")])
 def test_a_row_that_may_not_be_data(labels, cause, saved):
     rows = "".join(f"{label},{x},{y}\n" for label, x, y in zip(labels.split(), XS, YS))
     with pytest.raises(ep.InputError, match=cause):

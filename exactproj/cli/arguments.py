@@ -66,6 +66,15 @@ def _arguments(command: str) -> list[tuple[list[str], dict[str, Any]]]:
     ridge = _argument("--ridge", "add this times |x|^2 to what is minimised", metavar="NUMBER")
     constraints = _argument("--subject-to", "require Cx = d", nargs=2, metavar=("C", "d"))
     symbols = _argument("--symbols", "names such as e or i that are parameters here", metavar="NAMES")
+    floats = _argument("--floats", "binary: a decimal stands for the nearest double", choices=("decimal", "binary"))
+    files = [
+        _argument("--header", "whether a file's first row holds names", action=argparse.BooleanOptionalAction),
+        _argument("--sheet", "of a workbook: its name, or its number from 1"),
+        _argument("--encoding", "of a text file (default: utf-8)", metavar="NAME"),
+        _argument("--skip", "lines at the top of a file to pass over", type=int, metavar="N"),
+        _argument("--decimal", "the decimal mark, where a file leaves it open", choices=(".", ","), metavar="MARK"),
+    ]
+    numbers = [symbols, floats, *files]
     basis = _argument("--basis", 'the functions, such as "1, x, sin(x)"')
     plot = _argument("--plot", "also draw a picture, as .png, .svg or .pdf", metavar="FILE")
     routes = _argument("--method", "the route to the answer", choices=("normal", "inverse", "pinv", "qr", "svd"))
@@ -80,24 +89,24 @@ def _arguments(command: str) -> list[tuple[list[str], dict[str, Any]]]:
     ]
     styled = [*page, _argument("--style", "such as brackets=round,solution=star,error=r", metavar="CHOICES")]
     return {
-        "solve": [A, b, weights, ridge, constraints, routes, symbols, plot, *styled],
+        "solve": [A, b, weights, ridge, constraints, routes, *numbers, plot, *styled],
         "project": [
             b,
             _argument("--onto", "spanning columns, or equations", required=True),
             weights,
             routes,
-            symbols,
+            *numbers,
             plot,
             *styled,
         ],
         "projector": [
             _argument("A", "spanning columns, or equations"),
             _argument("--dimension", "of the space, if equations leave out its last coordinates", type=int),
-            *(weights, symbols, *styled),
+            *(weights, *numbers, *styled),
         ],
-        "pinv": [A, symbols, *styled],
-        "qr": [A, weights, symbols, *styled],
-        "svd": [A, _argument("--full", "make U and V square", action="store_true"), *styled],
+        "pinv": [A, *numbers, *styled],
+        "qr": [A, weights, *numbers, *styled],
+        "svd": [A, _argument("--full", "make U and V square", action="store_true"), floats, *files, *styled],
         "fit": [
             _argument("data", "a table: CSV, TSV, text, xlsx, Parquet, or -", nargs="?"),
             _argument("--x", "the predictors: columns of the table, or else values", nargs="+", action="extend"),
@@ -107,16 +116,9 @@ def _arguments(command: str) -> list[tuple[list[str], dict[str, Any]]]:
             _argument("--no-intercept", "leave out the constant", dest="intercept", action="store_false"),
             _argument("--weights", "a column, or else values"),
             _argument("--response", "fit this formula in y, such as log(y)", metavar="FORMULA"),
-            _argument("--skip", "lines at the top of the file to pass over", type=int, default=0, metavar="N"),
-            _argument(
-                "--decimal",
-                "the decimal mark, where a file leaves it open",
-                choices=(".", ","),
-                default="",
-                metavar="MARK",
-            ),
-            _argument("--dates", "their order, where a file leaves it open", choices=("ymd", "dmy", "mdy"), default=""),
-            *(ridge, two_routes, symbols, plot, *styled),
+            _argument("--missing", "further cells that mean that there is no value", nargs="+", metavar="CELL"),
+            _argument("--dates", "their order, where a file leaves it open", choices=("ymd", "dmy", "mdy")),
+            *(ridge, two_routes, *numbers, plot, *styled),
         ],
         "approximate": [
             _argument("f", "the function"),
@@ -130,9 +132,9 @@ def _arguments(command: str) -> list[tuple[list[str], dict[str, Any]]]:
             A,
             _argument("b", "the vector, if the claim is about one", nargs="?"),
             *(_argument(f"--{name}", f"the claimed {name}", metavar="VALUE") for name in CLAIMS),
-            *(weights, ridge, constraints, symbols, report),
+            *(weights, ridge, constraints, *numbers, report),
         ],
-        "audit": [A, b, _argument("x", "the solution that was computed"), report],
+        "audit": [A, b, _argument("x", "the solution that was computed"), *files, report],
         "exercises": [
             _argument("kind", "of problem", choices=("solve", "project", "projector", "fit", "qr", "pinv", "svd")),
             _argument("--count", "how many (default: 5)", type=int, default=5),

@@ -13,7 +13,8 @@ from exactproj.errors import InputError, counted
 from exactproj.problems import files
 
 MATRICES = ("A", "b", "onto", "weights")
-PASSED_ON = ("f", "on", "degree", "basis", "weight", "ridge", "full", "dimension", "symbols")
+PASSED_ON = ("f", "on", "degree", "basis", "weight", "ridge", "full", "dimension")
+READING = ("symbols", "floats", "header", "sheet", "encoding", "skip", "decimal", "dates", "missing")
 
 
 def execute(arguments: Namespace) -> bool:
@@ -34,7 +35,7 @@ def _problem(arguments: Namespace) -> dict[str, Any]:
     keywords = {name: inputs.matrix(given[name]) for name in MATRICES if name in given}
     if "subject_to" in given:
         keywords["subject_to"] = tuple(map(inputs.matrix, given["subject_to"]))
-    return keywords | {name: given[name] for name in PASSED_ON if name in given}
+    return keywords | {name: given[name] for name in (*PASSED_ON, *READING) if name in given}
 
 
 def _telling(arguments: Namespace) -> dict[str, Any]:
@@ -62,9 +63,8 @@ def _is_inside(arguments: Namespace) -> bool | None:
 
 
 def _fit(arguments: Namespace) -> None:
-    keywords = {
-        name: getattr(arguments, name) for name in "basis intercept ridge response skip decimal dates symbols".split()
-    }
+    names = ("basis", "intercept", "ridge", "response", *READING)
+    keywords = {name: value for name in names if (value := getattr(arguments, name)) is not None}
     if arguments.data is not None:
         keywords |= {
             "data": inputs.table(arguments.data),

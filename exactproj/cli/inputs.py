@@ -7,9 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from exactproj.errors import InputError
-
-_FILE_NAME = re.compile(r".*\.(csv|tsv|txt|dat|xlsx?|ods|parquet|tex|m)", re.IGNORECASE)
+_FILE_NAME = re.compile(r".*\.(csv|tsv|txt|dat|xlsx?|ods|parquet|tex|m|npy|mtx|gz)", re.IGNORECASE)
 
 
 def matrix(argument: str | None) -> Any:
@@ -17,13 +15,7 @@ def matrix(argument: str | None) -> Any:
         return None
     text = argument.strip()
     if text == "-":
-        from exactproj.reading.tables.matrices import matrix_text
-
-        prepare_tables()
-        try:
-            return matrix_text(sys.stdin.buffer.read().decode("utf-8-sig"), "standard input")
-        except UnicodeError:
-            raise InputError("standard input is not UTF-8 text") from None
+        return table(text)
     if _FILE_NAME.fullmatch(text) or (os.path.exists(text) and not re.fullmatch(r"[-0-9.]+|[a-zA-Z]", text)):
         prepare_tables()
         return Path(text)

@@ -1,6 +1,6 @@
-"""What comes before any problem: how its letters were read."""
+"""What comes before any problem: how its files and its letters were read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import sympy as sp
 
@@ -9,6 +9,11 @@ from exactproj.proof.document import Math
 from exactproj.proof.terms import Formula
 
 CONSTANTS = {sp.pi: "the circle constant", sp.E: "Euler's number", sp.I: "the imaginary unit"}
+
+
+def reading(page: Page, notes: Iterable[str]) -> None:
+    for note in dict.fromkeys(notes):
+        page.say("{}", note)
 
 
 def letters(page: Page, met: Mapping[str, sp.Expr]) -> None:
@@ -21,6 +26,7 @@ def letters(page: Page, met: Mapping[str, sp.Expr]) -> None:
         plural = f"are {role.split(' ', 1)[1]}s" if len(names) > 1 else f"is {role}"
         clauses.append(f"{template} {plural}")
         parts += listed
+    clauses += ["the j of the input is that unit"] if met.get("j") is sp.I else []
     if clauses:
         page.say(f"Here {'; '.join(clauses)}.", *parts)
 

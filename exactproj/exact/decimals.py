@@ -65,7 +65,7 @@ class Decimals:
         return np.asarray(signs)
 
     def floats(self) -> NDArray[np.float64]:
-        """For pictures only."""
+        """Close to the values, for pictures and for searching."""
         whole = self.mantissas + (0.0 if self.high is None else self.high * 2.0**WORD)
         result = whole * float(self.radix) ** np.asarray(self.exponents, float) * float(self.unit)
         result[list(self.odd)] = list(map(float, self.odd.values()))

@@ -27,7 +27,7 @@ from exactproj.problems.result import At, Given
 from exactproj.proof.answers import combination
 from exactproj.proof.facts import Facts
 from exactproj.reading.functions import read_degree, read_functions, variable_of
-from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols, rows_of
+from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
 
 if TYPE_CHECKING:
     from exactproj.plots.canvas import Drawing
@@ -168,7 +168,7 @@ class Approximation(Minimum):
 
 
 def _interval(given: Given, on: MatrixLike) -> tuple[sp.Expr, sp.Expr]:
-    entries = [entry for row in rows_of(on)[0] for entry in row]
+    entries = [entry for row in given.reader.cells(on).rows for entry in row]
     if len(entries) != 2:
         raise InputError("expected the two ends of an interval")
     infinite = {float("inf"): sp.oo, -float("inf"): -sp.oo}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Unpack
+
 import sympy as sp
 
 from exactproj import limits
@@ -18,11 +20,19 @@ from exactproj.isolation import isolated
 from exactproj.problems import options
 from exactproj.problems.result import At, Given, Result
 from exactproj.proof.facts import Facts
+from exactproj.reading.containers import require_same_index
+from exactproj.reading.options import FileKeywords
 from exactproj.reading.reader import Floats, MatrixLike, Reader, Symbols
 
 
 @isolated
-def pinv(A: MatrixLike, *, floats: Floats = "decimal", symbols: Symbols = None) -> Pseudoinverse:
+def pinv(
+    A: MatrixLike,
+    *,
+    floats: Floats = "decimal",
+    symbols: Symbols = None,
+    **reading: Unpack[FileKeywords],
+) -> Pseudoinverse:
     """The Moore–Penrose pseudoinverse, for any shape and rank.
 
     >>> pinv("1 1; 1 2; 1 3").pinv
@@ -30,13 +40,20 @@ def pinv(A: MatrixLike, *, floats: Floats = "decimal", symbols: Symbols = None) 
     [ 4/3, 1/3, -2/3],
     [-1/2,   0,  1/2]])
     """
-    given = Given(Reader(floats, symbols))
+    given = Given(Reader(floats, symbols, **reading))
     M = options.read_matrix(given, A)
     return Pseudoinverse(given, Facts("pinv", given.reader.field, {"A": M}))
 
 
 @isolated
-def qr(A: MatrixLike, *, weights: MatrixLike = None, floats: Floats = "decimal", symbols: Symbols = None) -> QR:
+def qr(
+    A: MatrixLike,
+    *,
+    weights: MatrixLike = None,
+    floats: Floats = "decimal",
+    symbols: Symbols = None,
+    **reading: Unpack[FileKeywords],
+) -> QR:
     """A = QR by Gram–Schmidt, with dependent columns dropped from Q.
 
     >>> qr("3 1; 4 2").R
@@ -44,21 +61,29 @@ def qr(A: MatrixLike, *, weights: MatrixLike = None, floats: Floats = "decimal",
     [5, 11/5],
     [0,  2/5]])
     """
-    given = Given(Reader(floats, symbols))
-    M = options.read_matrix(given, A)
+    given = Given(Reader(floats, symbols, **reading))
+    require_same_index([("A", A), ("weights", weights)])
+    M = options.read_matrix(given, A, spanning=True)
     limits.require(min(M.shape), limits.QR_RANK, "A: its smaller side")
     W = options.read_weights(given, weights, M.m)
     return QR(given, Facts("qr", given.reader.field, options.present(A=M, W=W)))
 
 
 @isolated
-def svd(A: MatrixLike, *, full: bool = False, floats: Floats = "decimal", symbols: Symbols = None) -> SVD:
+def svd(
+    A: MatrixLike,
+    *,
+    full: bool = False,
+    floats: Floats = "decimal",
+    symbols: Symbols = None,
+    **reading: Unpack[FileKeywords],
+) -> SVD:
     """A = USVᴴ, exactly, for entries without parameters.
 
     >>> svd("2 3; 0 2").singular_values.T
     Matrix([[4, 1]])
     """
-    given = Given(Reader(floats, symbols))
+    given = Given(Reader(floats, symbols, **reading))
     M = options.read_matrix(given, A)
     if parameters := given.reader.field.parameters:
         raise InputError(

@@ -7,17 +7,15 @@ from pathlib import Path
 from typing import TypeAlias
 
 from exactproj.errors import InputError
+from exactproj.reading.files import reading
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
 def read_text(path: PathLike) -> str:
-    try:
+    """Of a problem file or a certificate, which are always UTF-8."""
+    with reading(str(path), advice="save it as UTF-8"):
         return Path(path).read_text("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from None
 
 
 def is_same(first: PathLike, second: PathLike) -> bool:

@@ -43,29 +43,34 @@ def fit(
     skip: int = 0,
     decimal: str = "",
     dates: str = "",
+    header: bool | None = None,
+    missing: Sequence[Any] | None = None,
+    sheet: str | int | None = None,
+    encoding: str = "utf-8",
     floats: Floats = "decimal",
     symbols: Symbols = None,
 ) -> Fit:
     """The least-squares combination of `basis`, or the polynomial of `degree` (by default 1).
 
     With `data`, a path or a data frame, `x`, `y` and `weights` name its columns. `response` is a
-    formula in y to fit in place of y. `skip`, `decimal` and `dates` settle what a file leaves open.
+    formula in y to fit in place of y. The keywords from `skip` to `encoding` settle what a file leaves open.
 
     >>> fit([1, 2, 3], [2, 2, 4]).function
     x + 2/3
     """
-    given = Given(reader := Reader(floats, symbols))
-    reader.note_files(x, y, weights, Path(data) if isinstance(data, str) else data)
-    formula = "y"
-    if data is None:
-        if skip or decimal or dates:
-            raise InputError("skip, decimal and dates describe a file, but no data= was given")
-        dataset = from_values(reader, x, y, weights)
-    else:
-        from exactproj.reading.tables.columns import Hints, from_table
-
-        dataset, formula = from_table(data, x, y, weights, Hints(skip, decimal, dates), binary=reader.binary)
-        reader.saw_decimals = True
+    markers = () if missing is None else tuple(missing) if isinstance(missing, list | tuple | set) else (missing,)
+    reader = Reader(
+        floats,
+        symbols,
+        skip=skip,
+        decimal=decimal,
+        dates=dates,
+        header=header,
+        missing=markers,
+        sheet=sheet,
+        encoding=encoding,
+    )
+    given, (dataset, formula) = Given(reader), _data(reader, data, x, y, weights)
     if response is not None and formula != "y":
         raise InputError("the response is transformed twice, in y and in response")
     model = read_model(reader, dataset, degree, basis, intercept, formula if response is None else response)
@@ -76,6 +81,7 @@ def fit(
         found = minimise(gathered.problem, penalty)
     else:
         gathered, found = _enclosed(facts, model, dataset)
+    reader.notes += dataset.account()
     if gathered.count <= gathering.SHORT:
         n, points = len(model.basis), gathering.points_of(gathered.first, dataset)
         facts.values |= options.present(points=points, W=gathering.weights_of(gathered.first, dataset))
@@ -93,6 +99,25 @@ def polyfit(x: MatrixLike, y: MatrixLike, degree: int, **more: Any) -> Fit:
 
 def linfit(x: MatrixLike, y: MatrixLike = None, **more: Any) -> Fit:
     return fit(x, y, degree=1, **more)
+
+
+def _data(reader: Reader, data: Any, x: MatrixLike, y: MatrixLike, weights: MatrixLike) -> tuple[Dataset, str]:
+    """With the formula in y that is fitted, which is y itself unless a column was named inside one."""
+    if data is None:
+        dataset = from_values(reader, x, y, weights)
+        if unused := [
+            name
+            for name in reader.options.given
+            if name == "dates" or name != "missing" and not reader.has_opened_a_file
+        ]:
+            raise InputError(f"{unused[0]} describes a file, but no data= was given")
+        return dataset, "y"
+    from exactproj.reading.tables.columns import from_table
+    from exactproj.reading.tables.naming import Request
+
+    reader.note_files(Path(data) if isinstance(data, str) else data)
+    reader.saw_decimals = True
+    return from_table(data, Request.of(x, y, weights), reader.options, binary=reader.binary)
 
 
 def _fit_again(model: Model, dataset: Dataset, ridge: Mat | None, at: At) -> Fit:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +13,7 @@ from flint import arb, fmpq
 from exactproj.algebra import statistics
 from exactproj.algebra.least_squares import Minimiser
 from exactproj.derive import fit as steps
+from exactproj.derive import opening
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError, located
 from exactproj.exact import build
@@ -31,8 +31,9 @@ from exactproj.problems.result import At, Given, styled
 from exactproj.proof.answers import combination, statistic
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import confirmed_residuals
-from exactproj.reading.datasets import Dataset, days_since
-from exactproj.reading.reader import MatrixLike, NumberLike, Reader, rows_of
+from exactproj.reading.datasets import Dataset
+from exactproj.reading.points import read_points
+from exactproj.reading.reader import MatrixLike, NumberLike, Reader
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
 
@@ -120,17 +121,13 @@ class Fit(Minimum):
         return sp.Matrix([[_expr(row.lower), _expr(row.upper)] for row in self._inference(_level(level)).rows])
 
     def predict(self, x: MatrixLike) -> sp.Expr | sp.Matrix:
-        """A number for one point, and a column for a list of points."""
-        reader, count = Reader(symbols=self._given.reader.names.symbols.values()), len(self.variables)
+        """A number for one point, and a column for a list of points. A frame or a dictionary goes by column name."""
+        source = self._given.reader
+        reader = Reader("binary" if source.binary else "decimal", source.names.symbols.values())
+        reader.bounded = False  # the values are only put into a formula
         with located("predict"):
-            dated = self._data.origins and isinstance(x, str | datetime.date)
-            rows, flat = ([[x]], True) if dated else rows_of(x)
-            single = flat and (count > 1 or not hasattr(x, "__len__") or isinstance(x, str) and len(rows[0]) == 1)
-            rows = [[value] for value in rows[0]] if flat and count == 1 else rows
-            if any(len(row) != count for row in rows):
-                raise InputError(f"each point needs {count} values, for {', '.join(map(str, self.variables))}")
-            points = [tuple(reader.expression(self._undated(j, v)) for j, v in enumerate(row)) for row in rows]
-            values = [self._value_at(point) for point in points]
+            rows, single = read_points(reader, self._data, list(map(str, self.variables)), x)
+            values = [self._value_at(tuple(to_expr(reader.scalar(value)) for value in row)) for row in rows]
         return values[0] if single else sp.Matrix(values)
 
     def summary(
@@ -139,6 +136,7 @@ class Fit(Minimum):
         """The table of coefficients and statistics, in every format that a derivation has."""
         self._prepare("answer")
         page = Page(self._facts, "answer")
+        opening.reading(page, self._given.reader.notes)
         steps.summary(page, self._story(_level(level)))
         chapter = Chapter(self._sealed(page))
         return Derivation("Summary of the fit", [chapter], styled(style, digits), sources=self._given.reader.files)
@@ -204,18 +202,6 @@ class Fit(Minimum):
             raise InputError("p-values and intervals need real numbers, without parameters")
         return infer({key: M[0, 0] for key, M in self._facts.values.items() if M.shape == (1, 1)}, self._found.x, level)
 
-    def _undated(self, j: int, value: Any) -> Any:
-        if j not in self._data.origins:
-            return value
-        if isinstance(value, str) and value.count("-") >= 2:
-            try:
-                value = datetime.datetime.fromisoformat(value)
-            except ValueError:
-                raise InputError(f"write the date {value!r} as year-month-day") from None
-        elif isinstance(value, str) and value.count("/") >= 2:
-            raise InputError(f"write the date {value!r} as year-month-day")
-        return days_since(self._data.origins[j], value) if isinstance(value, datetime.date) else value
-
     def _value_at(self, point: tuple[sp.Expr, ...]) -> sp.Expr:
         terms = self._model.basis_at(point)
         if self.is_exact or any(term.free_symbols for term in terms):
@@ -235,7 +221,7 @@ class Fit(Minimum):
             design, points = self._design(shown), points_of(shown, self._data)
         inference = None if numbers.parameters or sp.I in numbers.generators else self._inference(level)
         data = self._data
-        return steps.Story(points, design, gathered.left_out, data.names, data.origins, data.weighted, inference)
+        return steps.Story(points, design, gathered.left_out, data.titles, data.origins, data.weighted, inference)
 
     def _posed_again(self, at: At) -> Fit:
         return self._again(at)
@@ -270,7 +256,7 @@ def drawing(fits: Sequence[Fit]) -> Drawing:
     panels = []
     for f in fits:
         f._require_picture()
-        labels = steps.axis_labels(f._model.variables, f._data.names, f._data.origins)
+        labels = steps.axis_labels(f._model.variables, f._data.titles, f._data.origins)
         panels.append(
             plots.Panel(
                 f._data.batches, f.rows_used, f._model.variables, f._model.basis, f._model.response, f._found.x, labels

@@ -18,6 +18,7 @@ from exactproj.exact import build
 from exactproj.exact.batches import Row
 from exactproj.exact.expressions import rational_value
 from exactproj.exact.matrix import Mat
+from exactproj.exact.operations import substituted
 from exactproj.exact.sampling import Y, in_balls, value_at
 from exactproj.exact.tidy import to_expr
 from exactproj.reading.datasets import Dataset
@@ -70,40 +71,15 @@ class Model:
 
 def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept: bool, response: Any) -> Model:
     """Names in the model are its own, so that data may hold parameters called x1 or y."""
-    own = Reader(
-        "binary" if reader.binary else "decimal",
-        [s for s in reader.names.symbols.values() if s.name not in reader.names.met],
-    )
-    names = ["x"] if data.predictors == 1 else [f"x{j + 1}" for j in range(data.predictors)]
     columns = data.names[:-1]
-    if (
-        len(set(columns)) > 1
-        and all(re.fullmatch("x[0-9]+", name) for name in columns)
-        and len(set(columns)) == len(columns)
-    ):
-        names = columns
-    own.names.symbols |= {name: sp.Symbol(name) for name in columns if name in ("e", "E", "i", "I")}
+    own = _own_reader(reader, columns)
     functions = [] if basis is None else read_functions(own, basis)
     if not columns:
         own.names.require_no_product(RUN_TOGETHER)
-    with located("response"):
-        formula = own.expression(response)
-        if {s.name for s in formula.free_symbols} != {"y"}:
-            raise InputError(f"{formula} must be a formula in y, or in one column, alone")
-    used = {s.name: s for function in functions for s in function.free_symbols}
-    if data.predictors == 1 and "x" not in used and not columns and len(used) == 1 and not re.match("x|y", *used):
-        names = list(used)
-    variables = tuple(used.get(name, sp.Symbol(name)) for name in names)
-    aliases = {"x1": variables[0]} if data.predictors == 1 else {}
-    aliases |= {name.casefold(): variable for name, variable in zip(columns, variables)}
-    moves = {s: aliases[name.casefold()] for name, s in used.items() if name.casefold() in aliases}
-    functions = [function.xreplace(moves) for function in functions]
-    for symbol in {s for function in functions for s in function.free_symbols} - set(variables):
-        if columns or re.fullmatch("x[0-9]*|y", symbol.name):
-            raise InputError(f"basis: {symbol} is not a predictor; they are {', '.join(names)}")
-        reader.expression(symbol)
-    if clash := {s.name for s in reader.field.parameters} & set(names):
-        raise InputError(f"the data holds a parameter named {min(clash)}, like the variable of the fit: rename it")
+    formula = _response(own, response)
+    variables = _variables(data, functions)
+    functions = _in_variables(functions, variables, columns)
+    _declare_parameters(reader, functions, variables, are_allowed=not columns)
     if basis is None:
         functions = _powers(variables, read_degree(1 if degree is None else degree), intercept)
     elif degree not in (None, 1):
@@ -111,7 +87,60 @@ def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept
     elif not intercept and any(not function.has(*variables) for function in functions):
         raise InputError("intercept=False contradicts the constant in the basis")
     reader.names.met |= {name: meaning for name, meaning in own.names.met.items() if not meaning.is_Symbol}
-    return Model(variables, tuple(functions), formula.xreplace(dict.fromkeys(formula.free_symbols, Y)))
+    return Model(variables, tuple(functions), formula)
+
+
+def _own_reader(reader: Reader, columns: list[str]) -> Reader:
+    """It knows the declared symbols, and takes a name such as e or cost for that column."""
+    declared = [symbol for symbol in reader.names.symbols.values() if symbol.name not in reader.names.met]
+    own = Reader("binary" if reader.binary else "decimal", declared)
+    for name in columns:
+        own.names.symbols.setdefault(name, sp.Symbol(name))
+    return own
+
+
+def _response(own: Reader, response: Any) -> sp.Expr:
+    with located("response"):
+        formula = own.expression(response)
+        if {s.name for s in formula.free_symbols} != {"y"}:
+            raise InputError(f"{formula} must be a formula in y, or in one column, alone")
+    return substituted(formula, dict.fromkeys(formula.free_symbols, Y))
+
+
+def _variables(data: Dataset, functions: list[sp.Expr]) -> tuple[sp.Symbol, ...]:
+    """x, or x1, x2, …; but columns that are so named keep their own, and a lone letter in the basis is taken."""
+    columns, used = data.names[:-1], {s.name: s for function in functions for s in function.free_symbols}
+    names = ["x"] if data.predictors == 1 else [f"x{j + 1}" for j in range(data.predictors)]
+    if len(set(columns)) == len(columns) > 1 and all(re.fullmatch("x[0-9]+", name) for name in columns):
+        names = columns
+    elif data.predictors == len(used) == 1 and not columns and not re.match("x|y", *used):
+        names = list(used)
+    return tuple(used.get(name, sp.Symbol(name)) for name in names)
+
+
+def _in_variables(functions: list[sp.Expr], variables: tuple[sp.Symbol, ...], columns: list[str]) -> list[sp.Expr]:
+    """With each column's name replaced by its variable. Letter case counts only where it tells columns apart."""
+    moves = {}
+    for symbol in {s for function in functions for s in function.free_symbols}:
+        loose = [v for name, v in zip(columns, variables) if name.casefold() == symbol.name.casefold()]
+        found = [v for name, v in zip(columns, variables) if name == symbol.name] or loose
+        if len(found) > 1:
+            raise InputError(f"basis: {symbol} could be either of two columns: write {found[0]} or {found[1]}")
+        if found or len(variables) == 1 and symbol.name.casefold() == "x1":
+            moves[symbol] = (found or variables)[0]
+    return [substituted(function, moves) for function in functions]
+
+
+def _declare_parameters(
+    reader: Reader, functions: list[sp.Expr], variables: tuple[sp.Symbol, ...], *, are_allowed: bool
+) -> None:
+    names = [variable.name for variable in variables]
+    for symbol in sorted({s for function in functions for s in function.free_symbols} - set(variables), key=str):
+        if not are_allowed or re.fullmatch("x[0-9]*|y", symbol.name):
+            raise InputError(f"basis: {symbol} is not a predictor; they are {', '.join(names)}")
+        reader.expression(symbol)
+    if clash := {s.name for s in reader.field.parameters} & set(names):
+        raise InputError(f"the data holds a parameter named {min(clash)}, like the variable of the fit: rename it")
 
 
 def _powers(variables: Sequence[sp.Symbol], degree: int, intercept: bool) -> list[sp.Expr]:

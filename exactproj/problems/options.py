@@ -12,20 +12,19 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.result import At, Given
 from exactproj.proof.facts import Facts
-from exactproj.reading import pasted
 from exactproj.reading.equations import are_equations, read_equations
-from exactproj.reading.reader import MatrixLike, NumberLike, rows_of
+from exactproj.reading.reader import MatrixLike, NumberLike
 
 
-def read_matrix(given: Given, value: MatrixLike, name: str = "A", flat: str = "") -> Mat:
-    A = given.reader.matrix(value, name, flat=flat)
+def read_matrix(given: Given, value: MatrixLike, name: str = "A", flat: str = "", spanning: bool = False) -> Mat:
+    A = given.reader.matrix(value, name, flat=flat, spanning=spanning)
     limits.require(min(A.shape), limits.RANK, f"{name}: its smaller side")
     return A
 
 
-def matched(A: Mat, b: Mat, typed: MatrixLike) -> Mat:
+def matched(given: Given, A: Mat, b: Mat, typed: MatrixLike) -> Mat:
     """A, with as many rows as b. One flat line of entries is whichever of row and column fits."""
-    if A.m != b.m == A.n and min(A.shape) == 1 and rows_of(typed)[1]:
+    if A.m != b.m == A.n and min(A.shape) == 1 and given.reader.cells(typed).flat:
         return A.T
     require_matching(A, b, "A")
     return A
@@ -37,19 +36,10 @@ def require_matching(A: Mat, b: Mat, name: str) -> None:
         raise InputError(f"{name} has {counted(A.m, 'row')} but b has {counted(b.m, 'entry', 'entries')}{hint}")
 
 
-def is_subspace(value: MatrixLike) -> bool:
-    """Whether it is written as one, and so cannot be read as a plain matrix."""
-    return are_equations(value) or (isinstance(value, str) and bool(pasted.SPAN.fullmatch(value)))
-
-
 def read_subspace(given: Given, facts: Facts, value: MatrixLike, name: str, dimension: int | None) -> Mat:
     """Columns that span it. If it came as equations, they are added to the facts."""
-    with located(name):
-        vectors = pasted.spanning(value) if isinstance(value, str) else None
-    if vectors:
-        return read_matrix(given, vectors, name, flat="row").T
     if not are_equations(value):
-        return read_matrix(given, value, name, flat="column")
+        return read_matrix(given, value, name, flat="column", spanning=True)
     with located(name):
         equations = read_equations(given.reader, value, dimension)
     factors = RankFactors(equations.matrix)

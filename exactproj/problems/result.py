@@ -202,6 +202,7 @@ class Result(Picklable, ABC):
         if at:
             page.facts.formulas["at"] = at
         else:
+            opening.reading(page, self._given.reader.notes)
             opening.letters(page, self._given.reader.names.met)
         self._narrate(page, method)
         if at:  # a case is one section of its problem

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 import sympy as sp
 
@@ -22,6 +22,8 @@ from exactproj.problems import options
 from exactproj.problems.minimising import Minimum
 from exactproj.problems.result import At, Given, Result
 from exactproj.proof.facts import Facts
+from exactproj.reading.containers import require_same_index
+from exactproj.reading.options import FileKeywords
 from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
 
 if TYPE_CHECKING:
@@ -40,15 +42,17 @@ def solve(
     subject_to: tuple[MatrixLike, MatrixLike] | None = None,
     floats: Floats = "decimal",
     symbols: Symbols = None,
+    **reading: Unpack[FileKeywords],
 ) -> Solution:
     """The shortest x̂ that minimises (b − Ax)ᴴW(b − Ax) + ridge·‖x‖², subject to Cx = d.
 
     >>> solve([[1, 1], [1, 2], [1, 3]], [2, 2, 4]).x_hat.T
     Matrix([[2/3, 1]])
     """
-    given = Given(Reader(floats, symbols))
+    given = Given(Reader(floats, symbols, **reading))
+    require_same_index([("A", A), ("b", b), ("weights", weights)])
     M, v = options.read_matrix(given, A), given.reader.vector(b, "b")
-    M = options.matched(M, v, A)
+    M = options.matched(given, M, v, A)
     W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
     constraints = options.read_constraints(given, subject_to, M.n)
     values = options.present(A=M, b=v, W=W, ridge=penalty) | dict(zip("Cd", constraints or ()))
@@ -57,14 +61,21 @@ def solve(
 
 @isolated
 def project(
-    b: MatrixLike, onto: MatrixLike, *, weights: MatrixLike = None, floats: Floats = "decimal", symbols: Symbols = None
+    b: MatrixLike,
+    onto: MatrixLike,
+    *,
+    weights: MatrixLike = None,
+    floats: Floats = "decimal",
+    symbols: Symbols = None,
+    **reading: Unpack[FileKeywords],
 ) -> Projection:
     """The point closest to b in the column space of `onto`, or in the solutions of its equations.
 
     >>> project([1, 1, 1], onto="x - 2y - z = 0").projection.T
     Matrix([[4/3, 1/3, 2/3]])
     """
-    given = Given(Reader(floats, symbols))
+    given = Given(Reader(floats, symbols, **reading))
+    require_same_index([("b", b), ("onto", onto), ("weights", weights)])
     v, facts = given.reader.vector(b, "b"), Facts("project", given.reader.field, {})
     A = options.read_subspace(given, facts, onto, "onto", v.m)
     options.require_matching(A, v, "onto")
@@ -81,6 +92,7 @@ def projector(
     dimension: int | None = None,
     floats: Floats = "decimal",
     symbols: Symbols = None,
+    **reading: Unpack[FileKeywords],
 ) -> Projector:
     """The matrix that projects onto the column space of A, or onto the solutions of equations.
 
@@ -91,7 +103,8 @@ def projector(
     [ 9, 12],
     [12, 16]])
     """
-    given = Given(Reader(floats, symbols))
+    given = Given(Reader(floats, symbols, **reading))
+    require_same_index([("A", A), ("weights", weights)])
     facts = Facts("projector", given.reader.field, {})
     M = options.read_subspace(given, facts, A, "A", dimension)
     W = options.read_weights(given, weights, M.m)

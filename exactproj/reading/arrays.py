@@ -1,6 +1,8 @@
 """NumPy arrays as exact columns, by the same rule as single floats."""
 
+import io
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from exactproj.exact.decimals import WORD, Decimals
 from exactproj.exact.kernel import ArrayMat, Integers
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
+from exactproj.reading import files
 from exactproj.reading.literals import SMALL, small_fraction
 
 Floats = NDArray[np.float64]
@@ -30,6 +33,16 @@ def array_matrix(array: NDArray[Any], *, binary: bool) -> Mat | None:
     if array.dtype == np.float64 and array.size >= MANY and np.isfinite(array).all():
         return RationalMat.of(len(array), array.shape[1], from_array(array.ravel(), binary=binary).values())
     return None
+
+
+def load_array(path: Path) -> NDArray[Any]:
+    """From a .npy file. One that holds pickled objects would run code, and is refused."""
+    try:
+        with files.opened(path) as stream:
+            content = io.BytesIO(stream.read())
+        return np.asarray(np.lib.format.read_array(content, allow_pickle=False))
+    except (ValueError, MemoryError) as error:
+        raise InputError(f"cannot read {path} as an array of numbers: {error}") from None
 
 
 def short_decimals(floats: Floats, bound: float) -> tuple[Integers, int] | None:

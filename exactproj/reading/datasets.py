@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import datetime
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from exactproj.errors import InputError, counted, located
+from flint import fmpq
+
+from exactproj.errors import InputError, counted, located, quoted
 from exactproj.exact.batches import Batch
 from exactproj.exact.field import Scalar
 from exactproj.exact.signs import is_constant, is_real, sign
-from exactproj.reading.reader import TALL, MatrixLike, Reader, rows_of, shape_of
+from exactproj.reading import containers, spellings
+from exactproj.reading.literals import plain_number
+from exactproj.reading.reader import TALL, MatrixLike, Reader, shape_of
 
 if TYPE_CHECKING:
     from exactproj.exact.decimals import Decimals
@@ -29,31 +32,35 @@ class Dataset:
     predictors: int
     weighted: bool
     names: list[str] = field(default_factory=list)  # of a table's columns: x…, y; "" for an index
+    titles: list[str] = field(default_factory=list)  # those names as the page has them, with any unit
     origins: dict[int, datetime.date] = field(default_factory=dict)  # of predictors that are dates
+    labels: list[str] = field(default_factory=list)  # of predictors that were given as a frame
+    account: Callable[[], list[str]] = list  # of how a table was read, after a pass over it
 
 
 def from_values(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLike) -> Dataset:
     if y is None:
         raise InputError("y: there are no values to fit; for y alone, pass x=None")
-    with located("y"):
-        (response,) = _columns(y, None)
-    with located("x"):
-        predictors: list[Any] = [range(len(response))] if x is None else _columns(x, len(response))
-    with located("weights"):
-        named = [*(("x", column) for column in predictors), ("y", response)]
-        named += [] if weights is None else [("weights", _columns(weights, None)[0])]
-    for name, column in named:
-        if len(column) != len(response):
-            raise InputError(f"{name} has {counted(len(column), 'entry', 'entries')} but y has {len(response)}")
-    origins = {k: min(map(day_of, c)) for k, c in enumerate(predictors) if isinstance(c[0], datetime.date)}
-    for k, origin in origins.items():
-        named[k] = ("x", [days_since(origin, moment) for moment in predictors[k]])
-    arrays = [_as_array(column) for _, column in named] if len(response) >= TALL else [None]
+    containers.require_same_index([("x", x), ("y", y), ("weights", weights)])
+    if x is None and containers.is_array(index := getattr(y, "index", None)) and _are_times(index):
+        reader.notes.append("The index of y is taken for x.")
+        x = index
+    named = _named_columns(reader, x, y, weights)
+    origins = {}
+    for k, (name, column) in enumerate(named):
+        with located(name):
+            column = _without_markers(reader, column)
+            if name == "x" and containers.is_moment(next((v for v in column if not containers.is_gap(v)), None)):
+                origins[k], column = _since_first(column)
+        named[k] = name, column
+    arrays = [_as_array(column) for _, column in named] if len(named[0][1]) >= TALL else [None]
     if any(array is None for array in arrays):
         batches = [_listed(reader, named, weights is not None)]
     else:
         batches = list(_from_arrays(reader, [name for name, _ in named], arrays))
-    return Dataset(partial(iter, batches), len(predictors), weights is not None, origins=origins)
+    labels = list(map(str, x.columns)) if containers.is_frame(x) else []
+    count = sum(name == "x" for name, _ in named)
+    return Dataset(partial(iter, batches), count, weights is not None, origins=origins, labels=labels)
 
 
 def complete_rows(columns: Sequence[Decimals], weighted: bool, place: Callable[[int], str]) -> Batch:
@@ -73,40 +80,68 @@ def complete_rows(columns: Sequence[Decimals], weighted: bool, place: Callable[[
     return Batch([column.take(keep) for column in columns] if left_out else columns, left_out=left_out)
 
 
-def day_of(moment: datetime.date) -> datetime.date:
-    return _naive(moment).date()
+def days_since(origin: datetime.date, moment: Any) -> fmpq:
+    if not containers.is_moment(moment):
+        raise InputError(f"{quoted(moment)} stands among dates")
+    return fmpq(containers.days(moment)) - containers.days(origin)
 
 
-def days_since(origin: datetime.date, moment: datetime.date) -> str:
-    microseconds = (_naive(moment) - _naive(origin)) // datetime.timedelta(microseconds=1)
-    return f"{microseconds}/86400000000"
+def _since_first(moments: Sequence[Any]) -> tuple[datetime.date, list[fmpq | None]]:
+    """The earliest date, and the days from its midnight."""
+    start = containers.date_of(0)
+    days = [None if containers.is_gap(moment) else days_since(start, moment) for moment in moments]
+    first = min(day for day in days if day is not None).floor()
+    return containers.date_of(int(first)), [None if day is None else day - first for day in days]
 
 
-def _naive(moment: Any) -> datetime.datetime:
-    if not isinstance(moment, datetime.date):
-        raise InputError(f"x: {moment!r} stands among dates")
-    if not isinstance(moment, datetime.datetime):
-        return datetime.datetime.combine(moment, datetime.time())
-    return moment.astimezone(datetime.UTC).replace(tzinfo=None) if moment.tzinfo else moment
+def _are_times(values: Any) -> bool:
+    column = containers.plain(values)
+    return len(column) > 0 and (column.dtype.kind == "m" or containers.is_moment(column[0]))
 
 
-def _columns(value: MatrixLike, length: int | None) -> list[Any]:
+def _named_columns(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLike) -> list[tuple[str, Any]]:
+    with located("y"):
+        (response,) = _columns(reader, y, None)
+    with located("x"):
+        predictors: list[Any] = [range(len(response))] if x is None else _columns(reader, x, len(response))
+    with located("weights"):
+        named = [*(("x", column) for column in predictors), ("y", response)]
+        named += [] if weights is None else [("weights", _columns(reader, weights, None)[0])]
+    for name, column in named:
+        if len(column) != len(response):
+            raise InputError(f"{name} has {counted(len(column), 'entry', 'entries')} but y has {len(response)}")
+    return named
+
+
+def _columns(reader: Reader, value: MatrixLike, length: int | None) -> list[Any]:
     """Rows of several values are only taken where `length` says how many rows to expect."""
-    if type(value).__name__ == "Series":  # an integer column with gaps would pass through floats
-        value = value.to_numpy() if re.match("u?int|[Ff]loat", str(value.dtype)) else value.to_list()
-    if type(value).__name__ == "ndarray" and value.dtype.kind == "M":
-        value = value.astype("datetime64[us]").tolist()
-    if type(value).__name__ == "ndarray" and value.ndim in (1, 2) and value.size:
-        columns = [value] if value.ndim == 1 else list(value.T)
+    array = containers.plain(value) if containers.is_array(value) else None
+    if array is not None and array.ndim <= 2 and array.size:
+        columns = [array] if array.ndim == 1 else list(array.T)
+    elif containers.is_frame(value) and min(value.shape):
+        columns = [column for _, column in containers.frame_columns(value)]
     else:
-        rows, flat = rows_of(value)
-        shape_of(rows)
-        columns = [rows[0]] if flat else list(zip(*rows))
+        found = reader.cells(value)
+        shape_of(found.rows)
+        columns = [found.rows[0]] if found.flat else list(zip(*found.rows))
     if len(columns) > 1 and len(columns[0]) == 1 and length != 1:
         return [[column[0] for column in columns]]
     if len(columns) > 1 and length is None:
         raise InputError(f"expected one value for each point, but it has {len(columns)} columns")
     return columns
+
+
+def _without_markers(reader: Reader, column: Any) -> Any:
+    """With None for each value that `missing` lists, as text or as a number."""
+    if not (texts := {str(marker).strip() for marker in reader.options.missing}):
+        return column
+    numbers = {number for text in texts if (number := plain_number(text, binary=reader.binary)) is not None}
+
+    def is_marked(value: Any) -> bool:
+        text = str(value).strip()
+        return text in texts or plain_number(text, binary=reader.binary) in numbers
+
+    return [None if is_marked(value) else value for value in column]
 
 
 def _as_array(column: Any) -> Any:
@@ -141,14 +176,23 @@ def _weight_at(start: int, row: int) -> str:
 
 def _listed(reader: Reader, named: list[tuple[str, Any]], weighted: bool) -> Batch:
     def read(name: str, k: int, value: Any) -> Scalar | None:
-        if value is None or type(value).__name__ == "NAType" or (hasattr(value, "is_integer") and value != value):
+        if containers.is_gap(value) or isinstance(value, str) and spellings.is_missing(value.strip()):
             return None
         try:
             return reader.scalar(value)
         except InputError as error:
             raise InputError(f"{name}: entry {k + 1}: {error}") from None
 
-    rows = list(zip(*([read(name, k, value) for k, value in enumerate(column)] for name, column in named)))
+    columns = [[read(name, k, value) for k, value in enumerate(column)] for name, column in named]
+    for (name, column), values in zip(named, columns):
+        units = {
+            spellings.unit_of(cell) if isinstance(cell, str) else ""
+            for cell, x in zip(column, values)
+            if x is not None and x != 0
+        }
+        if len(units - {""}) > 1 or {"%", ""} <= units:
+            raise InputError(f"{name}: only some of its entries are in {max(units)}: write them alike")
+    rows = list(zip(*columns))
     kept = []
     for k, row in enumerate(rows):
         if any(value is None for value in row):

@@ -11,6 +11,7 @@ from exactproj.errors import InputError, quoted
 from exactproj.exact import build
 from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
+from exactproj.reading.pasted import is_span
 from exactproj.reading.reader import MatrixLike, Reader
 
 LETTERS = "xyzw"
@@ -29,7 +30,7 @@ def are_equations(value: MatrixLike) -> bool:
     if isinstance(value, list | tuple):
         return bool(value) and isinstance(value[0], str | sp.Eq) and all(map(are_equations, value))
     if isinstance(value, str):  # and not a pasted assignment, such as A = [1 1; 1 2]
-        return "=" in value and not re.search(r"\[|\\begin|\{\{", value)
+        return "=" in value and not is_span(value) and not re.search(r"\[|\\begin|\{\{|=\s*\\?\{", value)
     return isinstance(value, sp.Eq)
 
 

@@ -36,6 +36,7 @@ CONSTANTS = {
 }
 INFINITIES = {"oo", "inf", "infinity"}
 NOT_NUMBERS = {"nan", "na", "none", "null", "zoo", "true", "false"}
+TWO_JS = "j could be the imaginary unit or a parameter: write i for the one, or say symbols='j' for the other"
 
 
 @dataclass
@@ -46,6 +47,13 @@ class Names:
     met: dict[str, sp.Expr] = field(default_factory=dict)
     guessed: list[str] = field(default_factory=list)  # parameters that nobody declared
 
+    def imaginary_j(self) -> sp.Expr:
+        """The j of Python's 2j."""
+        if "j" in self.guessed:
+            raise InputError(TWO_JS)
+        self.met["j"] = sp.I
+        return sp.I
+
     def require_no_product(self, pattern: str) -> None:
         """`nx` is one name, but where x is the variable it is surely meant as a product."""
         for name in self.guessed:
@@ -54,22 +62,24 @@ class Names:
 
     def meaning(self, name: str) -> sp.Expr:
         if name not in self.symbols and name not in CONSTANTS:
+            if self.met.get(name) is sp.I:
+                raise InputError(TWO_JS)
             self.symbols[name] = sp.Symbol(name)
             self.guessed.append(name)
         self.met[name] = self.symbols.get(name, CONSTANTS.get(name))
         return self.met[name]
 
 
-def expression(text: str, names: Names) -> sp.Expr:
-    return _parsed(text, names, Parser.sum)
+def expression(text: str, names: Names, *, binary: bool = False) -> sp.Expr:
+    """If binary, each decimal stands for the nearest double."""
+    return _parsed(text, Parser(plain(text), names, binary), Parser.sum)
 
 
 def condition(text: str, names: Names) -> sp.Basic:
-    return _parsed(text, names, Parser.either)
+    return _parsed(text, Parser(plain(text), names), Parser.either)
 
 
-def _parsed(text: str, names: Names, rule: Callable[["Parser"], sp.Basic]) -> sp.Basic:
-    parser = Parser(plain(text), names)
+def _parsed(text: str, parser: "Parser", rule: Callable[["Parser"], sp.Basic]) -> sp.Basic:
     try:
         result = rule(parser)
     except InputError:
@@ -85,8 +95,8 @@ def _parsed(text: str, names: Names, rule: Callable[["Parser"], sp.Basic]) -> sp
 
 
 class Parser:
-    def __init__(self, text: str, names: Names) -> None:
-        self.text, self.names = text, names
+    def __init__(self, text: str, names: Names, binary: bool = False) -> None:
+        self.text, self.names, self.binary = text, names, binary
         self.tokens = tokenise(text)[::-1]
         self.depth = 0
 
@@ -107,6 +117,9 @@ class Parser:
         what = f"unexpected {quoted(self.ahead.text)}" if self.ahead.text else "it ends too soon"
         return InputError(f"cannot read {quoted(self.text)}: {what}{advice}")
 
+    def ambiguous(self, one: str, other: str) -> InputError:
+        return InputError(f"{quoted(self.text)} could mean {one} or {other}: add brackets")
+
     def sum(self) -> sp.Expr:
         terms = [self.product()]
         while sign := self.take("+", "-"):
@@ -117,7 +130,9 @@ class Parser:
         factors = [sp.S.NegativeOne] * negated + self.signed()
         while True:
             if sign := self.take("*", "/"):
-                more = self.signed()
+                divisor, more = self.ahead, self.signed()
+                if sign == "/" and divisor.kind == "number" and self.is_joined_to(divisor) and self.ahead.text != "(":
+                    raise self.ambiguous("a quotient as in (1/2)x", "as in 1/(2x)")
                 factors += more if sign == "*" else [operations.power(f, -sp.S.One) for f in more]
             elif self.starts_factor():
                 factors.append(self.power())
@@ -128,6 +143,10 @@ class Parser:
         """A number never does: `1 2` is two entries or a mistake, and not a product."""
         token = self.ahead
         return token.kind in ("name", "quoted") or token.text in ("(", "{", "√", "∛", r"\frac", r"\sqrt")
+
+    def is_joined_to(self, token: Token) -> bool:
+        """Whether another factor follows that token with nothing between."""
+        return self.starts_factor() and self.ahead.start == token.end
 
     def signed(self) -> list[sp.Expr]:
         minus = False
@@ -140,21 +159,30 @@ class Parser:
         limits.require(self.depth, limits.NESTING, "the depth of brackets")
         result = self.atom()
         if self.take("^"):
-            result = operations.power(result, operations.product(self.signed()))
+            result = operations.power(result, self.exponent(result))
         self.depth -= 1
         return result
+
+    def exponent(self, base: sp.Expr) -> sp.Expr:
+        """x^2y is x²y, as in any book. But people also type e^-2x for e^(−2x), and 2^1/2 for √2."""
+        first = self.ahead
+        exponent, following = operations.product(self.signed()), self.ahead
+        if first.text in CLOSERS or following.text.lower() in operations.FUNCTIONS:
+            return exponent
+        is_negated, is_constant = first.text == "-", not base.free_symbols
+        is_joined = self.starts_factor() and (not following.spaced or exponent in (sp.I, -sp.I))
+        if is_joined and (is_negated or is_constant):
+            raise self.ambiguous("a power as in e^(2x)", "as in (e^2)x")
+        if following.text == "/" and (
+            abs(exponent) == 1 and not is_negated or is_negated and base is sp.E and not exponent.is_number
+        ):
+            raise self.ambiguous("a power as in x^(1/2)", "as in (x^1)/2")
+        return exponent
 
     def atom(self) -> sp.Expr:
         token = self.ahead
         if token.kind == "number":
-            value = rational_expr(decimal(self.tokens.pop().text))
-            if "." in token.text and re.match(r"\([0-9]+\)", self.text[token.end :]):
-                raise InputError(f"{quoted(self.text)} could be a repeating decimal: write a fraction, or use *")
-            python_imaginary = self.ahead.text == "j" and not self.ahead.spaced
-            if python_imaginary and "j" not in self.names.symbols:
-                self.tokens.pop()
-                return value * sp.I
-            return value
+            return self.number()
         if token.kind == "quoted":
             name = json.loads(self.tokens.pop().text[7:-1])
             return self.names.symbols.setdefault(name, sp.Symbol(name))
@@ -170,6 +198,24 @@ class Parser:
             index = self.closed(self.sum(), "]") if self.take("[") else sp.Integer(2 + (sign == "∛"))
             return operations.call("root", [self.braced() if sign[0] == "\\" else self.nested(), index])
         raise self.unexpected()
+
+    def number(self) -> sp.Expr:
+        token = self.tokens.pop()
+        value, rest = rational_expr(decimal(token.text, binary=self.binary)), self.text[token.end : token.end + 80]
+        if "." in token.text and re.match(r"\([0-9]+\)", rest):
+            raise InputError(f"{quoted(self.text)} could be a repeating decimal: write a fraction, or use *")
+        is_exponent = self.text[: token.start].endswith("^")
+        if (
+            token.text.isdigit()
+            and not is_exponent
+            and re.match(r" *\\[dt]?frac *(\{[0-9]+\} *\{[0-9]+\}|[0-9]{2})", rest)
+        ):
+            raise InputError(f"{quoted(self.text)} could be a mixed number or a product: put + or \\cdot before \\frac")
+        is_declared = "j" in self.names.symbols and "j" not in self.names.guessed
+        if self.ahead.text == "j" and not self.ahead.spaced and not is_declared:
+            self.tokens.pop()
+            return value * self.names.imaginary_j()
+        return value
 
     def nested(self) -> sp.Expr:
         self.depth += 1
@@ -200,26 +246,37 @@ class Parser:
             return operations.call(word, self.listed(self.sum))
         if word in operations.PREFIXES:
             return self.prefixed(word)
+        if base := re.fullmatch(r"log_(\w+)", word):
+            return self.prefixed("log", expression(name[-len(base[1]) :], self.names))
         if word in INFINITIES:
             return sp.oo
         if word in NOT_NUMBERS:
             raise InputError(f"{quoted(name)} is not a number")
-        if called and len(name) > 1 and name not in CONSTANTS and not self.ahead.spaced and name.isalpha():
+        if called and re.match(r"[^\W\d_]{2}", name) and name not in CONSTANTS and not self.ahead.spaced:
             raise InputError(f"cannot read {quoted(self.text)}: unknown function {quoted(name)}")
-        if any(word.startswith(f) and word[len(f) :].isdigit() for f in operations.PREFIXES):
-            raise InputError(f"cannot read {quoted(name)}: put the argument in brackets")
+        if re.fullmatch(f"({'|'.join(operations.PREFIXES)})([0-9]+.?|[xytθφα]|theta|pi)", word):
+            raise InputError(f"cannot read {quoted(name)}: put the argument in brackets, or list the name in symbols=")
         return self.names.meaning(name)
 
-    def prefixed(self, function: str) -> sp.Expr:
-        """`sin 2t` and `sin^2 t`."""
+    def prefixed(self, function: str, *more: sp.Expr) -> sp.Expr:
+        """`sin 2t`, `sin^2 t` and `log_2 8`."""
         exponent = self.nested() if self.take("^") else sp.S.One
         if not (exponent.is_Integer and exponent > 0):
             raise InputError(f"{function}^({exponent}) is ambiguous: write the power after the brackets")
         bracketed = self.ahead.text in CLOSERS
         factors = [self.nested() if bracketed else self.power()]
-        while not bracketed and self.ahead.kind == "name" and self.ahead.text.lower() not in operations.FUNCTIONS:
+        while (
+            not bracketed
+            and self.ahead.kind == "name"
+            and self.ahead.text.lower().partition("_")[0] not in operations.FUNCTIONS
+        ):
             factors.append(self.power())
-        return operations.power(operations.call(function, [operations.product(factors)]), exponent)
+        is_open = (
+            self.ahead.text in ("/", "(") or self.ahead.text == "*" and self.tokens[-2].text not in operations.FUNCTIONS
+        )
+        if is_open and not bracketed:
+            raise self.ambiguous(f"that the argument of {function} ends before {quoted(self.ahead.text)}", "goes on")
+        return operations.power(operations.call(function, [operations.product(factors), *more]), exponent)
 
     def listed(self, item: Callable[[], sp.Basic]) -> list[sp.Basic]:
         closer = CLOSERS[self.tokens.pop().text]

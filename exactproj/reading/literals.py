@@ -2,6 +2,8 @@
 
 import math
 import re
+from itertools import count
+from typing import Any
 
 from flint import fmpq, fmpz
 
@@ -13,21 +15,24 @@ _PLAIN = re.compile(rf"\s*([-+]?)({NUMBER})(?:/({NUMBER}))?\s*")
 SMALL = 1000  # a float that is p/q, with neither beyond this, means p/q
 
 
-def plain_number(text: str) -> fmpq | None:
+def plain_number(text: str, *, binary: bool = False) -> fmpq | None:
     """The value of `-12`, `0.1`, `1e-6` or `2/3`; None for any other text."""
     match = _PLAIN.fullmatch(text)
     if match is None:
         return None
     sign, top, bottom = match.groups()
-    value = decimal(top)
+    value = decimal(top, binary=binary)
     if bottom is not None:
-        if not (divisor := decimal(bottom)):
+        if not (divisor := decimal(bottom, binary=binary)):
             raise InputError("division by zero")
         value /= divisor
     return -value if sign == "-" else value
 
 
-def decimal(text: str) -> fmpq:
+def decimal(text: str, *, binary: bool = False) -> fmpq:
+    """Exactly as written; or, if binary, the nearest double. A whole number in digits alone is always itself."""
+    if binary and not text.isdigit():
+        return from_float(float(text), binary=True)
     mantissa, _, exponent = text.lower().partition("e")
     whole, _, fraction = mantissa.partition(".")
     limits.require(len(mantissa), limits.ANSWER_DIGITS, "the number of digits in a number")
@@ -43,11 +48,29 @@ def from_float(x: float, *, binary: bool) -> fmpq:
         raise InputError(f"{x} is not a finite number")
     if binary:
         return fmpq(*x.as_integer_ratio())
-    text = repr(abs(x))
+    return float_fraction(x) or (decimal(repr(x)) if x > 0 else -decimal(repr(abs(x))))
+
+
+def float_fraction(x: float) -> fmpq | None:
+    """The small fraction that x stands for, where that is not its shortest decimal anyway."""
     # A decimal of 12 digits or fewer is further from any other such fraction than floats are apart.
-    if len(text) > 13 and (fraction := small_fraction(x)) is not None:
-        return fraction
-    return decimal(text) if x >= 0 else -decimal(text)
+    return small_fraction(x) if len(repr(abs(x))) > 13 else None
+
+
+def from_mpmath(x: Any, *, binary: bool) -> fmpq:
+    """By the rule for floats, at the precision that x has. Its own text follows the caller's setting."""
+    from mpmath import libmp
+
+    minus, mantissa, exponent, bits = x._mpf_
+    limits.require(0.3 * (abs(exponent) + bits), limits.DIGITS, "the number of digits in a number")
+    if bits <= 53 and abs(exponent) < 900:
+        return from_float(float(x), binary=binary)
+    if binary:
+        return (-1) ** minus * fmpq(int(mantissa)) * fmpq(2) ** int(exponent)
+    bits = max(bits, 53)
+    texts = (libmp.to_str(x._mpf_, digits) for digits in count(int(0.3 * bits) - 3))
+    text = next(text for text in texts if libmp.from_str(text, bits, "n") == x._mpf_)
+    return (-1) ** minus * decimal(text.lstrip("-"))
 
 
 def small_fraction(x: float) -> fmpq | None:

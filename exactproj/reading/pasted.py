@@ -1,19 +1,20 @@
 """A matrix as people paste it, cut into rows of entries. `grammar` reads each entry."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 from exactproj import limits
 from exactproj.errors import InputError, quoted
-from exactproj.exact.operations import PREFIXES
-from exactproj.reading.tokens import plain
+from exactproj.reading import printouts
+from exactproj.reading.brackets import depths, inside, is_list, split, words
+from exactproj.reading.literals import NUMBER, plain_number
+from exactproj.reading.spellings import CLOCK, GROUP
+from exactproj.reading.tokens import plain, require_backslashes
 
-OPENERS, CLOSERS = "([{", ")]}"
-SPAN = re.compile(r"(?is)\s*span\s*[({](.*)[)}]\s*")
-_ASSIGNMENT = re.compile(r"\A[\w\\{}^]{1,20}\s*:?=")
+_SPAN = re.compile(r"(?is)(?:\\(?:operatorname|text|mathrm|rm) ?\{ ?span ?\}|\\?span)\s*([({\[].*[)}\]])")
+_ASSIGNMENT = re.compile(r"\A[\w\\{}^]{1,20}\s*(?::?=|<-)")
 _MATH_MODE = re.compile(r"\A(?:\$+|\\\[|\\\()(.*?)(?:\$+|\\\]|\\\))\Z", re.DOTALL)
-_CONSTRUCTOR = re.compile(r"\A(?:\w+\.)?(?:array|matrix|vector)\((.*)\)\Z", re.DOTALL | re.IGNORECASE)
-_DTYPE = re.compile(r",\s*dtype=[\w.'\"]+\Z")
 _TRANSPOSED = re.compile(r"(?<=[\])}])(?:\.'|\^T|\^\{T\}|\^\{?\\top\}?|ᵀ|\.T|(?P<adjoint>'))\Z")
 _ENVIRONMENT = re.compile(
     r"\A(?P<factor>.*?)(?:\\left[\[(]\s*)?\\begin\{(?:[bpB]?matrix|smallmatrix|array\}\s*\{[lcr| ]*)\}"
@@ -22,18 +23,34 @@ _ENVIRONMENT = re.compile(
 )
 _DIVISOR = re.compile(r"(?<=[\])]) ?/ ?((?:[\w.√]|\([\w.]+\)){1,40})\Z")
 _PADDED_IMAGINARY = re.compile(r"(?<=[0-9.]) +(?=[-+] *[0-9.]+(?:e[-+][0-9]+)?j)")
-_PIECES = re.compile(r"[()\[\]{}]|[^()\[\]{}]+")
-_OPERATORS = tuple("+-−*/^×·⋅÷")
+_RANGE = re.compile(rf"\(?(-?{NUMBER}) ?: ?(?:(-?{NUMBER}) ?: ?)?(-?{NUMBER})\)?")
+# Nobody types an entry as 000, and a currency sign belongs to a whole amount.
+_THOUSANDS = re.compile(rf"(?<![\w.]){GROUP}(?:[ ,][0-9]{{3}})*[ ,]0[0-9]{{2}}(?![0-9])|[$£]{GROUP},[0-9]{{3}}")
+_DECIMAL_COMMAS = re.compile(r"(?<![\w.])[0-9]{1,3},0[0-9](?![0-9])|\A\s*(?:-?[0-9]+,[0-9]+,\s+)+-?[0-9]+,[0-9]+\s*\Z")
 
 
 @dataclass(frozen=True)
 class Cells:
-    rows: list[list[str]]
+    rows: Any  # a sequence of sequences of entries, which are not yet read
     flat: bool  # one line of entries, which says nothing of row or column
+    # If the rows were written as vectors: surely so, as in a span; in the braces of a set; or only in a list.
+    vectors: Literal["", "surely", "set", "list"] = ""
+    notes: tuple[str, ...] = ()  # for the page, on how they were read
 
 
 def cells(text: str) -> Cells:
-    text = _unwrapped(text)
+    require_backslashes(text)
+    text, scale = printouts.without_scale(_unwrapped(text))
+    if found := _vectors(text):
+        return found
+    return _multiplied(_matrix(printouts.as_rows(text).strip()), scale)
+
+
+def is_span(text: str) -> bool:
+    return bool(_SPAN.fullmatch(_plain_braces(_unwrapped(text))))
+
+
+def _matrix(text: str) -> Cells:
     if transposed := _TRANSPOSED.search(text):
         rows = cells(text[: transposed.start()]).rows
         if len(set(map(len, rows))) > 1:
@@ -47,33 +64,46 @@ def cells(text: str) -> Cells:
     if "..." in text or "…" in text:
         raise InputError("the text has an ellipsis, so some entries are missing")
     text = plain(_PADDED_IMAGINARY.sub("", text) if text.startswith("[") else text)
+    _require_whole_numbers(text)
     if scaled := _scaled(text):
         return scaled
-    body = _inside(text) if _is_list(text) else text
-    groups = _split(body, r"[\s,;]+")
-    if groups and all(_is_list(group) for group in groups):
-        return Cells([_row(_inside(group)) for group in groups], False)
-    rows = [_row(line) for line in _split(body, r"[;\n\r]+")]
+    body = inside(text) if is_list(text) else text
+    groups = split(body, r"[\s,;]+")
+    if groups and all(is_list(group) for group in groups):
+        return Cells([_row(inside(group)) for group in groups], False)
+    rows = [_row(line) for line in split(body, r"[;\n\r]+")]
     return Cells(rows, len(rows) == 1)
 
 
-def spanning(text: str) -> str | None:
-    """The list inside span{…}, whose items are vectors and not rows. None for any other text."""
-    if span := SPAN.fullmatch(text):
-        return span[1]
-    items = _split(text.strip().removeprefix("{").removesuffix("}"), ",") if re.match(r"\s*\{?\s*\(", text) else []
-    if len(items) > 1 and all(item[0] == "(" and _is_list(item) for item in items):
-        raise InputError(f"{quoted(text)} could be vectors or rows: put span{{ }} around vectors, or [ ] around rows")
-    return None
+def _vectors(text: str) -> Cells | None:
+    """From span{u, v}, {u, v} or u, v, where each vector is in brackets. None for any other text."""
+    span = _SPAN.fullmatch(text := _plain_braces(text))
+    is_set = text[:1] == "{" and is_list(text) and not inside(text).startswith("{")
+    body = inside(span[1]).translate(str.maketrans("<>⟨⟩", "[][]")) if span else inside(text) if is_set else text
+    is_list_of_some = re.search(r"[)\]}'Tᵀ]\s*,", body)
+    items = split(body, "[,;]" if span or is_set else ",") if span or is_set or is_list_of_some else []
+    if not (span or is_set or len(items) > 1):
+        return None
+    upright = [bool(_TRANSPOSED.search(item) or r"\begin" in item) for item in items]
+    if not all(is_column or is_list(item) or _scaled(item) for item, is_column in zip(items, upright)):
+        return replace(_matrix(body), flat=False, vectors="surely") if span else None
+    vectors = [cells(item).rows for item in items]
+    if any(len(rows) > 1 and len(rows[0]) > 1 for rows in vectors):
+        return None
+    rows = [[entry for row in vector for entry in row] for vector in vectors]
+    return Cells(rows, False, "surely" if span or items and all(upright) else "set" if is_set else "list")
 
 
-def listed_vectors(text: str) -> list[str] | None:
-    """The items of span{u, v}, {u, v} or u, v, where each is in brackets. None for any other text."""
-    span = SPAN.fullmatch(text := _unwrapped(text))
-    is_set = text[:1] == "{" and _is_list(text) and not text[1:].lstrip().startswith("{")
-    items = _split(span[1] if span else _inside(text) if is_set else text, "[,;]" if span or is_set else ",")
-    are_vectors = all(_is_list(_TRANSPOSED.sub("", item)) for item in items)
-    return items if are_vectors and (span or is_set or len(items) > 1) else None
+def _plain_braces(text: str) -> str:
+    return re.sub(r"(?:\\(?:left|right)\s*)?\\([{}])|\\(?:left|right)(?=[()])|\\[,;]", r"\1", text).strip()
+
+
+def _require_whole_numbers(text: str) -> None:
+    if found := _THOUSANDS.search(text) or _DECIMAL_COMMAS.search(text):
+        raise InputError(
+            f"{quoted(found[0].strip())} could be several entries, or numbers with commas or spaces in them: write "
+            "1000 and 1.5 for numbers, and put a comma and a space between entries"
+        )
 
 
 def _scaled(text: str) -> Cells | None:
@@ -81,14 +111,14 @@ def _scaled(text: str) -> Cells | None:
     text, divisor = (text[: m.start()], m[1]) if (m := _DIVISOR.search(text)) else (text, "")
     if not text.endswith(("]", ")")) or (text[0] in "[{" and not divisor):
         return None
-    pieces = _depths(text)
+    pieces = depths(text)
     start = max((k + 1 for k, (_, depth) in enumerate(pieces[:-1]) if not depth), default=0)
     factor, body = ("".join(piece for piece, _ in part) for part in (pieces[:start], pieces[start:]))
-    several = len(_split(_inside(body), "[,;]" if body[0] == "(" else r"[,;\s]+")) > 1
+    several = len(split(inside(body), "[,;]" if body[0] == "(" else r"[,;\s]+")) > 1
     if not (several and (factor or divisor)) or re.search(r"[A-Za-z]\w* ?\Z|[,;\n]|.[-+] ?\Z", factor):
         return None
     factor = factor.rstrip(" *")
-    if _is_list(factor) or len(_words(factor)) > 1:
+    if is_list(factor) or len(words(factor)) > 1:
         return None
     return _multiplied(cells(body), factor, divisor)
 
@@ -106,72 +136,37 @@ def _unwrapped(text: str) -> str:
     if dollars := _MATH_MODE.match(text):
         text = dollars[1].strip()
     text = _ASSIGNMENT.sub("", text).strip().removesuffix(";").strip()
-    if text[:1] + text[-1:] in ("<>", "⟨⟩"):
-        text = f"[{text[1:-1]}]"
-    if call := _CONSTRUCTOR.match(text):
-        text = _DTYPE.sub("", call[1].strip())
-    return text
-
-
-def _is_list(text: str) -> bool:
-    """Whether the text is one bracketed list. `(1 + a)` is an entry and `(1, a)` is a list."""
-    if not text or text[0] not in OPENERS or text[-1] not in CLOSERS:
-        return False
-    if any(depth == 0 for _, depth in _depths(text)[:-1]):
-        return False
-    return text[0] != "(" or len(_split(text[1:-1], r"[,;\n]")) > 1 or len(_words(text[1:-1])) > 1
-
-
-def _inside(text: str) -> str:
-    return text[1:-1].strip()
-
-
-def _depths(text: str) -> list[tuple[str, int]]:
-    """Brackets and the runs between them, each with the depth that follows it."""
-    pieces, depth = [], 0
-    for piece in _PIECES.findall(text):
-        depth += (piece in OPENERS) - (piece in CLOSERS)
-        limits.require(depth, limits.NESTING, "the depth of brackets")
-        if depth < 0:
-            raise InputError(f"cannot read {quoted(text)}: {piece!r} closes nothing")
-        pieces.append((piece, depth))
-    if depth:
-        raise InputError(f"cannot read {quoted(text)}: a bracket is not closed")
-    return pieces
-
-
-def _split(text: str, separator: str, keep_empty: bool = False) -> list[str]:
-    """Split outside all brackets."""
-    parts: list[list[str]] = [[]]
-    for piece, depth in _depths(text):
-        first, *rest = [piece] if depth else re.split(separator, piece)
-        parts[-1].append(first)
-        parts += [[part] for part in rest]
-    stripped = ["".join(part).strip() for part in parts]
-    return stripped if keep_empty else [part for part in stripped if part]
+    is_angled = text[:1] + text[-1:] in ("<>", "⟨⟩") and not re.search("[<⟨]", text[1:])
+    return f"[{text[1:-1]}]" if is_angled else text
 
 
 def _row(line: str) -> list[str]:
-    entries = _split(line.strip().removesuffix(","), ",", keep_empty=True)
+    entries = split(line.strip().removesuffix(","), ",", keep_empty=True)
     if len(entries) == 1:
-        return _words(entries[0])
-    for entry in entries:
-        if any(word.startswith(("+", "-", "−")) for word in _words(entry)[1:]):
-            raise InputError(f"{quoted(entry)} could be one entry or two: add a comma or a space")
-    return entries
+        entries = words(entries[0])
+    else:
+        for entry in entries:
+            if any(word.startswith(("+", "-", "−")) for word in words(entry)[1:]):
+                raise InputError(f"{quoted(entry)} could be one entry or two: add a comma or a space")
+    return _with_ranges(entries) if ":" in line else entries
 
 
-def _words(line: str) -> list[str]:
-    """Entries between spaces. As in MATLAB, `1 -2` is two entries and `1 - 2` is one."""
-    entries: list[str] = []
-    joined = False
-    for word in _split(line, r"\s+"):
-        binary = word in _OPERATORS or word.startswith(_OPERATORS[3:])
-        if entries and (joined or binary):
-            entries[-1] += " " + word
-        else:
-            entries.append(word)
-        name = re.search(r"([a-zA-Z]+)(\^\d)?$", word[-12:])
-        awaits = name is not None and name[1].lower() in PREFIXES
-        joined = word.endswith((*_OPERATORS, "√")) or awaits
-    return entries
+def _with_ranges(entries: list[str]) -> list[str]:
+    """1:4 is 1, 2, 3, 4 and 0:0.5:1 is 0, 0.5, 1. With a zero in front, as in 09:30, they are times."""
+    times = [entry for entry in entries if re.match(CLOCK, entry)]
+    if any(re.search("(^|:)0[0-9]", entry) for entry in times):
+        return entries
+    if len(times) > 1:
+        raise InputError(f"{quoted(times[0])} could be a time or a range: give times in a list, or write the range out")
+    return [value for entry in entries for value in _expanded(entry)]
+
+
+def _expanded(entry: str) -> list[str]:
+    if not (match := _RANGE.fullmatch(entry)):
+        return [entry]
+    first, step, last = (plain_number(part) for part in match.groups("1"))
+    assert first is not None and step is not None and last is not None
+    if not step or (last - first) / step < 1 and first != last:
+        raise InputError(f"the range {quoted(entry)} takes no step: write first:last, or first:step:last")
+    limits.require(count := int((last - first) / step) + 1, limits.RANGE, "the length of a range")
+    return [str(first + k * step) for k in range(count)]

@@ -20,8 +20,10 @@ from exactproj.exact.expressions import rational_expr, rational_value
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
-from exactproj.reading import grammar, pasted
-from exactproj.reading.literals import from_float, plain_number
+from exactproj.reading import containers, grammar, pasted, spellings
+from exactproj.reading.literals import from_float, from_mpmath, plain_number
+from exactproj.reading.options import FileOptions
+from exactproj.reading.pasted import Cells
 
 NumberLike: TypeAlias = Any
 """An int, Fraction, Decimal, float, complex, SymPy expression, NumPy number, or text."""
@@ -34,28 +36,36 @@ TALL = 400  # rows from which the BLAS kernel beats FLINT's product, conversion 
 
 
 class Reader:
-    def __init__(self, floats: Floats = "decimal", symbols: Symbols = None) -> None:
+    def __init__(self, floats: Floats = "decimal", symbols: Symbols = None, **file_options: Any) -> None:
         if floats not in ("decimal", "binary"):
             raise InputError(f"floats: expected 'decimal' or 'binary', not {quoted(floats)}")
         self.binary, self.field, self.names = floats == "binary", Field(), grammar.Names()
         self.saw_decimals = False  # so that a page can show 0.225 and not 9/40
         self.bounded = True  # whether the limits on fields apply, as they must before elimination
         self.typed: list[sp.Expr] = []  # every entry that is not rational
+        self.options = FileOptions(**file_options)
+        self.notes: list[str] = []  # for the page: what was passed over or reinterpreted
+        self._opened: dict[int, tuple[Any, Cells]] = {}  # by the identity of a path or stream, while a problem is read
         self.files: list[Path] = []  # that were read, so that no output replaces one
         listed = symbols.replace(",", " ").split() if isinstance(symbols, str) else symbols or ()
         for symbol in listed if isinstance(listed, Iterable) else [listed]:
             with located("symbols"):
                 self._declare(sp.Symbol(symbol) if isinstance(symbol, str) else symbol)
 
+    @property
+    def has_opened_a_file(self) -> bool:
+        return bool(self._opened)
+
     def note_files(self, *values: Any) -> None:
         self.files += [Path(value).absolute() for value in values if isinstance(value, PathLike)]
 
     def expression(self, value: NumberLike) -> sp.Expr:
-        exact = self._exact(value)
+        """A formula of the problem, such as a function. Its decimals are as written, even if floats are binary."""
+        exact = self._exact(value, binary_text=False)
         return exact if isinstance(exact, sp.Basic) else rational_expr(exact)
 
     def scalar(self, value: NumberLike) -> Scalar:
-        exact = self._exact(value)
+        exact = self._exact(value, binary_text=self.binary)
         if not isinstance(exact, sp.Basic):
             return exact
         if exact.is_Rational:
@@ -66,25 +76,53 @@ class Reader:
             require_small(number)
         return number
 
-    def matrix(self, value: MatrixLike, name: str, *, flat: str = "") -> Mat:
+    def cells(self, value: MatrixLike) -> Cells:
+        """The entries, unread. A file is opened once."""
+        if isinstance(value, PathLike) or hasattr(value, "read"):
+            from exactproj.reading.tables.matrices import matrix_file
+
+            if id(value) not in self._opened:
+                self.note_files(value)
+                self._opened[id(value)] = value, matrix_file(value, self.options, self.binary)
+            found = self._opened[id(value)][1]
+        else:
+            found = pasted.cells(value) if isinstance(value, str) else Cells(*rows_of(value))
+        self.notes += found.notes
+        return found
+
+    def matrix(self, value: MatrixLike, name: str, *, flat: str = "", spanning: bool = False) -> Mat:
         """One line of entries is a "row" or a "column" as `flat` says.
 
         By default it is a row in text, as in MATLAB, and a column in a list, as in SymPy.
+        `spanning` says that the problem takes the columns as vectors, so that a set of vectors can only mean them.
         """
-        self.note_files(value)
         with located(name):
-            if hasattr(value, "dtype") and (quick := self._from_array(value, flat)):
+            if containers.is_array(value) and (quick := self._from_array(containers.plain(value), flat)):
                 return quick
-            rows, is_flat = rows_of(value)
-            M = self._from_rows(rows, is_flat)
-        column = flat == "column" or (not flat and not isinstance(value, str | PathLike))
-        return M.T if is_flat and column else M
+            found = self.cells(value)
+            M = self._from_rows(found.rows, found.flat)
+            if found.vectors:
+                return M.T if self._are_columns(found, name, spanning) else M
+        is_text = isinstance(value, str | PathLike) or hasattr(value, "read")
+        return M.T if found.flat and (flat == "column" or not flat and not is_text) else M
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_opened": {}}
 
     def vector(self, value: MatrixLike, name: str) -> Mat:
         v = self.matrix(value, name, flat="column")
         if min(v.shape) > 1:
             raise InputError(f"{name}: expected a vector, but it has {v.m} rows and {v.n} columns")
         return v if v.n == 1 else v.T
+
+    def _are_columns(self, found: Cells, name: str, spanning: bool) -> bool:
+        if found.vectors == "surely" or found.vectors == "set" and spanning:
+            self.notes.append("The listed vectors are the columns of the matrix.")
+            return True
+        if spanning or found.vectors == "set":
+            raise InputError("these could be vectors or rows: put span{ } around vectors, or [ ] around rows")
+        self.notes.append(f"Each bracket listed for {name} is one of its rows.")
+        return False
 
     def _from_rows(self, rows: Sequence[Sequence[Any]], flat: bool) -> Mat:
         m, n = shape_of(rows)
@@ -103,8 +141,6 @@ class Reader:
         return build.matrix(m, n, entries)
 
     def _from_array(self, value: Any, flat: str) -> Mat | None:
-        if type(value).__name__ != "ndarray":
-            return None
         value = value[:, None] if value.ndim == 1 and flat == "column" else value
         if value.ndim != 2 or len(value) < TALL or not value.size:
             return None
@@ -113,18 +149,24 @@ class Reader:
         limits.require(value.size, limits.ENTRIES, "the number of entries")
         return array_matrix(value, binary=self.binary)
 
-    def _exact(self, value: NumberLike) -> Any:
+    def _exact(self, value: NumberLike, *, binary_text: bool) -> Any:
         """A FLINT rational, or else a SymPy expression."""
         self.saw_decimals |= isinstance(value, float | Decimal) or isinstance(value, str) and "." in value
         if isinstance(value, str):
-            number = plain_number(value)
-            return grammar.expression(value, self.names) if number is None else number
+            return self._from_text(value, binary_text)
         if isinstance(value, float):
             return from_float(float(value), binary=self.binary)
         if isinstance(value, int | fmpz | fmpq):
             return fmpq(value + 0)
         if isinstance(value, sp.Expr) and not value.is_Matrix:
             return self._from_sympy(value)
+        if containers.is_gap(value) and not isinstance(value, Decimal | numbers.Complex):
+            raise InputError("it has no value")
+        if hasattr(value, "_mpf_") and value == value and abs(value) != float("inf"):
+            return from_mpmath(value, binary=self.binary)
+        if not containers.is_moment(value) and (days := containers.days(value)) is not None:
+            self.notes.append("Durations and times of day are counted in days.")
+            return days
         if isinstance(value, numbers.Rational):
             return fmpq(int(value.numerator), int(value.denominator))
         if isinstance(value, Decimal | numbers.Real):  # also NumPy's float32, which prints shortest
@@ -137,6 +179,17 @@ class Reader:
         if type(value).__name__ == "bool":  # NumPy's
             return fmpq(int(value))
         raise InputError(f"cannot read {quoted(value)}, a {type(value).__name__}, as a number")
+
+    def _from_text(self, text: str, binary: bool) -> Any:
+        if (number := plain_number(text, binary=binary)) is not None:
+            return number
+        if (days := spellings.clock_days(text.strip())) is not None:
+            self.notes.append("Times start with hours, and are counted in days.")
+            return days
+        if (number := plain_number(spellings.respelled(text), binary=binary)) is None:
+            return grammar.expression(text, self.names, binary=binary)
+        self.notes += [f"The sign {unit} is dropped from the numbers that have it." for unit in spellings.unit_of(text)]
+        return number
 
     def _from_sympy(self, expr: sp.Expr) -> sp.Expr:
         if expr.is_Rational:
@@ -164,15 +217,7 @@ class Reader:
 
 
 def rows_of(value: MatrixLike) -> tuple[Sequence[Sequence[Any]], bool]:
-    """The entries, unread, and whether they came as one flat line."""
-    if isinstance(value, PathLike):
-        from exactproj.reading.tables.matrices import matrix_file
-
-        value = matrix_file(value)
-    if isinstance(value, str):
-        value = pasted.cells(value)
-    if isinstance(value, pasted.Cells):
-        return value.rows, value.flat
+    """The entries of a container, unread, and whether they came as one flat line."""
     items = _listed(value)
     if items is None:
         if isinstance(value, numbers.Number | sp.Expr | Decimal):
@@ -207,12 +252,10 @@ def _listed(value: Any) -> Sequence[Any] | None:
         return value
     if isinstance(value, str | bytes | dict | set | sp.Expr) and not isinstance(value, sp.MatrixBase):
         return None
-    if hasattr(value, "itertuples"):  # pandas: by rows, so that no integer passes through a float
-        return list(value.itertuples(index=False, name=None))
-    if hasattr(value, "iter_rows"):
-        return list(value.iter_rows())
-    if str(getattr(value, "dtype", "")) in ("float16", "float32", "complex64") and value.ndim:
-        return list(value.__array__())  # tolist() would widen 0.1 to 0.10000000149
+    if containers.is_frame(value):
+        return list(zip(*(containers.listed(column) for _, column in containers.frame_columns(value))))
+    if containers.is_array(value):
+        return containers.listed(containers.plain(value))
     if hasattr(value, "tolist"):
         return listed if isinstance(listed := value.tolist(), list) else None
     if isinstance(value, range):

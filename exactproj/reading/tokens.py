@@ -31,6 +31,8 @@ SPELLINGS = {
 }
 _SPACING = re.compile(r"\\(?:left|right|displaystyle|quad|qquad|[bB]igg?[lr]?)(?![a-zA-Z])|\\[,;:! ]|~")
 _UPRIGHT = re.compile(r"\\(?:mathrm|mathit|operatorname)\{(\w+)\}")
+_ESCAPES = dict(zip("\a\b\f\v\t\r", "abfvtr"))
+_EATEN = re.compile(r"[\a\x08\f\v][a-z]+|\t(heta|imes|frac|ext|op|anh?|au)\b|\r(ho|ight|angle|vert)\b")
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
 _VULGAR = re.compile("([0-9]*)([¼-¾⅐-⅞])")
 _TOKEN = re.compile(
@@ -52,12 +54,29 @@ class Token(NamedTuple):
     end: int
 
 
+def require_backslashes(text: str) -> None:
+    """In double quotes, TOML and Python make \\f, \\b, \\t and the like into control characters."""
+    if found := _EATEN.search(text):
+        command = "\\" + _ESCAPES[found[0][0]] + found[0][1:]
+        raise InputError(
+            f"the backslash of {command} has been taken for an escape: put the text in 'single quotes' in a "
+            "problem file, or write r'…' in Python"
+        )
+
+
 def plain(text: str) -> str:
     """`text` without LaTeX spacing, raised digits and vulgar fractions."""
     if 'Symbol("' in text:
         return text
+    require_backslashes(text)
+    if found := re.search(r"[0-9.]*[0-9] ?[xX] ?10 ?(\^|\*\*|[⁰¹²³⁴-⁹⁻])", text):
+        raise InputError(
+            f"in {quoted(found[0])} the x could be a times sign or a letter: write 1.5e3 or 1.5*10^3 for the one, "
+            "and put * or a comma before the other"
+        )
     text = _UPRIGHT.sub(r"{\1}", _SPACING.sub(" ", text))
     if not text.isascii():
+        text = re.sub("(?<=log)[₀-₉]+", lambda m: f"_{unicodedata.normalize('NFKC', m[0])} ", text)
         text = _RAISED.sub(lambda m: f"^({unicodedata.normalize('NFKC', m[0])})", text)
         text = _VULGAR.sub(lambda m: f"({m[1] or 0}+{unicodedata.normalize('NFKC', m[2])})", text)
     return text

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import sympy as sp
@@ -19,8 +19,10 @@ from exactproj.isolation import isolated
 from exactproj.problems import options
 from exactproj.problems.minimising import confirm_minimum
 from exactproj.problems.result import Given
+from exactproj.reading.containers import require_same_index
 from exactproj.reading.literals import plain_number
-from exactproj.reading.reader import MatrixLike, Reader, rows_of
+from exactproj.reading.options import FileKeywords
+from exactproj.reading.reader import MatrixLike, Reader
 from exactproj.teaching import wording
 
 ALL = 17.0  # the digits of an entry that is exactly right
@@ -43,8 +45,8 @@ class Audit:
 class SolverReader(Reader):
     """Reads as a floating-point program does: a decimal in text is the double nearest to it."""
 
-    def __init__(self) -> None:
-        super().__init__("binary")
+    def __init__(self, **reading: Unpack[FileKeywords]) -> None:
+        super().__init__("binary", **reading)
 
     def scalar(self, value: Any) -> Any:
         if isinstance(value, str) and "/" not in value and plain_number(value) is not None:
@@ -57,20 +59,21 @@ class SolverReader(Reader):
     def computed(self, value: MatrixLike, name: str) -> list[list[Entry | None]]:
         """None for nan and inf, which a failing solver returns."""
         with located(name):
-            return [[None if _is_lost(x) else self.scalar(x) for x in row] for row in rows_of(value)[0]]
+            return [[None if _is_lost(x) else self.scalar(x) for x in row] for row in self.cells(value).rows]
 
 
 @isolated
-def audit(A: MatrixLike, b: MatrixLike, x: MatrixLike) -> Audit:
+def audit(A: MatrixLike, b: MatrixLike, x: MatrixLike, **reading: Unpack[FileKeywords]) -> Audit:
     """The correct digits in each entry of x, as a least-squares solution of Ax = b.
 
     >>> [round(d) for d in audit([[1, 1], [1, 2], [1, 3]], [2, 2, 4], [0.66667, 1.0]).digits]
     [5, 17]
     """
-    given = Given(reader := SolverReader())
+    require_same_index([("A", A), ("b", b)])
+    given = Given(reader := SolverReader(**reading))
     M, v = options.read_matrix(given, A, flat="column"), reader.vector(b, "b")
     computed = [entry for row in reader.computed(x, "x") for entry in row]
-    M = options.matched(M, v, A)
+    M = options.matched(given, M, v, A)
     if len(computed) != M.n:
         raise InputError(f"A has {counted(M.n, 'column')} but x has {counted(len(computed), 'entry', 'entries')}")
     found = minimise(gram := gram_of(M, v, None))

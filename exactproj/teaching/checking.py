@@ -11,13 +11,16 @@ from exactproj.isolation import isolated
 from exactproj.problems import options
 from exactproj.problems.result import Given
 from exactproj.proof.facts import Facts
-from exactproj.reading import pasted
-from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols, rows_of
+from exactproj.reading.containers import require_same_index
+from exactproj.reading.equations import are_equations
+from exactproj.reading.options import FileKeywords
+from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
 from exactproj.teaching import judging, slips
 from exactproj.teaching.reference import Reference
 
 VECTORS = ("x_hat", "projection", "error", "singular_values")
 BASES = ("null_basis", "orthogonal_basis")
+OF_A_SUBSPACE = ("projection", "P", "Q", "R", "orthogonal_basis")
 NAMES = (*VECTORS, *BASES, "P", "pinv", "Q", "R", "U", "S", "V", "sse", "distance", "rank")
 
 
@@ -55,18 +58,20 @@ def check(
     >>> check("1 1; 1 2; 1 3", "2 2 4", x_hat="1 2/3").hint
     'the coefficients are in reverse order'
     """
+    reading = {name: claimed.pop(name) for name in FileKeywords.__annotations__ if name in claimed}
+    require_same_index([("A", A), ("b", b), ("weights", weights)])
     if unknown := [name for name in claimed if name not in NAMES]:
         raise InputError(f"cannot check {quoted(unknown[0])}: the names are {', '.join(NAMES)}")
     if not claimed:
         raise InputError(f"there is nothing to check: give one of {', '.join(NAMES)}")
-    given = Given(reader := Reader(floats, symbols))
+    given = Given(reader := Reader(floats, symbols, **reading))
     v = None if b is None else reader.vector(b, "b")
-    if options.is_subspace(A) or (v is None and "P" in claimed):
+    if are_equations(A) or (v is None and "P" in claimed):
         M = options.read_subspace(given, Facts("project", reader.field, {}), A, "A", v.m if v else None)
     else:
-        M = options.read_matrix(given, A)
+        M = options.read_matrix(given, A, spanning=not claimed.keys().isdisjoint(OF_A_SUBSPACE))
     if v is not None:
-        M = options.matched(M, v, A)
+        M = options.matched(given, M, v, A)
     W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
     problem = Reference(given, M, v, W, penalty, options.read_constraints(given, subject_to, M.n))
     reader.bounded = False  # a claim is only multiplied, and Q has a square root for each column
@@ -79,7 +84,7 @@ def check(
     for name, value in values.items():
         if found := judging.failures(problem, name, values):
             failed += [f"{name}: {line}" if not line.startswith(name + " must") else line for line in found]
-            hints.append((name, slips.hint(problem, name, value, _typed(claimed.get(name), value))))
+            hints.append((name, slips.hint(problem, name, value, _typed(reader, claimed.get(name), value))))
     hints = [(name, hint) for name, hint in hints if hint]
     hint = hints[0][1] if len({text for _, text in hints}) == 1 else "; ".join(f"{n}: {h}" for n, h in hints)
     return Verdict(not failed, tuple(failed), hint)
@@ -100,11 +105,14 @@ def _read(reader: Reader, problem: Reference, name: str, value: MatrixLike) -> M
 
 def _read_basis(reader: Reader, name: str, value: MatrixLike, dimension: int) -> Mat:
     """A list or a set holds vectors. A matrix holds them as columns, unless only its rows have their length."""
-    with located(name):
-        vectors = pasted.listed_vectors(value) if isinstance(value, str) else value
-    if not isinstance(vectors, list | tuple | set | frozenset):
-        M = reader.matrix(value, name, flat="column")
-        return M.T if M.m != dimension == M.n else M
+    vectors = value
+    if not isinstance(value, list | tuple | set | frozenset):
+        with located(name):
+            found = reader.cells(value)
+        if not found.vectors:
+            M = reader.matrix(value, name, flat="column")
+            return M.T if M.m != dimension == M.n else M
+        vectors = found.rows
     columns = [reader.vector(vector, name) for vector in vectors]
     if len({column.m for column in columns}) > 1:
         raise InputError(f"{name}: the vectors have different lengths")
@@ -116,9 +124,13 @@ def _as_diagonal(values: Mat, claimed: dict[str, Mat]) -> Mat:
     return build.diagonal(values.entries() + [0] * min(m, n), m, n) if values.m <= min(m, n) else values
 
 
-def _typed(value: MatrixLike, M: Mat) -> list[Decimal | None]:
+def _typed(reader: Reader, value: MatrixLike, M: Mat) -> list[Decimal | None]:
     """Each entry that was given as a decimal."""
-    entries = [x for row in rows_of(value)[0] for x in row] if value is not None and M.m * M.n else []
+    entries = (
+        [x for row in reader.cells(list(value) if isinstance(value, set | frozenset) else value).rows for x in row]
+        if value is not None and M.m * M.n
+        else []
+    )
     texts = [str(x) if isinstance(x, str | float | Decimal) or getattr(x, "is_Float", False) else "" for x in entries]
     decimals = [Decimal(x) if re.fullmatch(r"\s*[-+]?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?\s*", x) else None for x in texts]
     return decimals if len(decimals) == M.m * M.n else [None] * (M.m * M.n)

@@ -1,6 +1,7 @@
 """`sheet`: a TOML file of problems, as one document of numbered worked solutions."""
 
 import inspect
+import re
 import tomllib
 from collections.abc import Callable
 from decimal import Decimal
@@ -19,6 +20,7 @@ from exactproj.problems.fit import fit
 from exactproj.problems.result import styled
 from exactproj.problems.solving import project, projector, solve
 from exactproj.problems.theory import theory
+from exactproj.reading.tokens import require_backslashes
 from exactproj.render.style import Style
 
 VERSION = 1
@@ -37,6 +39,7 @@ def sheet(path: files.PathLike, *, detail: str | None = None, digits: int | None
             content = tomllib.loads(text, parse_float=Decimal)  # so that 0.1 is one tenth
         except (ValueError, RecursionError, ArithmeticError) as error:
             raise InputError(f"it is not valid TOML: {error}") from None
+        _require_backslashes(text, content)
         _require_keys(content, {"version": int, "title": str, "style": dict, "problem": list})
         if content.get("version") != VERSION:
             raise InputError(f"it needs the line `version = {VERSION}`, the only format that this release reads")
@@ -48,6 +51,8 @@ def sheet(path: files.PathLike, *, detail: str | None = None, digits: int | None
         style, parts = styled(Style(**content.get("style", {})), digits), []
         for number, problem in enumerate(content["problem"], 1):
             with located(f"problem {number}"):
+                if isinstance(problem, dict) and problem.get("floats") == "binary":
+                    problem = tomllib.loads(text)["problem"][number - 1]  # with its decimals as floats
                 worked = _worked(problem, Path(path).parent, detail)
             heading = f"Problem {number}. {problem.get('title', worked.title)}"
             parts += [
@@ -65,7 +70,8 @@ def _worked(problem: Any, folder: Path, detail: str | None) -> Derivation:
     kind = problem.get("kind", "solve")
     if not isinstance(kind, str) or kind not in KINDS:
         raise InputError(f"kind: expected one of {', '.join(KINDS)}, not {quoted(kind)}")
-    parameters = inspect.signature(KINDS[kind]).parameters
+    parameters = dict(inspect.signature(KINDS[kind]).parameters)
+    parameters.pop("reading", None)  # those keywords are about files, and only a fit reads one here
     own = dict.fromkeys(parameters, object) | {"data": str, "full": bool, "intercept": bool}
     _require_keys(problem, TELLING | {key: own[key] for key in parameters})
     if missing := [name for name, p in parameters.items() if p.default is p.empty and name not in problem]:
@@ -79,6 +85,17 @@ def _worked(problem: Any, folder: Path, detail: str | None) -> Derivation:
         return compared([fit(**arguments | {"degree": degree}) for degree in problem["degree"]], **telling)
     worked: Derivation = KINDS[kind](**arguments).derivation(**telling)
     return worked
+
+
+def _require_backslashes(text: str, node: Any) -> None:
+    """In any string of the file, titles too. A new line is suspect only where the file has \\nu."""
+    if isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            _require_backslashes(text, child)
+    elif isinstance(node, str):
+        require_backslashes(node)
+        if re.search(r"\nu\b", node) and re.search(r"(?<!\\)\\nu\b", text):
+            raise InputError("\\nu could be the letter, or a new line and u: put the text in 'single quotes'")
 
 
 def _require_keys(table: dict[str, Any], known: dict[str, type]) -> None:

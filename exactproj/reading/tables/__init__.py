@@ -1,11 +1,19 @@
 """Tables as people save them. Polars does the parsing, and is imported only from here.
 
-table      what every table offers: batches of cells
-sources    files, spreadsheets, Parquet and data frames, opened as tables
+Three rules hold throughout. Every line is used or accounted for. Where two readings differ and the file does
+not settle it, both are named and neither is taken. A number means the same as in any other container.
+
+table      what every table offers: batches of cells, and an account of how they were read
+sources    a path, a stream or a frame, opened as a table
+workbooks  a sheet as text
+frames     pandas, polars and NumPy
 delimited  text, a chunk at a time
-layout     where its header and data are, and how cells are separated
+records    its lines, and the separator between its cells
+layout     where its header and its first row are
+endings    where its last row is
 cells      cells to exact numbers
 dates      cells to days
-columns    the columns that a fit asks for
+naming     the columns that a fit asks for
+columns    those columns as its data
 matrices   a whole table as a matrix
 """

@@ -1,90 +1,148 @@
-"""The columns of a table that a fit asks for."""
+"""The chosen columns of a table, as the data of a fit."""
 
 import os
-import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+import polars as pl
 
 from exactproj.errors import InputError, quoted
 from exactproj.exact.batches import Batch
 from exactproj.exact.decimals import Decimals
 from exactproj.reading.datasets import Dataset, complete_rows
-from exactproj.reading.tables.cells import numbers
-from exactproj.reading.tables.dates import ORDERS, Calendar, are_dates, are_short_dates, find_calendar
-from exactproj.reading.tables.layout import is_value, simplified
+from exactproj.reading.options import FileOptions
+from exactproj.reading.spellings import MISSING
+from exactproj.reading.tables import dates
+from exactproj.reading.tables.cells import Numerals, are_times, unit_in
+from exactproj.reading.tables.naming import Choice, Request, choose, parts_of_moment
 from exactproj.reading.tables.sources import open_table
 from exactproj.reading.tables.table import Cells, Table
 
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True)
-class Hints:
-    """What a file leaves open."""
-
-    skip: int = 0
-    decimal: str = ""
-    dates: str = ""
-
-    def __post_init__(self) -> None:
-        if self.decimal not in ("", ".", ","):
-            raise InputError(f"decimal: expected '.' or ',', not {quoted(self.decimal)}")
-        if self.dates not in ("", *ORDERS):
-            raise InputError(f"dates: expected {', '.join(ORDERS)}, not {quoted(self.dates)}")
-
-
-def from_table(data: Any, x: Any, y: Any, weights: Any, hints: Hints, *, binary: bool) -> tuple[Dataset, str]:
-    """The data, and the response as a formula in y: `y` may be a formula in a column's name."""
-    asked = [] if x is None else [x] if isinstance(x, str | int) else list(x)
-    if not all(isinstance(name, str | int | None) for name in (*asked, y, weights)):
-        raise InputError("with data=, x, y and weights are names of columns")
-    plain = [str(name) for name in (*asked, y, weights) if name is not None and not re.search(r"[(,^/*]", str(name))]
-    table = open_table(data, skip=hints.skip, wanted=plain, decimal=hints.decimal)
-    xs = [j for name in asked for j in _predictors(table, str(name))]
-    weight = [] if weights is None else [_column(table, str(weights), "weights")]
-    response, formula = (None, "y") if y is None else _response(table, str(y))
-    if response is None:
-        xs, response = _by_default(table, xs, weight)
-    chosen = [*xs, response, *weight]
-    calendars = {k: c for k, j in enumerate(xs) if (c := _calendar(table, j, hints))}
-    columns = _Columns(table, chosen, calendars, hints, binary, not xs, bool(weight))
-    names = [table.names[j] for j in xs] or [""]
-    origins = {k: calendar.origin for k, calendar in calendars.items()}
-    return Dataset(columns.batches, len(names), bool(weight), [*names, table.names[response]], origins), formula
+def from_table(data: Any, request: Request, options: FileOptions, *, binary: bool) -> tuple[Dataset, str]:
+    """The data, and the response as a formula in y."""
+    table = open_table(data, options, binary, request.names)
+    choice = choose(table, request)
+    columns = _Columns(table, choice, options, binary)
+    titles = [column.title for column in columns.columns[: len(choice.xs) + 1]]
+    origins = {k: column.calendar.origin for k, column in enumerate(columns.columns) if column.calendar}
+    if options.dates and not origins:
+        raise InputError(f"dates: no predictor in {table.label} holds dates")
+    names = [table.names[j] for j in choice.xs] or [""]
+    dataset = Dataset(
+        columns.batches,
+        len(names),
+        bool(choice.weights),
+        names=[*names, table.names[choice.y]],
+        titles=titles if choice.xs else ["", *titles],
+        origins=origins,
+        account=columns.account,
+    )
+    return dataset, choice.formula
 
 
-@dataclass(frozen=True)
+class _Column:
+    """One column of the fit. A date and its time may be two columns of the table."""
+
+    def __init__(self, table: Table, parts: list[int], options: FileOptions, binary: bool, is_predictor: bool) -> None:
+        self.table, self.parts, self.name, glimpse = table, parts, table.names[parts[0]], table.glimpse(parts[0])
+        markers = tuple(str(marker).strip() for marker in options.missing)
+        self.numerals = Numerals(
+            options.decimal or table.mark, bool(options.decimal), binary, unit_in(glimpse), markers
+        )
+        self.calendar: dates.Calendar | None = None
+        self.holds_times = are_times(glimpse)
+        if is_predictor and self._holds_dates(self._unmarked(glimpse), options):
+            batches = ((self._moments(cells.columns), partial(self.place, cells)) for cells in table.batches(parts))
+            self.calendar = dates.find_calendar(batches, options.dates)
+
+    @property
+    def title(self) -> str:
+        unit = "days" if self.holds_times else self.numerals.unit
+        return f"{self.name} ({unit})" if unit and unit not in self.name else self.name
+
+    def read(self, cells: Cells, parts: list[pl.Series]) -> Decimals:
+        if self.calendar:
+            return self.calendar.days(self._moments(parts))
+        return self.numerals.read(parts[0], partial(self.place, cells))
+
+    def account(self) -> Iterator[str]:
+        if len(self.parts) > 1:
+            yield f"the time of each date in “{self.name}” is in the next column"
+        if self.calendar and self.calendar.reading:
+            yield f"the dates in “{self.name}” are read as {self.calendar.reading}"
+        if self.holds_times and self.table.glimpse(self.parts[0]).dtype == pl.String:
+            yield f"the times in “{self.name}” start with hours, and are counted in days"
+
+    def place(self, cells: Cells, row: int) -> str:
+        return f"{cells.place(row)}, column {quoted(self.name)}"
+
+    def _holds_dates(self, cells: pl.Series, options: FileOptions) -> bool:
+        """Saying what the decimal mark is says that the cells are numbers."""
+        if dates.are_dates(cells) or options.dates and dates.are_packed_dates(cells, options.dates):
+            return True
+        place = f"{self.table.label}, column {quoted(self.name)}"
+        if not options.decimal and dates.are_short_dates(cells):
+            raise InputError(
+                f"{place}: its cells could be fractions or dates. Write dates with a four-digit year; for "
+                "fractions, say decimal='.' (--decimal .)"
+            )
+        if not options.decimal and dates.are_packed_dates(cells, ""):
+            raise InputError(
+                f"{place}: {cells.drop_nulls()[0]} could be a date or a number: say dates='ymd' (--dates ymd) for "
+                "dates, or decimal='.' (--decimal .) for numbers"
+            )
+        return False
+
+    def _moments(self, parts: list[pl.Series]) -> pl.Series:
+        whole = self._unmarked(parts[0])
+        for part in parts[1:]:
+            part = self._unmarked(part).str.strip_chars()
+            whole = whole.str.strip_chars() + " " + part.set(part.str.contains(MISSING), None)
+        return whole
+
+    def _unmarked(self, cells: pl.Series) -> pl.Series:
+        if not self.numerals.markers or not (cells.dtype == pl.String or cells.dtype.is_integer()):
+            return cells
+        return cells.set(cells.cast(pl.String).str.strip_chars().is_in(self.numerals.markers).fill_null(False), None)
+
+
 class _Columns:
-    table: Table
-    chosen: list[int]
-    calendars: dict[int, Calendar]
-    hints: Hints
-    binary: bool
-    counted: bool
-    weighted: bool
+    def __init__(self, table: Table, choice: Choice, options: FileOptions, binary: bool) -> None:
+        self.table, self.choice = table, choice
+        others = [choice.y, *choice.weights]
+        predictors = [parts_of_moment(table, j) for j in choice.xs]
+        predictors = [parts if {*choice.xs, *others}.isdisjoint(parts[1:]) else parts[:1] for parts in predictors]
+        self.columns = [_Column(table, parts, options, binary, True) for parts in predictors]
+        self.columns += [_Column(table, [j], options, binary, False) for j in others]
 
     def batches(self) -> Iterator[Batch]:
         return _ahead(self._converted())
 
+    def account(self) -> list[str]:
+        table = self.table
+        clauses = [*table.account(), *(clause for column in self.columns for clause in column.account())]
+        if table.index is not None and table.index not in (*self.choice.xs, self.choice.y):
+            clauses.append("the index is not used")
+        return [table.note(clauses)] if clauses else []
+
     def _converted(self) -> Iterator[Batch]:
         count = 0
-        for cells in _ahead(self.table.batches(self.chosen)):
+        for cells in _ahead(self.table.batches([j for column in self.columns for j in column.parts])):
+            series = iter(cells.columns)
+            parts = [[next(series) for _ in column.parts] for column in self.columns]
+            if not len(parts[0][0]):
+                continue
             with ThreadPoolExecutor(os.cpu_count()) as pool:  # polars and NumPy release the GIL
-                columns = list(pool.map(partial(self._read, cells), range(len(self.chosen))))
-            index = [Decimals(np.arange(count, count + len(columns[0])))] if self.counted else []
+                columns = list(pool.map(_Column.read, self.columns, [cells] * len(parts), parts))
+            index = [] if self.choice.xs else [Decimals(np.arange(count, count + len(columns[0])))]
             count += len(columns[0])
-            yield complete_rows(index + columns, self.weighted, partial(_place, self.table, cells, self.chosen[-1]))
-
-    def _read(self, cells: Cells, k: int) -> Decimals:
-        if k in self.calendars:
-            return self.calendars[k].days(cells.columns[k])
-        place, mark = partial(_place, self.table, cells, self.chosen[k]), self.hints.decimal
-        return numbers(cells.columns[k], mark or self.table.mark, bool(mark), place, binary=self.binary)
+            yield complete_rows(index + columns, bool(self.choice.weights), partial(self.columns[-1].place, cells))
 
 
 def _ahead(items: Iterator[Item]) -> Iterator[Item]:
@@ -94,74 +152,3 @@ def _ahead(items: Iterator[Item]) -> Iterator[Item]:
         while (item := coming.result()) is not None:
             coming = worker.submit(next, items, None)
             yield item
-
-
-def _place(table: Table, cells: Cells, j: int, row: int) -> str:
-    return f"{cells.place(row)}, column {quoted(table.names[j])}"
-
-
-def _matches(table: Table, name: str) -> list[int]:
-    exact = [j for j, known in enumerate(table.names) if known == name]
-    loose = [j for j, known in enumerate(table.names) if simplified(known) == simplified(name)]
-    numbered = [int(name) - 1] if re.fullmatch("[0-9]{1,6}", name) and 0 < int(name) <= len(table.names) else []
-    return exact or loose or numbered
-
-
-def _column(table: Table, name: str, role: str) -> int:
-    found = _matches(table, name)
-    if len(found) > 1:
-        raise InputError(
-            f"{role}: columns {found[0] + 1} and {found[1] + 1} of {table.label} are both named {quoted(name)}: "
-            "give its number"
-        )
-    if not found:
-        raise InputError(f"{role}: {table.label} has no column {quoted(name)}; it has {_listing(table)}")
-    return found[0]
-
-
-def _listing(table: Table) -> str:
-    return ", ".join(map(quoted, table.names[:40])) + (", …" if len(table.names) > 40 else "")
-
-
-def _predictors(table: Table, name: str) -> list[int]:
-    parts = [name] if _matches(table, name) else name.split(",")
-    return [_column(table, part.strip(), "x") for part in parts]
-
-
-def _response(table: Table, text: str) -> tuple[int, str]:
-    if not _matches(table, text) and re.search(r"[(^/*]", text):
-        for name in sorted(table.names, key=len, reverse=True):
-            formula, count = re.subn(rf"(?<!\w){re.escape(name)}(?!\w)", "y", text, flags=re.IGNORECASE)
-            if count and not name.isdigit():
-                return _column(table, name, "y"), formula
-    return _column(table, text, "y"), "y"
-
-
-def _by_default(table: Table, xs: list[int], weight: list[int]) -> tuple[list[int], int]:
-    """The one column of values that is left is y. Of two the first is x, unless a name or a date says not."""
-    left = [j for j in range(len(table.names)) if j not in xs + weight]
-    left = [j for j in left if _holds_values(table, j)] if len(left) > 2 - bool(xs) else left
-    if len(left) == 1:
-        return xs, left[0]
-    if len(left) == 2 and not xs:
-        swapped = simplified(table.names[left[0]]) == "y" or simplified(table.names[left[1]]) == "x"
-        swapped |= are_dates(table.glimpse(left[1]))
-        return [left[swapped]], left[not swapped]
-    raise InputError(f"say which columns are x and y (--x, --y): {table.label} has {_listing(table)}")
-
-
-def _holds_values(table: Table, j: int) -> bool:
-    cells = table.glimpse(j)
-    return cells.dtype.is_numeric() or any(is_value(str(cell)) for cell in cells.drop_nulls())
-
-
-def _calendar(table: Table, j: int, hints: Hints) -> Calendar | None:
-    cells = table.glimpse(j)
-    if not are_dates(cells):
-        if not hints.decimal and are_short_dates(cells):
-            raise InputError(
-                f"{table.label}, column {quoted(table.names[j])}: its cells could be fractions or dates. Write "
-                "dates with a four-digit year; for fractions, say decimal='.' (--decimal .)"
-            )
-        return None
-    return find_calendar(((c.columns[0], partial(_place, table, c, j)) for c in table.batches([j])), hints.dates)

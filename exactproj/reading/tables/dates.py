@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import polars as pl
@@ -10,10 +10,11 @@ from flint import fmpq
 
 from exactproj.errors import InputError, quoted
 from exactproj.exact.decimals import Decimals
-from exactproj.reading.tables.layout import MISSING
+from exactproj.reading.containers import DAY, date_of
+from exactproj.reading.options import DATE_ORDERS
+from exactproj.reading.spellings import MISSING, is_missing
+from exactproj.reading.tables.cells import Place
 
-DAY = 86_400_000_000  # microseconds
-ORDERS = ("ymd", "dmy", "mdy")
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _PART = r"[0-9]{1,4}|[a-z]{3,9}"
 _PATTERN = (
@@ -23,13 +24,17 @@ _PATTERN = (
 )
 _MONTH = "(?:0?[1-9]|1[0-2])"
 _NUMERIC = rf"[0-9]{{4}}[-/][0-9]{{2}}$|{_MONTH}[-/](?:19|20)[0-9]{{2}}$|[0-9]+([-/.])[0-9]{{1,2}}\1[0-9]+"
-Place = Callable[[int], str]
+_PACKED = {  # eight digits, as each order writes them
+    "ymd": (r"^([0-9]{4})([0-9]{2})([0-9]{2})$", "$1-$2-$3"),
+    **dict.fromkeys(("dmy", "mdy"), (r"^([0-9]{1,2})([0-9]{2})([0-9]{4})$", "$1-$2-$3")),
+}
+WORDS = {"ymd": "year, month, day", "dmy": "day, month, year", "mdy": "month, day, year"}
 
 
 def are_dates(column: pl.Series) -> bool:
     if column.dtype != pl.String:
         return column.dtype in (pl.Date, pl.Datetime)
-    first = next((cell for cell in column if cell and cell.strip().lower() not in MISSING), "")
+    first = next((cell for cell in column if cell and not is_missing(cell.strip())), "")
     match = re.match(_PATTERN, first.strip().lower())
     if match is None:
         return False
@@ -39,27 +44,44 @@ def are_dates(column: pl.Series) -> bool:
 
 def are_short_dates(column: pl.Series) -> bool:
     """Such as 10/23, with no year or no day."""
+    if column.dtype != pl.String:
+        return False
     cells, pattern = _cleaned(column).drop_nulls(), f"^({_MONTH}/[0-9]{{1,2}}|[0-9]{{1,2}}/{_MONTH})$"
-    return column.dtype == pl.String and len(cells) > 0 and cells.str.contains(pattern).all()
+    return len(cells) > 0 and cells.str.contains(pattern).all()
+
+
+def are_packed_dates(column: pl.Series, order: str) -> bool:
+    """Such as 20240130. Without an order, only a year first makes eight digits look like a date."""
+    if not (column.dtype == pl.String or column.dtype.is_numeric()) or not len(cells := _cleaned(column).drop_nulls()):
+        return False
+    pattern = "^[0-9]{7,8}$" if order else "^(19|20)[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])$"
+    return cells.str.contains(pattern).all()
 
 
 @dataclass(frozen=True)
 class Calendar:
     order: str
     origin: datetime.date
+    reading: str  # words for how the dates were read; "" if they say so themselves
 
     def days(self, column: pl.Series) -> Decimals:
         start = (self.origin - datetime.date(1970, 1, 1)).days * DAY
-        moments = _moments(column, self.order) - start
-        return Decimals(moments.fill_null(0).to_numpy(), unit=fmpq(1, DAY), missing=moments.is_null().to_numpy())
+        scale = 1000 if getattr(column.dtype, "time_unit", "") == "ns" else 1
+        moments = (column.dt.epoch("ns") if scale > 1 else _moments(column, self.order)) - start * scale
+        if scale > 1 and (moments < 0).any():  # the difference has overflowed
+            raise InputError("times in nanoseconds may span at most 292 years")
+        ticks = moments.fill_null(0).to_numpy()
+        return Decimals(ticks, unit=fmpq(1, DAY * scale), missing=moments.is_null().to_numpy())
 
 
 def find_calendar(batches: Iterable[tuple[pl.Series, Place]], order: str) -> Calendar:
     """The one order of day, month and year that reads every row. The whole column is evidence."""
-    earliest: dict[str, int] = dict.fromkeys([order] if order else ORDERS, 2**62)
+    earliest: dict[str, int] = dict.fromkeys([order] if order else DATE_ORDERS, 2**62)
     disputes: dict[tuple[str, str], str] = {}
+    is_year_first = True
     for column, place in batches:
-        present = _cleaned(column).is_not_null()
+        present = (cells := _cleaned(column)).is_not_null()
+        is_year_first &= cells.dtype != pl.String or cells.str.contains("^[0-9]{4}[^0-9]|[a-z]{3}.*[0-9]{4}").all()
         readings = {o: _moments(column, o) for o in earliest}
         failures = {o: (moments.is_null() & present).arg_true() for o, moments in readings.items()}
         if all(rows.len() for rows in failures.values()):
@@ -80,21 +102,25 @@ def find_calendar(batches: Iterable[tuple[pl.Series, Place]], order: str) -> Cal
                 f"the month: say dates='{a}' or '{b}' (--dates)"
             )
     order, least = next(iter(earliest.items()))
-    return Calendar(order, datetime.date(1970, 1, 1) + datetime.timedelta(int(least) // DAY))
+    if least == 2**62:
+        raise InputError("the column of dates is empty")
+    return Calendar(order, date_of(int(least) // DAY), "" if is_year_first else WORDS[order])
 
 
 def _cleaned(column: pl.Series) -> pl.Series:
-    if column.dtype != pl.String:
+    """Dates of a frame as they are, and anything else as text with null for what is missing."""
+    if column.dtype.is_temporal():
         return column
-    text = column.str.strip_chars().str.to_lowercase()
-    return text.set(text.is_in(MISSING), None)
+    text = column.cast(pl.String, strict=False).str.strip_chars().str.to_lowercase()
+    text = text.str.strip_suffix(".0") if column.dtype.is_float() else text
+    return text.set(text.str.contains(MISSING), None)
 
 
 def _moments(column: pl.Series, order: str) -> pl.Series:
     """Microseconds since 1970, and null where a cell is no date in this order."""
-    if column.dtype != pl.String:
+    if column.dtype.is_temporal():
         return column.dt.epoch("us")
-    parts = _cleaned(column).str.extract_groups(_PATTERN).struct.unnest()
+    parts = _cleaned(column).str.replace(*_PACKED[order]).str.extract_groups(_PATTERN).struct.unnest()
 
     def number(name: str) -> pl.Expr:
         return pl.col(name).cast(pl.Int64, strict=False).fill_null(0)

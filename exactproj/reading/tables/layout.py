@@ -1,196 +1,259 @@
-"""Where a table's header and data are, judged from its first lines."""
+"""Where a table's header and first row are, judged from its first records. Each function is one decision."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from exactproj.errors import InputError, quoted
+from exactproj.reading.spellings import CLOCK, is_missing, respelled
+from exactproj.reading.tables.records import Record, split
 
-MISSING = ["", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "<na>", "nat", ".", "-", "?", "—", "–"]
-COMMENT = r"[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|```)"  # but not a spreadsheet's #N/A or #DIV/0!
-_VALUE = re.compile(
-    r"[-+−]?[\d.,．'’ \u00a0\u202f]*\d[.,]?([eEdD][-+]?[0-9]+)?|[-+]?[0-9]+/[0-9]+"  # a number
-    r"|[-+]?(?i:inf|nan|n/?a)|#[A-Z/0]+[!?]?"  # what stands where a number failed
-    r"|[0-9]{1,4}[-/. ]+\w{1,9}([-/., ]+[0-9]{1,4}([ T].*)?)?|[A-Za-z]{3,9}\.? [0-9]{1,2},? [0-9]{2,4}.*"
-)
-_DECIMAL_COMMA = re.compile(
-    r"[-+−]?((0|[0-9]{4,})?,[0-9]+|[0-9. ]+,([0-9]{1,2}|[0-9]{4,})|[0-9]+[. ][0-9]{3},[0-9]+)([eE][-+]?[0-9]+)?"
-)
-_DECIMAL_POINT = re.compile(
-    r"[-+−]?((0|[0-9]{4,})?\.[0-9]+|[0-9]+\.([0-9]{1,2}|[0-9]{4,})|[0-9]+,[0-9]{3}[.,][0-9,.]+)([eE][-+]?[0-9]+)?"
-)
+IsValue = Callable[[str], bool]
+
+YEARS = range(1800, 2201)
+UNITS = re.compile(r"[(\[].*[)\]]|[kMGmcµun]?(m|s|g|N|Pa|V|A|W|J|Hz|K|L|l|mol|Ω)(/\w+)?|°[CF]?|%|min|h|deg")
+SAY_WHICH = "say header=True or header=False (--header, --no-header)"
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive records that hold values."""
+
+    rows: list[Record]
+    width: int  # that most of them have
+    numeric: list[int]  # the columns that mostly hold values
+    is_value: IsValue
+
+    @staticmethod
+    def of(rows: list[Record], is_value: IsValue) -> "Block":
+        width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
+        columns = zip(*(row.cells for row in rows if len(row.cells) == width))
+        present = [[cell for cell in column if not is_missing(cell)] for column in columns]
+        numeric = [j for j, cells in enumerate(present) if cells and 2 * sum(map(is_value, cells)) >= len(cells)]
+        return Block(rows, width, numeric, is_value)
+
+    def in_numeric_columns(self, cells: list[str]) -> list[str]:
+        return [cells[j] for j in self.numeric if j < len(cells) and not is_missing(cells[j])]
+
+    def could_be_row(self, cells: list[str]) -> bool:
+        """Also if it has a slip in it, which is then reported and not passed over."""
+        values = sum(map(self.is_value, cells))
+        is_clean = values > 0 and all(map(self.is_value, self.in_numeric_columns(cells)))
+        return (len(cells) > 1 or self.width <= 2) and (is_clean or 2 * values >= max(len(cells), self.width))
+
+    @property
+    def is_list_of_settings(self) -> bool:
+        """Such as `Gain, 2`: each row starts with a name."""
+        return not any(self.is_value(row.cells[0]) or is_missing(row.cells[0]) for row in self.rows)
 
 
 @dataclass(frozen=True)
 class Layout:
-    separator: str  # " " stands for any run of spaces and tabs
-    names: list[str]  # "1", "2", … if there is no header
-    first: int  # how many lines come before the data
-    mark: str  # the decimal mark, or "" if the lines do not show it
-    comments: bool  # whether lines that start with # are comments
-    has_index: bool  # a first column without a name, as pandas writes one
-    above: list[list[str]]  # the lines that were passed over as titles or header
-    sample: list[list[str]]  # the first rows of data
+    block: Block
+    header: Record | None
+    names: list[str]  # empty without a header; "" for a column that has no name
+    start: int  # the line on which the rows start
+
+    @property
+    def has_labels(self) -> bool:
+        """A first column without a name, as pandas and R write their row labels."""
+        return bool(self.names) and not self.names[0]
 
 
 def simplified(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
-def is_value(cell: str) -> bool:
-    return bool(_VALUE.fullmatch(cell.strip("'"))) if len(cell) < 200 else cell.lstrip("-")[:1].isdigit()
-
-
-def split(line: str, separator: str) -> list[str]:
-    """The cells of one line, without the empty ones at its end."""
-    line = " ".join(re.split(r"[ \t\r]+", line)).strip() if separator == " " else line.rstrip("\r")
-    cells = [line] if separator not in line and '"' not in line else line.split(separator)
-    if '"' in line and len(line) < csv.field_size_limit():
-        cells = next(csv.reader([line.replace("\r", " ")], delimiter=separator, skipinitialspace=True), [])
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def find_layout(lines: Sequence[str], skip: int, wanted: Sequence[str], separator: str = "") -> Layout:
-    """`wanted` are column names that the user asked for: a line that has them all is the header."""
-    filled = [k for k in range(skip, len(lines)) if lines[k].strip()]
-    plain = [k for k in filled if not re.match(COMMENT, lines[k])]
-    separator = separator or _separator([lines[k] for k in plain[-200:]])
-    comments = plain == filled or any(map(is_value, (c for k in plain[-50:] for c in split(lines[k], separator))))
-    rows = {k: cells for k in (plain if comments else filled)[:500] if (cells := split(lines[k], separator))}
-    body = [cells for cells in rows.values() if any(map(is_value, cells))]
-    if not body:
+def find_layout(
+    rows: list[Record], separator: str, wanted: Sequence[str], header: bool | None, is_value: IsValue
+) -> Layout:
+    """`rows` are neither blank nor comments. `wanted` are the names of the columns that the user asked for."""
+    blocks = [
+        Block.of(list(run), is_value) for valued, run in groupby(rows, lambda r: any(map(is_value, r.cells))) if valued
+    ]
+    if not blocks:
         raise InputError("it has no rows of numbers" if rows else "it is empty")
-    width = Counter(map(len, reversed(body))).most_common(1)[0][0]
-    body = [cells for cells in body if len(cells) == width]
-    numeric = [
-        j
-        for j in range(width)
-        if 2 * sum(is_value(c[j]) for c in body) >= max(sum(not _is_missing(c[j]) for c in body), 1)
-    ]
-    first = next((k for k, cells in rows.items() if _is_data(cells, numeric, width)), max(rows))
-    above = {k: _unlabelled(cells, width, separator) for k, cells in rows.items() if k <= first}
-    header = _header(above, first, numeric, width, wanted)
-    if header is None and separator == "\t" and _splits_alike_on_spaces(lines, rows, first, width):
-        return find_layout(lines, skip, wanted, " ")
-    if header is None:
-        start = next(k for k in above if k == first or 2 * sum(map(is_value, rows[k])) >= max(len(rows[k]), width) > 1)
-        names = _names_in_passing(lines[:start], separator, width)
-        _refuse_split_decimals(rows, start, separator, width)
-    else:
-        start, names = header + 1, above[header]
-        under = [k for k in above if header < k < first]
-        if len(under) == 1 and _is_units(rows[under[0]], numeric):
-            start = under[0] + 1
-    sample = [row for k, row in rows.items() if k >= start]
-    numbered = [str(j + 1) for j in range(len(names) or _widest(lines, rows, start, separator, width))]
-    indexed = bool(names) and not names[0]
-    names = [name or number for name, number in zip(names or numbered, numbered)]
-    passed = [row for k, row in rows.items() if k < start]
-    return Layout(
-        separator, names, start, _mark([c for row in sample for c in row], separator), comments, indexed, passed, sample
-    )
-
-
-def _splits_alike_on_spaces(lines: Sequence[str], rows: dict[int, list[str]], first: int, width: int) -> bool:
-    """Data between tabs, under a header between spaces."""
-    counts = {k: len(split(lines[k], " ")) for k in rows}
-    return width in (counts[k] for k in rows if k < first) and all(
-        counts[k] == len(rows[k]) for k in rows if k >= first
-    )
-
-
-def _is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
-
-
-def _separator(lines: list[str]) -> str:
-    lines = [re.sub(r'"[^"]*"', "0", line).strip("\r ") for line in lines]
-    lines = [line for line in lines if re.search(r"(^|[\s,;|])[-+−]?[.,]?[0-9]", line)] or lines
-    for separator in "\t;|,":
-        if 2 * sum(separator in line for line in lines) > len(lines):
-            spaced = separator == "," and all(
-                len(words := line.split()) > 1
-                and all(is_value(w) and w[-1] != "," != w[0] and w.count(",") < 2 for w in words)
-                and not re.search("[-/:][0-9]", " ".join(w[1:] for w in words))
-                for line in lines[-3:]
-            )
-            return " " if spaced else separator
-    dated = all(len(line.split()) < 2 or is_value(line) and re.search("[:a-zA-Z]{2}|:", line) for line in lines[-3:])
-    return "\t" if dated else " "
-
-
-def _is_data(cells: list[str], numeric: list[int], width: int) -> bool:
-    chosen = [cells[j] if j < len(cells) else "" for j in numeric]
-    complete = len(cells) >= width or len(cells) > 1 or width == 2 and is_value(cells[0])
-    return complete and all(is_value(c) or _is_missing(c) for c in chosen) and any(map(is_value, chosen or cells))
-
-
-def _is_units(cells: list[str], numeric: list[int]) -> bool:
-    """`kN, mm` or a rule of dashes. One word alone could be a slip in the first row of data."""
-    words = [cells[j] for j in numeric if j < len(cells) and cells[j]]
-    if len(words) < 2 or all(map(_is_missing, words)):
-        return False
-    return not any(re.match(r"[-+−.,]*[0-9]", word) for word in words)
-
-
-def _unlabelled(cells: list[str], width: int, separator: str) -> list[str]:
-    """NIST's header is `Data:  y  x`."""
-    return cells[1:] if separator == " " and len(cells) == width + 1 and cells[0].endswith(":") else cells
-
-
-def _header(
-    above: dict[int, list[str]], first: int, numeric: list[int], width: int, wanted: Sequence[str]
-) -> int | None:
-    asked = {simplified(name) for name in wanted}
-    if asked and not all(name.isdigit() and int(name) <= width for name in asked):
-        named = [k for k, cells in above.items() if asked <= set(map(simplified, cells))]
-        if named:
-            return named[-1]
-    worded = [
-        k for k, cells in above.items() if k < first and not any(is_value(cells[j]) for j in numeric if j < len(cells))
-    ]
-    worded = [k for k in worded if not re.fullmatch("[-=:─]{3,}", "".join(above[k]))]
-    fitting = [k for k in worded if len(above[k]) >= width and (width > 1 or len(above[k]) == 1)]
-    # A header with too few names is still a header, so that the rows under it are reported as too wide.
-    short = [k for k in worded if len(above[k]) > 1 and above[k][0] and k == first - 1 and wanted]
-    return next(iter(fitting[-1:] or short), None)
-
-
-def _names_in_passing(skipped: Sequence[str], separator: str, width: int) -> list[str]:
-    """A header that stands in a comment, as NumPy writes one, or in the last line of `skip`."""
-    last = next((line for line in reversed(skipped) if line.strip()), "")
-    cells = _unlabelled(split(last.lstrip("# \t"), separator), width, separator)
-    return cells if len(cells) == width and not any(map(is_value, cells)) else []
-
-
-def _widest(lines: Sequence[str], rows: dict[int, list[str]], start: int, separator: str, width: int) -> int:
-    """Without a header, a last column that is mostly empty still counts."""
-    if separator == " ":
-        return width
-    counts = Counter(lines[k].count(separator) + 1 for k in rows if k >= start and '"' not in lines[k])
-    usual = counts.most_common(1)[0][0] if counts else width
-    return max(width, min(usual, max(len(cells) for k, cells in rows.items() if k >= start)))
-
-
-def _refuse_split_decimals(rows: dict[int, list[str]], start: int, separator: str, width: int) -> None:
-    title = rows.get(start - 1, [])
-    halves = all(re.fullmatch(r"-?[0-9]+( [0-9]+)?", " ".join(c)) for k, c in rows.items() if k >= start)
-    if separator == "," and width == 2 and halves and len(title) == 1 and " " not in title[0]:
-        raise InputError(
-            f"line {start + 1} has two cells under the one name {quoted(title[0])}: if the commas are "
-            "decimal marks, say decimal=',' (--decimal ,); if that line is a title, skip it"
+    if header is not False and (named := _header_with(wanted, rows, blocks, separator)):
+        return _under(named, rows, _block_after(named, blocks), separator)
+    block = _main_block(blocks, rows)
+    first = next((row for row in block.rows if block.could_be_row(row.cells)), block.rows[-1])
+    above = [row for row in rows if row.line < first.line]
+    if header is False:
+        return Layout(
+            block, None, [], next(row for row in (*above, first) if len(row.cells) >= block.width or row is first).line
         )
+    found = _header_among(above, block, separator, is_certain=bool(header or wanted))
+    if found is None and (header or _is_header(first, block)):
+        found, block = first, _block_after(first, [block])
+    return _under(found, rows, block, separator) if found else Layout(block, None, [], first.line)
 
 
-def _mark(cells: list[str], separator: str) -> str:
-    if any("," in cell and _DECIMAL_COMMA.fullmatch(cell) for cell in cells):
-        return ","
-    if any(_DECIMAL_POINT.fullmatch(cell) for cell in cells):
-        return "."
+def _header_with(wanted: Sequence[str], rows: list[Record], blocks: list[Block], separator: str) -> Record | None:
+    """The line that has every wanted name. Of several, the one above the most rows."""
+    if all(name.isdigit() and int(name) <= max(block.width for block in blocks) for name in wanted):
+        return None  # they are numbers of columns
+    asked, last = set(map(simplified, wanted)), blocks[-1].rows[-1].line
+    named = [
+        row
+        for row in rows
+        if row.line < last and any(asked <= set(map(simplified, names)) for names in _ways_to_split(row, separator))
+    ]
+    if len({tuple(row.cells) for row in named}) < len(named):
+        return named[0]  # a repeated header is refused where the first table ends
+    return max(reversed(named), key=lambda row: len(_block_after(row, blocks).rows), default=None)
+
+
+def _block_after(record: Record, blocks: list[Block]) -> Block:
+    for block in blocks:
+        if rows := [row for row in block.rows if row.line > record.line]:
+            return Block.of(rows, block.is_value)
+    raise InputError("it has no rows of numbers under its header")
+
+
+def _main_block(blocks: list[Block], rows: list[Record]) -> Block:
+    """The first, unless it is a preamble: settings, or a line or two, above a fuller table that has a header."""
+    above = {below.line: row for row, below in pairwise(rows)}
+
+    def has_header(block: Block) -> bool:
+        return block.rows[0].line in above and len(above[block.rows[0].line].cells) >= block.width
+
+    def fullness(block: Block) -> tuple[int, bool, bool]:
+        return min(len(block.numeric), 2) if len(block.rows) > 1 else 0, has_header(block), len(block.rows) > 2
+
+    for k, block in enumerate(blocks):
+        may_be_preamble = block.is_list_of_settings or len(block.rows) <= 2 and not has_header(block)
+        is_outdone = any(has_header(later) and fullness(later) > fullness(block) for later in blocks[k + 1 :])
+        is_in_title = len(block.rows) == 1 and block.width < max(later.width for later in blocks[k:])
+        if not (may_be_preamble and (is_outdone or is_in_title)):
+            break
+    return block
+
+
+def _header_among(above: list[Record], block: Block, separator: str, is_certain: bool) -> Record | None:
+    """The nearest line with a name for each column, passing over rules, and units under a header."""
+    worded = [row for row in above if not _is_rule(row) and not all(map(is_missing, row.cells))]
+    fitting = [row for row in worded if _names(row, block, separator, is_certain)]
+    if len(fitting) > 1 and all(UNITS.fullmatch(cell) for cell in fitting[-1].cells if cell):
+        is_title = len(fitting[-2].cells) != len(fitting[-1].cells) or fitting[-2].last_line + 1 < fitting[-1].line
+        return fitting[-1 if is_title else -2]
+    if fitting:
+        return fitting[-1]
+    # A header with too few names is still a header, so that the rows under it are reported as too wide.
+    return worded[-1] if is_certain and worded and len(worded[-1].cells) > 1 else None
+
+
+def _names(header: Record, block: Block, separator: str, is_certain: bool) -> list[str]:
+    """One for each column; empty if this line cannot be the header."""
+    ways = _ways_to_split(header, separator)
+    if fitting := [names for names in ways if len(names) == block.width]:
+        return fitting[0]
+    if len(header.cells) == block.width - 1:
+        if separator == " " and (j := _column_of_times(block)):
+            return [*header.cells[:j], "", *header.cells[j:]]  # one name stands over a date and its time
+        if _has_row_labels(header, block, separator, is_certain):
+            return ["", *header.cells]
+    has_empty_last_columns = len(header.cells) > block.width and separator != " "
+    return header.cells if has_empty_last_columns else []
+
+
+def _ways_to_split(header: Record, separator: str) -> list[list[str]]:
+    """A typed header may be spaced unlike its rows, and NIST's starts with a label: `Data:  y  x`."""
+    if separator not in " \t":
+        return [header.cells]
+    words = split(header.text, " ")
+    ways = [header.cells, words, re.split(r"\s{2,}|\t", header.text.strip())]
+    return [words[1:], *ways] if words[0].endswith(":") else ways
+
+
+def _column_of_times(block: Block) -> int | None:
+    return next((j for j, cell in enumerate(block.rows[-1].cells) if re.match(CLOCK, cell)), None)
+
+
+def _has_row_labels(header: Record, block: Block, separator: str, is_certain: bool) -> bool:
+    """R writes no name above its row labels. A title with one word too few looks much the same."""
+    labels = [row.cells[0] for row in block.rows]
+    are_quoted = all(row.text.startswith('"') for row in (header, *block.rows))
+    if len(set(labels)) < len(labels) or header.last_line + 1 < block.rows[0].line:
+        return False
+    if are_quoted or separator not in " \t":
+        return are_quoted and not any(row.text.endswith('"') for row in block.rows if block.is_value(row.cells[-1]))
+    if not (0 not in block.numeric or all(map(str.isdigit, labels))):
+        return False
+    if is_certain or header.text.startswith(" ") and not block.rows[-1].text.startswith(" "):
+        return True
+    if labels == [str(k + 1) for k in range(len(labels))] and block.width > 2:
+        raise InputError(
+            f"line {header.line}, {quoted(header.text)}, could be a title, or a header over rows that R has "
+            f"numbered: {SAY_WHICH}"
+        )
+    return False
+
+
+def _is_header(first: Record, block: Block) -> bool:
+    """Whether a first row that holds numbers is made of names: years, or the 0, 1, … that pandas writes."""
+    cells, others = first.cells, [block.in_numeric_columns(row.cells) for row in block.rows if row.line > first.line]
+    numbers = [cell for cell in cells if block.is_value(cell)]
+    has_words = not all(map(block.is_value, block.in_numeric_columns(cells)))
+    are_counted = numbers == [str(j) for j in range(len(numbers))] and len(numbers) == len(cells) - (cells[0] == "")
+    if not others:
+        return False
+    if are_counted and cells[0] == "" and all(row.cells[0] for row in block.rows if row.line > first.line):
+        return True
+    if _are_years(numbers) and not any(map(_are_years, others)):
+        if has_words:
+            return True
+        reading = "a header of years"
+    elif are_counted and _are_floats([cell for row in others for cell in row]):
+        reading = "the header that pandas writes"
+    else:
+        return False
+    raise InputError(f"line {first.line}, {quoted(first.text)}, could be {reading} or a row of data: {SAY_WHICH}")
+
+
+def _are_years(cells: list[str]) -> bool:
+    return bool(cells) and all(re.fullmatch(r"[0-9]{4}(\.0*)?", cell) and int(cell[:4]) in YEARS for cell in cells)
+
+
+def _are_floats(cells: list[str]) -> bool:
+    """Written as a program writes floats, which would have made 0 into 0.0."""
+    has_points = all("." in cell or "e" in cell for cell in cells)
+    return has_points and (len(cells) > 5 or any(cell.endswith(".0") for cell in cells))
+
+
+def _under(header: Record, rows: list[Record], block: Block, separator: str) -> Layout:
+    """The rows start after the header, and after one line of units or a rule."""
+    between = [row for row in rows if header.line < row.line < block.rows[0].line]
+    passed = [row for row in between if _is_rule(row)]
+    passed += [row for row in between if row not in passed and _is_units(row, block)][:1]
+    start = (
+        max(row.last_line for row in (header, *passed)) + 1
+        if between[: len(passed)] == sorted(passed)
+        else header.last_line + 1
+    )
+    return Layout(block, header, _names(header, block, separator, is_certain=True) or header.cells, start)
+
+
+def _is_rule(row: Record) -> bool:
+    return bool(re.fullmatch("[-=:─+]{3,}", "".join(row.cells))) and not all(map(is_missing, row.cells))
+
+
+def _is_units(row: Record, block: Block) -> bool:
+    """`kN, mm`. One word alone could be a slip in the first row of data, unless it is a known unit."""
+    words = block.in_numeric_columns(row.cells)
+    are_words = not any(re.match(r"[-+−.,]*[0-9]", word) for word in words)
+    return are_words and (len(words) > 1 or len(words) == 1 and bool(UNITS.fullmatch(words[0])))
+
+
+def decimal_mark(cells: list[str], separator: str) -> str:
+    """The one that some cell shows beyond doubt, as 0,5 and 1.25 do and 1,250 does not."""
+    # A workbook's own numbers are written with the exponent d0, and say nothing of the mark in its text.
+    numerals = [respelled(cell) for cell in cells if ("," in cell or "." in cell) and "d" not in cell]
+    for mark, other in (",", "[.]"), ("[.]", ","):
+        plain = rf"(0|[0-9]{{4,}})?{mark}[0-9]+|[0-9]+{mark}([0-9]{{1,2}}|[0-9]{{4,}})"
+        grouped = rf"[0-9]+({other}[0-9]{{3}})+{mark}[0-9]+|[0-9]+({other}[0-9]{{3}}){{2,}}"
+        if any(re.fullmatch(rf"[-+]?({plain}|{grouped})([eE][-+]?[0-9]+)?", cell) for cell in numerals):
+            return mark.strip("[]")
     # Between semicolons, 1,250 has a decimal comma, and so 1.250 may have a thousands mark.
-    return "," if separator == ";" and any(re.fullmatch(r"[-+−]?[0-9]+[.,][0-9]+", c) for c in cells) else ""
+    return "," if separator == ";" and any(re.fullmatch(r"[-+]?[0-9]+[.,][0-9]+", cell) for cell in numerals) else ""

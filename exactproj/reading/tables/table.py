@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
 from exactproj.errors import InputError
+from exactproj.reading import files
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,9 @@ class Cells:
 class Table(ABC):
     label: str
     names: list[str]
-    mark = "."
+    mark = "."  # the decimal mark, or "" if the table does not show it
+    labels: int | None = None  # the column that holds the names of the rows
+    index: int | None = None  # a frame's index, where that can be the predictor
 
     @abstractmethod
     def batches(self, chosen: Sequence[int]) -> Iterator[Cells]:
@@ -29,14 +33,19 @@ class Table(ABC):
     def glimpse(self, j: int) -> pl.Series:
         """The first cells of a column."""
 
+    def account(self) -> list[str]:
+        """How the table was read and what was passed over, as clauses. It is complete after a pass over the rows."""
+        return []
+
+    def note(self, clauses: list[str]) -> str:
+        """A sentence for the page. It names no folder, since pages are handed to others."""
+        return f"In {Path(self.label.partition(', sheet ')[0]).name}, {'; '.join(clauses)}."
+
 
 @contextmanager
-def reading(label: str) -> Iterator[None]:
+def parsing(label: str) -> Iterator[None]:
     try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot read {label}: {error.strerror or error}") from None
-    except UnicodeError:
-        raise InputError(f"{label} is not UTF-8 text: save it as CSV UTF-8") from None
+        with files.reading(label):
+            yield
     except pl.exceptions.PolarsError as error:
         raise InputError(f"cannot read {label}: {str(error).splitlines()[0]}") from None

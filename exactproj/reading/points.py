@@ -1,0 +1,69 @@
+"""The points at which a fit predicts."""
+
+import datetime
+from typing import Any
+
+from exactproj.errors import InputError, quoted
+from exactproj.reading import containers
+from exactproj.reading.datasets import Dataset, days_since
+from exactproj.reading.reader import MatrixLike, Reader
+
+
+def read_points(reader: Reader, data: Dataset, variables: list[str], x: MatrixLike) -> tuple[list[list[Any]], bool]:
+    """One row of unread values for each point, and whether a single point was given rather than a list."""
+    rows, single = _by_name(data, variables, x) or _by_position(reader, data, x)
+    if any(len(row) != len(variables) for row in rows):
+        raise InputError(f"each point needs {len(variables)} values, for {', '.join(variables)}")
+    return [
+        [_in_days(data.origins[j], v) if j in data.origins else v for j, v in enumerate(row)] for row in rows
+    ], single
+
+
+def _by_name(data: Dataset, variables: list[str], x: Any) -> tuple[list[Any], bool] | None:
+    """For a frame, a dictionary, or one row of a frame."""
+    is_row = data.predictors > 1 and hasattr(getattr(x, "index", None), "equals") and containers.is_array(x)
+    if not (containers.is_frame(x) or isinstance(x, dict) or is_row and x.index.dtype.kind == "O"):
+        return None
+    columns, names = dict(containers.frame_columns(x)), data.names[:-1] or data.labels
+    if hasattr(x, "itertuples"):  # pandas, whose index may have been the predictor
+        columns.setdefault(str(x.index.name or "index"), containers.plain(x.index))
+    known = next(
+        (keys for keys in (names, variables) if keys and all(_column(columns, key) is not None for key in keys)), None
+    )
+    if known is None and containers.is_frame(x) and not any(names):
+        return None  # the fit has no names to go by
+    if known is None:
+        raise InputError(f"it needs the columns {', '.join(map(quoted, names or variables))}")
+    values = [_column(columns, key) for key in known]
+    lists = [list(v) if hasattr(v, "__len__") and not isinstance(v, str) else [v] for v in values]
+    if len(set(map(len, lists))) > 1:
+        raise InputError("its columns have different lengths")
+    return list(zip(*lists)), is_row
+
+
+def _column(columns: dict[str, Any], name: str) -> Any:
+    """By its very name, or else by the only one that differs in case."""
+    loose = [column for key, column in columns.items() if key.casefold() == name.casefold()]
+    return columns.get(name, loose[0] if len(loose) == 1 else None)
+
+
+def _by_position(reader: Reader, data: Dataset, x: Any) -> tuple[list[Any], bool]:
+    if data.origins and isinstance(x, str) or containers.days(x) is not None:
+        return [[x]], True
+    found = reader.cells(x)
+    is_one_value = not hasattr(x, "__len__") or isinstance(x, str) and len(found.rows[0]) == 1
+    if found.flat and data.predictors == 1:
+        return [[value] for value in found.rows[0]], is_one_value
+    return list(found.rows), found.flat
+
+
+def _in_days(origin: datetime.date, value: Any) -> Any:
+    """A date as days since the origin. A number already is so many days."""
+    if isinstance(value, str) and (value.count("-") >= 2 or value.count("/") >= 2):
+        try:
+            value = datetime.datetime.fromisoformat(value)
+        except ValueError:
+            raise InputError(f"write the date {value!r} as year-month-day") from None
+    if str(value).isdigit() and len(str(value)) == 8:
+        raise InputError(f"{value} could be a date or a number of days: write a date as year-month-day")
+    return days_since(origin, value) if containers.is_moment(value) and not containers.is_gap(value) else value

@@ -1,0 +1,71 @@
+"""Where a table ends: at a footer, or at another table."""
+
+import re
+from itertools import pairwise
+
+from exactproj.errors import InputError, quoted
+from exactproj.reading.tables.layout import Layout, simplified
+from exactproj.reading.tables.records import Record
+
+TOTAL = r"(?i)\s*((grand )?totals?|sum|summe|gesamt|mean|average):?\s*"
+AHEAD = 200  # records after a blank line that are looked at
+
+
+def goes_on(layout: Layout, rest: list[Record]) -> bool:
+    """Whether the next record is plainly a row. This spares a double-spaced file the longer look."""
+    return bool(rest) and _is_row(layout, rest[0])
+
+
+def what_follows(layout: Layout, rest: list[Record]) -> str:
+    """What the records after a blank line are: "" if the table goes on, and else words for them."""
+    telling = [row for row in rest if layout.block.in_numeric_columns(row.cells)]
+    if telling and _is_row(layout, telling[0]) or not rest or not telling and _are_missing_rows(layout, rest):
+        return ""
+    first_row = next((row.line for row in telling if _is_row(layout, row)), None)
+    for header, below in pairwise(rest):
+        if (first_row is None or header.line < first_row) and _is_header(layout, header, below):
+            if layout.header and _simplified(header) == _simplified(layout.header):
+                raise InputError(
+                    f"line {header.line} repeats the header, so this could be one table or two: "
+                    "delete that line to join them, or the table that is not wanted"
+                )
+            return "another table"
+    if first_row is None and len(rest) < AHEAD:
+        return "a footer"
+    raise InputError(
+        f"line {rest[0].line}, {quoted(rest[0].text)}, could end the table or only interrupt it: "
+        "delete it or start it with # to go on, or delete what follows it"
+    )
+
+
+def is_remark(layout: Layout, record: Record) -> bool:
+    """A sentence, as under the last row. One word could be a slip in a row."""
+    has_values = any(map(layout.block.is_value, layout.block.in_numeric_columns(record.cells)))
+    is_sentence = re.match(r"[^\w,;|\t]*[^\W\d]+(:| +\w+ +\w)", record.text) and not _are_missing_rows(layout, [record])
+    return bool(is_sentence) and not has_values
+
+
+def _is_row(layout: Layout, record: Record) -> bool:
+    """Also if it has a slip such as 1O for 10, which is then reported."""
+    cells = layout.block.in_numeric_columns(record.cells)
+    has_words = any(re.search(r"[^\W\d]{3}", cell) and not layout.block.is_value(cell) for cell in cells)
+    return any(map(layout.block.is_value, cells)) and not has_words and not re.fullmatch(TOTAL, record.cells[0])
+
+
+def _are_missing_rows(layout: Layout, rows: list[Record]) -> bool:
+    """Such as `NA, NA`, or a label with only empty cells after it."""
+    return all(
+        not layout.block.in_numeric_columns(row.cells)
+        and (0 in layout.block.numeric or len(row.cells) > 1 or row.text.rstrip("\r")[-1] in ",;|\t")
+        for row in rows
+    )
+
+
+def _is_header(layout: Layout, record: Record, below: Record) -> bool:
+    is_value = layout.block.is_value
+    has_names = len(record.cells) >= max(len(below.cells), min(layout.block.width, 2))
+    return has_names and not any(map(is_value, record.cells)) and any(map(is_value, below.cells))
+
+
+def _simplified(record: Record) -> list[str]:
+    return list(map(simplified, record.cells))

@@ -1,0 +1,98 @@
+"""Tables whose columns already have types: frames, arrays and Parquet."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from exactproj.errors import InputError, located
+from exactproj.reading import containers
+from exactproj.reading.reader import Reader
+from exactproj.reading.tables.table import Cells, Table, parsing
+
+ROWS = 1 << 17  # in a batch
+
+
+class Typed(Table):
+    def __init__(self, label: str, frame: pl.LazyFrame, index: int | None = None) -> None:
+        self.label, self.frame, self.names, self.index = label, frame, frame.collect_schema().names(), index
+
+    def batches(self, chosen: Sequence[int]) -> Iterator[Cells]:
+        with parsing(self.label):
+            count = self.frame.select(pl.len()).collect().item()
+            columns = self.frame.select(pl.nth(j).alias(str(k)) for k, j in enumerate(chosen))
+            for start in range(0, count, ROWS):
+                yield Cells(columns.slice(start, ROWS).collect().get_columns(), partial(self._place, start))
+
+    def glimpse(self, j: int) -> pl.Series:
+        with parsing(self.label):
+            return self.frame.select(pl.nth(j)).head(1000).collect().to_series()
+
+    def _place(self, start: int, row: int) -> str:
+        return f"{self.label}, row {start + row + 1}"
+
+
+def from_frame(data: Any, binary: bool, label: str = "data") -> Typed:
+    """`data` is a pandas or polars frame, a dictionary of columns, or an array."""
+    if isinstance(data, pl.DataFrame | pl.LazyFrame):
+        return Typed(label, data.lazy())
+    data = data.to_frame() if hasattr(data, "to_frame") else data
+    if containers.is_array(data) and len(data.shape) <= 2:
+        array = containers.plain(data)
+        names = array.dtype.names
+        data = {name: array[name] for name in names} if names else dict(enumerate(array.reshape(len(array), -1).T, 1))
+    if not hasattr(data, "items"):
+        raise InputError(f"data: expected a path or a data frame, not a {type(data).__name__}")
+    containers.require_same_index([(str(name), column) for name, column in data.items()])
+    columns = containers.frame_columns(data)
+    index = _telling_index(data, [name for name, _ in columns])
+    with parsing(label), located(label):
+        frame = pl.DataFrame([_series(name, values, binary) for name, values in columns + index])
+    return Typed(label, frame.lazy(), len(columns) if index else None)
+
+
+def _telling_index(data: Any, names: list[str]) -> list[tuple[str, Any]]:
+    """A pandas index that holds times, or numbers under a name, is data. Any other only labels the rows."""
+    index: Any = getattr(data, "index", None)
+    if not containers.is_array(index) or (name := str(index.name or "index")) in names:
+        return []
+    values = containers.plain(index)
+    is_times = values.dtype.kind in "mM" or len(values) and containers.is_moment(values[0])
+    return [(name, values)] if is_times or index.name and values.dtype.kind in "iuf" else []
+
+
+def _series(name: str, values: Any, binary: bool) -> pl.Series:
+    if isinstance(values, str) or not hasattr(values, "__iter__"):
+        raise InputError(f"column {name!r} is not a list of values")
+    if isinstance(values, np.ndarray) and values.ndim == 1:
+        if values.dtype.kind in "iufb" and values.itemsize <= 8 or values.dtype.name[-4:] in ("[ms]", "[us]", "[ns]"):
+            return pl.Series(name, values.copy())
+        values = containers.listed(values)
+    values = [None if containers.is_gap(value) else value for value in values]
+    if all(type(value) is float for value in values if value is not None):
+        return pl.Series(name, values, pl.Float64)
+    if all(containers.is_moment(value) for value in values if value is not None):
+        return _moments(name, values)
+    return pl.Series(name, list(map(partial(_written, Reader("binary" if binary else "decimal")), values)), pl.String)
+
+
+def _moments(name: str, values: list[Any]) -> pl.Series:
+    days = [None if value is None else containers.days(value) for value in values]
+    for unit, ticks in (("us", containers.DAY), ("ns", 1000 * containers.DAY)):
+        whole = [None if day is None else day * ticks for day in days]
+        if all(tick is None or tick.q == 1 and abs(tick) < 2**63 for tick in whole):
+            return pl.Series(name, [None if tick is None else int(tick) for tick in whole]).cast(pl.Datetime(unit))  # type: ignore[arg-type]
+    raise InputError(f"column {name!r} has times finer than a nanosecond")
+
+
+def _written(reader: Reader, value: Any) -> str | None:
+    """An object as text that means the same. One that is no number stays as words, for the message."""
+    if value is None or isinstance(value, str | datetime.date):
+        return None if value is None else str(value)
+    try:
+        return str(reader.expression(value))
+    except InputError:
+        return str(value)
