@@ -102,6 +102,7 @@ def test_nothing_unchecked_can_stand_where_a_reader_would_look(saved):
     sealed = resealed(whole)
     for text in (
         resealed(whole | {"problems": [body], "answer": {"x_hat": ["7", "7"]}}),
+        resealed(with_leaf(whole, ("formulas", "at"), ["a", "1"])),
         resealed(whole | {"note": "x is 7"}),
         resealed(with_leaf(whole, ("answer", "x"), "7")),
         resealed(with_leaf(whole, ("steps", 0, "value"), "7")),

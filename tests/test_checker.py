@@ -12,7 +12,7 @@ from exactproj.exact import build
 from exactproj.exact.matrix import RankWitness
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
-from exactproj.proof.document import Conditions, Display, Document, Posed, Unproved
+from exactproj.proof.document import Conditions, Display, Document, Posed, Refused, Unproved
 from exactproj.proof.facts import A, P, W, b, e, x
 from exactproj.proof.gate import Checked, Referee
 
@@ -155,7 +155,7 @@ def test_what_an_approximation_shows_is_tied_to_its_problem():
         term = t.Integral(sp.S.One, v, sp.Integer(lower), sp.S.One, matrix(integral))
         assert is_accepted(facts, c.equal(term, V(integral))) == is_true
     assert is_accepted(facts, c.Admissible())
-    for key, formula in (("weight", v), ("weight", sp.I), ("weight", sp.sqrt(v)), ("f", sp.sqrt(v))):
+    for key, formula in (("weight", v), ("weight", 1 + sp.I * v), ("weight", sp.sqrt(v)), ("f", sp.sqrt(v))):
         assert not is_accepted(replace(facts, formulas=facts.formulas | {key: (formula,)}), c.Admissible())
 
 
@@ -185,7 +185,9 @@ BY_A = c.equal(t.Quotient(A, t.Name("k")), t.Quotient(A, t.Name("k")))
 PAGES = {
     "no claim covers": [page(V("7")), page(t.Formula(v + 7)), page(Posed(A * t.Formula(v), V("7")))],
     "is false": [page(c.equal(LETTER, x + x), c.Shown(LETTER, V("4")), z="4")],
-    "without an unknown": [page(Posed(A * x, b))],
+    "about the answer": [page(Posed(x, t.Formula(a)))],
+    "for which it has one": [replace(page(), blocks=(Refused(a, sp.S.One, "it is singular"),))],
+    "without an unknown": [page(Posed(A, b))],
     "no claim says what": [page(z="7"), page(c.equal(LETTER, V("7")), z="7")],
     "no defining property covers": [page(c.equal(t.Name("se_1"), x), se_1="2")],
     "has no b": [page(b=None)],

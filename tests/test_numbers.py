@@ -168,3 +168,10 @@ def test_different_entries_are_printed_differently(one, other):
         return [re.sub(r"\\mathit|[{} ]", "", form) for form in (page.text(), page.latex())]
 
     assert all(map(str.__ne__, printed(one, other), printed(other, one)))
+
+
+def test_qr_takes_its_roots_within_the_domain_of_the_entries(saved):
+    found = ep.qr("sqrt(a) 1; 1 0")
+    assert sp.simplify((found.Q * found.R).subs("a", 4)) == sp.Matrix([[2, 1], [1, 0]])
+    assert ep.verify(saved(found.derivation().json(), "page.json"))
+    assert ep.solve([[1]], ["sin(asin(a))"]).x_hat[0] == sp.Symbol("a")

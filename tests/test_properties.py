@@ -23,6 +23,8 @@ QR = {"A": "3; 4", "V": "3; 4", "X": "1", "whole_lengths": "5", "Q": "3/5; 4/5",
 UNIT_QR = dict.fromkeys(QR, "1 0; 0 1")
 SVD = {"A": "2", "U": "1", "S": "2", "V": "1", "singular_values": "2", "rank": "1"}
 AREA = {"G": "1", "c": "1/2", "s": "1/3", "x_hat": "1/2"}
+CURVE = range(1, 30), [k * k % 7 for k in range(1, 30)]
+TINY = CURVE[0], [f"{y}e-200" for y in CURVE[1]]
 LINE = [1, 2, 3, 4], [1, 0, 3, 5]
 
 
@@ -52,8 +54,8 @@ def ridge_fit(**changes):
     return fit("r_squared", options={"ridge": 1}, **changes)
 
 
-def ball_fit(asked=None, **changes):
-    return fit(asked, (range(1, 30), [k * k % 7 for k in range(1, 30)]), {"basis": "1, log(x)"}, **changes)
+def ball_fit(asked=None, data=CURVE, **changes):
+    return fit(asked, data, {"basis": "1, log(x)"}, **changes)
 
 
 def times(factor):
@@ -128,10 +130,13 @@ FORGERIES = {
     "the singular values": lambda: forged("svd", **SVD | {"singular_values": "4"}),
     "the interval is not empty": lambda: forged(
         "approximate",
-        formulas={"f": [x], "weight": [0], "variable": [x], "interval": (1, 0), "basis": [1]},
+        formulas={"f": [0], "weight": [1], "variable": [x], "interval": (1, 0), "basis": [0]},
         **dict.fromkeys(("G", "c", "s", "x_hat", "y"), "0"),
     ),
-    "the functions and the weight are admissible": lambda: area(weight=-1, G="-1", c="-1/2", s="-1/3"),
+    "the weight has a positive factor": lambda: area(weight=0, G="0", c="0", s="0", x_hat="0", y="0"),
+    "the functions and the weight are admissible": lambda: area(
+        weight=300 * x - 1, G="149", c="199/2", s="224/3", x_hat="199/298"
+    ),
     "the integrals in G": lambda: area(G="2", x_hat="1/4"),
     "the integrals in c": lambda: area(c="1", x_hat="1"),
     "the integrals in s": lambda: area(s="1", sse="3/4"),
@@ -155,7 +160,14 @@ FORGERIES = {
     "a t value": lambda: fit("t_values", t_2=times(-1)),
     "the sums are those of the data": lambda: ball_fit(points=column_plus_one(0)),
     "the enclosure": lambda: ball_fit(x_hat=plus(arb(2) ** -200)),
-    "the enclosure is narrow": lambda: ball_fit(x_hat=plus(arb(0, 1e-30))),
+    "the enclosure is narrow": lambda: ball_fit(data=(CURVE[0], [0] * 29), x_hat=plus(arb(0, 1e-30))),
+    "a coefficient is narrow beside the data": lambda: ball_fit(data=TINY, x_hat=plus(arb(0, 1e-150))),
+    "the sum of squares is narrow beside the data": lambda: ball_fit(
+        "sse",
+        data=(TINY[0], [f"{10**30 + k * k % 7}e-230" for k in TINY[0]]),
+        x_hat=lambda M: M + build.vector([arb(0, 1e-255), 0]),
+        sse=times(0),
+    ),
     "the enclosure of the covariance": lambda: ball_fit(covariance=plus(arb(2) ** -200)),
     "the rank is full": lambda: ball_fit(rank=plus(-1)),
     "the digits of the sum of squares": lambda: ball_fit("sse", sse=plus(arb(0, 1000))),

@@ -11,8 +11,8 @@ import sympy as sp
 from sympy.simplify.fu import TR8
 
 from exactproj import limits
-from exactproj.algebra.intervals import Interval, is_regular
 from exactproj.errors import InputError
+from exactproj.exact.intervals import Interval, is_regular
 
 ADVICE = "give numbers, or a Symbol with positive=True"
 

@@ -59,6 +59,8 @@ def verified(text: str) -> Verified:
 
 
 def _with_cases(problem: dict[str, Any], version: int) -> Checked:
+    if "at" in problem["formulas"]:
+        raise VerificationError("the problem itself is marked as an exceptional case")
     cases = tuple(_checked(case, version) for case in problem["cases"])
     return _checked({key: value for key, value in problem.items() if key != "cases"}, version, cases)
 

@@ -19,7 +19,7 @@ Assurance: TypeAlias = Literal["enclosed", "sampled"]
 
 DIGITS = 40  # to which the two agree, measured against the smallest term of the integrand
 BITS = 136  # those digits
-SPREAD = 3_400  # bits between the largest term and the smallest, past which an integral is not confirmed
+SPREAD = 10_000  # bits by which a term may exceed the smallest; a power of x, which costs nothing, a hundred times more
 DETAIL = 512  # further bits, at most, for the long numbers and small terms of the closed form itself
 
 
@@ -58,9 +58,9 @@ def assurance(f: sp.Expr, on: Domain, value: sp.Expr) -> Assurance | None:
 def sample_values(f: sp.Expr, on: Domain) -> Iterator[Ball]:
     """f at places spread over the interval, in each region of any parameters."""
     for point in _points(f, on, sp.S.Zero):
-        g, a, b = _at(f, on, point)
-        with ctx.workprec(256):
-            values = [ball(g, {T: place}) for place in _places(a, b)]
+        _, a, b = _at(f, on, point)
+        with ctx.workprec(256):  # f as it is written, since substituting would make (√x)² into x
+            values = [ball(f, {**regions.in_balls(point), on.x: place}) for place in _places(a, b)]
         yield from values
 
 
@@ -70,10 +70,20 @@ def _points(f: sp.Expr, on: Domain, value: sp.Expr) -> list[regions.Point]:
     ends = [end for end in (on.lower, on.upper) if not end.is_infinite]
     moving = {border.xreplace({on.x: end}) for border in regions.borders_of(f) for end in ends or [sp.S.One]}
     borders = {border for border in moving if not border.has(sp.zoo, sp.nan)} | regions.borders_of(value)
-    # An identity between polynomials that holds for one sign of a parameter holds for the other.
-    borders |= {s for s in parameters if s.is_integer or not all(e.is_polynomial(s) for e in (f, value, *ends))}
-    borders |= set() if f.is_polynomial(on.x) else sp.Tuple(*ends).free_symbols
-    return regions.sample_points(parameters, borders, on.conditions, {n for n in f.atoms(sp.Integer) if abs(n) < 100})
+    # An identity between fractions in a parameter that holds at a random value of it holds at all.
+    rational = {s for s in parameters if not s.is_integer and _is_rational_in(s, f, on, value)}
+    borders = {border for border in borders if not border.free_symbols <= rational} | parameters - rational
+    wholes = {n for n in f.atoms(sp.Integer) if abs(n) < 100}
+    return regions.Sampler(f"{f} {value}", wholes).points(parameters, borders, on.conditions)
+
+
+def _is_rational_in(s: sp.Symbol, f: sp.Expr, on: Domain, value: sp.Expr) -> bool:
+    """Whether both the integral and its closed form must be rational functions of s."""
+    ends = sp.Tuple(on.lower, on.upper)
+    mixed = any(border.has(s) and border.has(on.x) for border in regions.borders_of(f))
+    if mixed or ends.has(s) and not f.is_polynomial(on.x):
+        return False
+    return all(expr.is_rational_function(s) for expr in (f, value, *ends) if expr.has(s))
 
 
 def _at(f: sp.Expr, on: Domain, point: regions.Point) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
@@ -114,7 +124,7 @@ def _compared(terms: Sequence[_Term], value: sp.Expr, point: regions.Point) -> A
         least = min((size for size in sizes if size > 0), default=arb(1))
         bits = BITS + _detail(terms, value, point, least)
     spreads = [bit_length(size / least) + len(terms).bit_length() for size in sizes]
-    if max(spreads, default=0) > SPREAD:
+    if any(spread > SPREAD * (100 if quadrature.is_power(*term[1:]) else 1) for term, spread in zip(terms, spreads)):
         return None
     # Rounding the bits up lets the entries of a Gram matrix share the integrals of their terms.
     found = [quadrature.integral(*term[1:], -(-(bits + spread + 2) // 64) * 64) for term, spread in zip(terms, spreads)]

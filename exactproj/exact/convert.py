@@ -69,6 +69,9 @@ def _convert(field: Field, expr: sp.Expr) -> Scalar:
         return _power(field, *expr.args)
     if expr is sp.I:
         return imaginary_unit(field)
+    if isinstance(expr, sp.Function) and len(expr.args) == 1 and expr.free_symbols and expr.doit() != expr:
+        to_number(field, *expr.args)  # it was kept as written, for its domain, so its parameters must be known
+        return to_number(field, expr.doit())
     if isinstance(expr, sp.CRootOf):
         ball(expr)
         return algebraic(field, expr, [int(c) for c in reversed(expr.poly.all_coeffs())])

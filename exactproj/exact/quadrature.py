@@ -16,6 +16,7 @@ from exactproj.exact.balls import Ball, ball, evaluator
 T = sp.Dummy("t", real=True)
 
 GUARD = 32  # bits of working precision beyond those that are wanted
+EVALUATIONS = 1_000  # of the integrand, for each bit of precision, after which FLINT gives up
 FINEST = 12  # halvings of the sampling step, which bounds the time spent on an integral that does not settle
 REACH = 3.5, 8.5  # of the sampling rule. The last comes within 10⁻³⁰⁰⁰ of an end, as x^(−0.98) needs.
 
@@ -42,8 +43,9 @@ def integral(f: sp.Expr, a: sp.Expr, b: sp.Expr, bits: int) -> Estimate | None:
         tolerance = size * arb(2) ** -bits
         if (value := _enclosed(f, a, b, tolerance)) is not None:
             return Estimate(value, True)
-        if (value := _sampled(f, a, b, tolerance)) is not None:
-            return Estimate(value, False)
+        for method in (_without_tails, _sampled) if f.has(sp.sin, sp.cos) else (_sampled,):
+            if (value := method(f, a, b, tolerance)) is not None:
+                return Estimate(value, False)
     return None
 
 
@@ -51,14 +53,14 @@ def integral(f: sp.Expr, a: sp.Expr, b: sp.Expr, bits: int) -> Estimate | None:
 def magnitude(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> arb | None:
     """Roughly ∫|f|. None if f does not die away towards the ends."""
     with ctx.workprec(64):
-        if _is_power(f, a, b):
+        if is_power(f, a, b):
             return (max(abs(ball(f, {T: ball(end)})).upper() for end in (a, b)) * _width(a, b)).upper()
         places = [k / 8 + 1 / 64 for k in range(-28, 28)]  # off centre, where a function is often zero
         size = sum((abs(_node(f, a, b, t)) for t in places), arb(0)) / 8
         return size.upper() if size.is_finite() and _reach(f, a, b, size.upper() / 2**20) else None
 
 
-def _is_power(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> bool:
+def is_power(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> bool:
     base, degree = f.as_base_exp()
     return (f == 1 or base == T and degree.is_Integer and degree.p > 0) and not (a.is_infinite or b.is_infinite)
 
@@ -71,15 +73,33 @@ def _enclosed(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None
     if a.is_infinite or b.is_infinite or f.has(sp.Abs, sp.Piecewise):
         return None
     with ctx.workprec(ctx.prec + _cancelled_bits(a, b)):
-        if _is_power(f, a, b):
+        if is_power(f, a, b):
             degree = 0 if f == 1 else int(f.as_base_exp()[1])
             return (ball(b ** (degree + 1)) - ball(a ** (degree + 1))) / (degree + 1)
         integrand, ends = _continued(f), [acb(ball(a)), acb(ball(b))]
         if not all(integrand(end + arb(0, _width(a, b) / 2**40), False).is_finite() for end in ends):
             return None
         goal = tolerance / 256
-        value = acb.integral(integrand, *ends, abs_tol=goal, eval_limit=100 * ctx.prec + ctx.prec**2 // 2)
+        value = acb.integral(integrand, *ends, abs_tol=goal, eval_limit=EVALUATIONS * ctx.prec)
     return value if value.rad() <= tolerance else None
+
+
+def _without_tails(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None:
+    """For a damped wave on an infinite interval, which outruns the sampling rule: the part that is not negligible."""
+    if not (a.is_infinite or b.is_infinite):
+        return None
+    if a.is_infinite and b.is_infinite:
+        left, right = (_without_tails(f, *ends, tolerance / 2) for ends in ((a, sp.S.Zero), (sp.S.Zero, b)))
+        return None if left is None or right is None else left + right
+    start, side = (b, -1) if a.is_infinite else (a, 1)
+    for stop in (start + side * 2**k for k in range(4, 18)):
+        tail = magnitude(f, *sorted((stop, side * sp.oo)))
+        if tail is not None and tail * 2**20 <= tolerance:
+            (u, v), (p, q) = sorted((start, start + side)), sorted((start + side, stop))
+            near = _enclosed(f, u, v, tolerance / 4)
+            near, far = _sampled(f, u, v, tolerance / 4) if near is None else near, _enclosed(f, p, q, tolerance / 4)
+            return None if near is None or far is None else near + far + arb(0, tolerance / 4)
+    return None
 
 
 def _continued(f: sp.Expr) -> Callable[[acb, bool], acb]:

@@ -4,6 +4,7 @@ A closed form can be right on one side of a sign change or a branch point and wr
 The regions are those of a cylindrical decomposition, taken one parameter at a time.
 """
 
+import random
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice, pairwise
 
@@ -17,29 +18,59 @@ from exactproj.exact.expressions import rational_value
 
 Point = dict[sp.Symbol, sp.Rational]
 
-SHARE = sp.Rational(43, 101)  # of a gap, at which its sample lies: no special place such as the middle
-FAR = sp.Rational(79, 11)  # beyond the outermost boundary, a second sample lies so much further out
-# Where a sign change of anything but a polynomial is looked for.
-SCAN = sorted({s * v for s in (1, -1) for k in range(1, 41) for v in (k * SHARE, SHARE**k * 10**6)}, key=sp.Rational)
+FAR = 7  # beyond the outermost border, a second sample lies so much further out
+STEP = sp.Rational(43, 101)
+# Where a sign change of anything but a polynomial is looked for: even steps near 0, and widening ones to 10⁶.
+SCAN = sorted({side * size for side in (1, -1) for k in range(1, 41) for size in (k * STEP, STEP**k * 10**6)})
 CHANGES = 8  # of one such expression, nearest to 0, that are sampled; a periodic one has no last
 
 
-def sample_points(
-    symbols: set[sp.Symbol], borders: Iterable[sp.Expr], conditions: Sequence[sp.Rel], wholes: set[sp.Integer]
-) -> list[Point]:
-    """Points that meet the conditions, on each side of each border.
+class Sampler:
+    """The samples are drawn from the formulas themselves, so that no wrong formula can be made to suit them."""
 
-    A symbol in no border gets one value. One that is an integer also gets the `wholes`.
-    """
-    symbols = set(symbols)
-    bounds = [c.lhs - c.rhs for c in conditions if not isinstance(c, sp.Ne)]
-    for bound in bounds * len(bounds):  # a < b and b < 0 bound a, though b may be in no formula
-        symbols |= bound.free_symbols if bound.free_symbols & symbols else set()
-    cuts = {cut for cut in (*borders, *bounds) if cut.free_symbols and cut.free_symbols <= symbols}
-    points = list(islice(_points(sorted(symbols, key=str), cuts, wholes), limits.REGIONS + 1))
-    limits.require(len(points), limits.REGIONS, "the number of regions that the parameters of an integral have")
-    relevant = [c for c in conditions if c.free_symbols <= symbols]
-    return [point for point in points if all(holds_at(c, in_balls(point)) for c in relevant)]
+    def __init__(self, formulas: str, wholes: set[sp.Integer]) -> None:
+        """A symbol that is an integer is also tried at the `wholes`, as k is at 7 in cos(kx)·cos(7x)."""
+        self.dice, self.wholes = random.Random(formulas), wholes
+
+    def points(self, symbols: set[sp.Symbol], borders: Iterable[sp.Expr], conditions: Sequence[sp.Rel]) -> list[Point]:
+        """Points that meet the conditions, on each side of each border. A symbol in no border gets one value."""
+        symbols, bounds = set(symbols), [c.lhs - c.rhs for c in conditions if not isinstance(c, sp.Ne)]
+        for bound in bounds * len(bounds):  # a < b and b < 0 bound a, though b may be in no formula
+            symbols |= bound.free_symbols if bound.free_symbols & symbols else set()
+        cuts = {cut for cut in (*borders, *bounds) if cut.free_symbols and cut.free_symbols <= symbols}
+        points = list(islice(self._points(sorted(symbols, key=str), cuts), limits.REGIONS + 1))
+        limits.require(len(points), limits.REGIONS, "the number of regions that the parameters of an integral have")
+        relevant = [c for c in conditions if c.free_symbols <= symbols]
+        return [point for point in points if all(holds_at(c, in_balls(point)) for c in relevant)]
+
+    def _points(self, symbols: list[sp.Symbol], cuts: set[sp.Expr]) -> Iterator[Point]:
+        if not symbols:
+            yield {}
+            return
+        symbol, *later = symbols
+        if any(cut.has(symbol) for cut in cuts):
+            values = self._values(symbol, [cut for cut in _projected(cuts, later) if cut.free_symbols == {symbol}])
+        else:
+            values = [(-1 if symbol.is_nonpositive else 1) * (1 + self._share())]
+        if symbol.is_integer:  # parity matters too
+            small = map(sp.Integer, range(-3, 4))
+            values = sorted({*map(sp.floor, values), *small, *self.wholes, *(-n for n in self.wholes)})
+        for value in (value for value in values if _suits(value, symbol)):
+            moved = {cut.xreplace({symbol: value}) for cut in cuts}
+            for point in self._points(later, {cut for cut in moved if cut.free_symbols and not cut.has(sp.zoo)}):
+                yield {symbol: value, **point}
+
+    def _values(self, symbol: sp.Symbol, cuts: list[sp.Expr]) -> list[sp.Rational]:
+        """One in each gap between the zeros of the cuts, two beyond each end, and each simple zero itself."""
+        zeros = sorted({sp.S.Zero, *(zero for cut in cuts for zero in _zeros(cut, symbol))})
+        between = [a + (b - a) * self._share() for a, b in pairwise(zeros)]
+        ends = (zeros[0], -1), (zeros[-1], 1)
+        beyond = [end + side * (reach + self._share()) for end, side in ends for reach in (0, FAR)]
+        return [*between, *beyond, *(zero for zero in zeros if zero.q < 1000)]
+
+    def _share(self) -> sp.Rational:
+        """From 1/4 to 3/4."""
+        return sp.Rational(2**47 + self.dice.getrandbits(48), 2**49)
 
 
 def borders_of(expr: sp.Expr) -> set[sp.Expr]:
@@ -50,22 +81,6 @@ def borders_of(expr: sp.Expr) -> set[sp.Expr]:
 
 def in_balls(point: Point) -> dict[sp.Symbol, arb]:
     return {symbol: arb(rational_value(value)) for symbol, value in point.items()}
-
-
-def _points(symbols: list[sp.Symbol], cuts: set[sp.Expr], wholes: set[sp.Integer]) -> Iterator[Point]:
-    if not symbols:
-        yield {}
-        return
-    symbol, *later = symbols
-    own = [cut for cut in _projected(cuts, later) if cut.free_symbols == {symbol}]
-    values = _values(symbol, own, len(later)) if any(cut.has(symbol) for cut in cuts) else []
-    if symbol.is_integer:  # parity matters, and so does k = 7 in cos(kx)·cos(7x)
-        values = sorted({*map(sp.floor, values), *map(sp.Integer, range(-3, 4)), *wholes, *(-n for n in wholes)})
-    allowed = [value for value in values or [_generic(symbol, len(later))] if _suits(value, symbol)]
-    for value in allowed:
-        moved = {cut.xreplace({symbol: value}) for cut in cuts}
-        for point in _points(later, {cut for cut in moved if cut.free_symbols and not cut.has(sp.zoo)}, wholes):
-            yield {symbol: value, **point}
 
 
 def _projected(cuts: set[sp.Expr], later: list[sp.Symbol]) -> set[sp.Expr]:
@@ -79,15 +94,6 @@ def _projected(cuts: set[sp.Expr], later: list[sp.Symbol]) -> set[sp.Expr]:
     return cuts
 
 
-def _values(symbol: sp.Symbol, cuts: list[sp.Expr], place: int) -> list[sp.Rational]:
-    """One in each gap between the zeros of the cuts, and beyond them; and each zero that is a plain fraction."""
-    zeros = sorted({sp.S.Zero, *(zero for cut in cuts for zero in _zeros(cut, symbol))})
-    step = abs(_generic(symbol, place))
-    between = [a + (b - a) * SHARE for a, b in pairwise(zeros)]
-    beyond = [end + side * reach for end, side in ((zeros[0], -1), (zeros[-1], 1)) for reach in (step, FAR)]
-    return [*between, *beyond, *(zero for zero in zeros if zero.q < 1000)]
-
-
 def _zeros(cut: sp.Expr, symbol: sp.Symbol) -> list[sp.Rational]:
     """Exactly if they are rational, and else closely."""
     if cut.is_polynomial(symbol) and not cut.has(sp.I):
@@ -97,11 +103,6 @@ def _zeros(cut: sp.Expr, symbol: sp.Symbol) -> list[sp.Rational]:
     changes = [pair for pair, (u, v) in zip(pairwise(SCAN), pairwise(values)) if u * v < 0]
     # Both ends of a bracket count as zeros, so that the gaps outside it lie on either side of the change.
     return [end for pair in sorted(changes, key=lambda pair: abs(pair[0]))[:CHANGES] for end in pair]
-
-
-def _generic(symbol: sp.Symbol, place: int) -> sp.Rational:
-    size = sp.Rational(131 + 89 * place + 17 * place**2, 101 + 50 * place)
-    return -size if symbol.is_nonpositive else size
 
 
 def _suits(value: sp.Rational, symbol: sp.Symbol) -> bool:

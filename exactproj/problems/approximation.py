@@ -10,7 +10,6 @@ import sympy as sp
 from exactproj import limits
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.integrals import ADVICE, NoClosedForm, closed_forms, deadline
-from exactproj.algebra.intervals import Interval
 from exactproj.algebra.least_squares import minimise
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError, located
@@ -19,6 +18,7 @@ from exactproj.exact.closed_forms import Domain, assurance, sample_values
 from exactproj.exact.convert import to_number
 from exactproj.exact.expressions import as_real_root, conjugated
 from exactproj.exact.field import Scalar
+from exactproj.exact.intervals import Interval, scale_and_shape
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.isolation import isolated
@@ -132,7 +132,7 @@ class Approximation(Minimum):
                 self._given.conditions = needed
                 return entry
         advice = f" for every value of the parameters: {ADVICE}" if numbers.parameters else ""
-        raise NoClosedForm(f"{name} may diverge: quadrature does not confirm SymPy's {value}{advice}")
+        raise NoClosedForm(f"{name} diverges or is out of reach: quadrature does not confirm SymPy's {value}{advice}")
 
     def _posed_again(self, at: At) -> Approximation:
         (f,), ends, basis, (weight,) = (
@@ -198,9 +198,7 @@ def _require_real(on: Domain, functions: dict[str, sp.Expr]) -> None:
 
 
 def _require_positive(given: Given, weight: sp.Expr, on: Interval) -> None:
-    scale, shape = weight.as_independent(on.x, as_Add=False)
-    if scale.is_negative:
-        scale, shape = -scale, -shape
+    scale, shape = scale_and_shape(weight, on.x)
     needed = conditions.positive(given.reader.scalar(scale))
     if needed is None or shape.has(sp.I) or not on.is_never_negative(shape):
         advice = " for all values of its parameters" if weight.free_symbols - {on.x} else ""

@@ -136,6 +136,7 @@ class QR(Result):
 
     def __init__(self, given: Given, facts: Facts) -> None:
         A, W = facts.values["A"], facts.values.get("W")
+        given.note_domain()
         found = self._found = gram_schmidt.factorise(facts.numbers, A, W)
         facts.values |= {"Q": found.Q, "R": found.R, "V": found.whole.V, "X": found.whole.X}
         facts.values["whole_lengths"] = DiagonalMat(build.vector(found.whole_lengths))

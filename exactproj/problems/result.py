@@ -48,6 +48,10 @@ class Given:
     conditions: list[sp.Rel] = field(default_factory=list)  # of weights and the like
     witnesses: dict[str, Mat] = field(default_factory=dict)  # that the weights are positive definite
 
+    def note_domain(self) -> None:
+        """Adds where the entries are defined. From then on, roots are taken with those signs in mind."""
+        self.conditions = conditions.merged([self.conditions, conditions.domain(self.reader.field, self.reader.typed)])
+
 
 @isolated_members
 class Result(Picklable, ABC):
@@ -63,8 +67,8 @@ class Result(Picklable, ABC):
         self._given, self._facts, self._referee = given, facts, Referee(facts)
         self.rank = rank
         if facts.numbers.parameters or given.conditions:
-            domain = conditions.domain(facts.numbers, given.reader.typed)
-            facts.conditions = tuple(conditions.merged([given.conditions, domain]))
+            given.note_domain()
+            facts.conditions = tuple(given.conditions)
         self._confirm(rank=build.scalar(rank), **given.witnesses)
         self._settled = facts.copy()  # so that the conditions do not depend on what is asked for later
 

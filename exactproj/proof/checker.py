@@ -10,6 +10,7 @@ from exactproj.exact.closed_forms import sample_values
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.field import Field, Scalar
+from exactproj.exact.intervals import Interval, scale_and_shape
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.roots import root
@@ -112,9 +113,11 @@ def _are_samples(facts: Facts, functions: tuple[sp.Expr, ...], rows: Mat, points
 
 
 def _is_admissible(facts: Facts) -> bool:
-    (weight,), functions = facts.formulas["weight"], (*facts.formulas["f"], *facts.formulas["basis"])
-    if weight.has(sp.I) or any(not w.is_finite() or w < 0 for w in sample_values(weight, facts.interval)):
-        return False
+    (weight,), on = facts.formulas["weight"], facts.interval
+    functions, shape = (*facts.formulas["f"], *facts.formulas["basis"], weight), scale_and_shape(weight, on.x)[1]
+    with conditions.assuming(facts.numbers, facts.conditions):
+        if shape.has(sp.I) or not Interval(on.x, on.lower, on.upper, facts.numbers.assumed).is_never_negative(shape):
+            return False
     return all(value.is_finite() for f in functions for value in sample_values(f, facts.interval))
 
 

@@ -163,7 +163,7 @@ class Samples(Claim):
 
 @dataclass(frozen=True)
 class Admissible(Claim):
-    """At sample places, the functions of an approximation have values, and its weight is not negative."""
+    """The weight of an approximation never changes sign, and at sample places all its functions have values."""
 
 
 @dataclass(frozen=True)

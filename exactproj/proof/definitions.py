@@ -10,6 +10,7 @@ import sympy as sp
 from exactproj.exact.build import scalar
 from exactproj.exact.convert import to_number
 from exactproj.exact.expressions import conjugated
+from exactproj.exact.intervals import scale_and_shape
 from exactproj.exact.matrix import Mat
 from exactproj.proof import statistics
 from exactproj.proof.claims import (
@@ -59,6 +60,7 @@ from exactproj.proof.terms import (
     Identity,
     Integral,
     Name,
+    Part,
     Root,
     Term,
     Value,
@@ -150,6 +152,11 @@ def _enclosed_least_squares(facts: Facts) -> Properties:
     yield "the rank is full", equal(Name("rank"), whole(n))
     if "sse" in facts:
         yield "the digits of the sum of squares", Rounds((sse, statistics.SQUARES))
+    if facts.values["s"][0, 0] > 0:  # in tiny data, a ball around 0 must be negligible beside the data too
+        for j in range(n):
+            yield "a coefficient is narrow beside the data", Sharp(Part(x, j, 0) * Root(Part(G, j, j) / s))
+        if "sse" in facts:
+            yield "the sum of squares is narrow beside the data", Sharp(statistics.SQUARES / s)
 
 
 def _residual(facts: Facts) -> Properties:
@@ -228,6 +235,8 @@ def _integrals(facts: Facts) -> Properties:
     basis, f, on = facts.formulas["basis"], facts.formulas["f"], facts.interval
     if sp.oo not in sp.Add.make_args(on.upper - on.lower):
         yield "the interval is not empty", Positive(Value(scalar(to_number(facts.numbers, on.upper - on.lower))))
+    scale = scale_and_shape(facts.formulas["weight"][0], on.x)[0]
+    yield "the weight has a positive factor", Positive(Value(scalar(to_number(facts.numbers, scale))))
     yield "the functions and the weight are admissible", Admissible()
     for key, rows, columns in (("G", basis, basis), ("c", basis, f), ("s", f, f)):
         if key in facts:

@@ -19,7 +19,7 @@ from exactproj.proof.cases import require_case_of
 from exactproj.proof.checker import holds
 from exactproj.proof.claims import Claim, Equal, Rounds, Shown
 from exactproj.proof.definitions import properties
-from exactproj.proof.document import Conditions, Document, Heading, Posed, Unproved, walk
+from exactproj.proof.document import Conditions, Document, Heading, Posed, Refused, Unproved, walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts
 from exactproj.proof.terms import Formula, Integral, Name, Value
@@ -132,6 +132,8 @@ def _require_no_loose_numbers(facts: Facts, blocks: Any) -> None:
             raise VerificationError("the page shows a number or a formula that no claim covers")
         if isinstance(node, Posed) and not any(_is_unknown(facts, part) for part in walk(node)):
             raise VerificationError("an equation without an unknown is posed, and not checked")
+        if isinstance(node, Posed) and any(Name(key) in walk(node) for key in answers.keys(facts)):
+            raise VerificationError("an equation about the answer is posed, and not checked")
 
 
 def _is_letter(expr: sp.Expr) -> bool:
@@ -148,6 +150,9 @@ def _require_conditions(document: Document) -> None:
     facts, blocks, working = document.facts, document.blocks, document.working
     if missing := scope.missing_for_answer(facts) or scope.missing_for_steps(facts, blocks, working):
         raise VerificationError(f"the claims need the condition {missing[0]}, which is not stated")
+    for refused in (block for block in blocks if isinstance(block, Refused)):
+        if all(condition.subs(refused.symbol, refused.value) == sp.true for condition in facts.conditions):
+            raise VerificationError("the page gives no answer at a value for which it has one")
     if blocks and (facts.conditions or working) and Conditions() not in blocks:
         raise VerificationError("the page does not print its conditions")
 

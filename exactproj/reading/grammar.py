@@ -204,7 +204,7 @@ class Parser:
         value, rest = rational_expr(decimal(token.text, binary=self.binary)), self.text[token.end : token.end + 80]
         if "." in token.text and re.match(r"\([0-9]+\)", rest):
             raise InputError(f"{quoted(self.text)} could be a repeating decimal: write a fraction, or use *")
-        is_exponent = self.text[: token.start].endswith("^")
+        is_exponent = self.text.endswith("^", 0, token.start)
         if (
             token.text.isdigit()
             and not is_exponent

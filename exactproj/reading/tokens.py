@@ -69,7 +69,7 @@ def plain(text: str) -> str:
     if 'Symbol("' in text:
         return text
     require_backslashes(text)
-    if found := re.search(r"[0-9.]*[0-9] ?[xX] ?10 ?(\^|\*\*|[⁰¹²³⁴-⁹⁻])", text):
+    if found := re.search(r"[0-9] ?[xX] ?10 ?(\^|\*\*|[⁰¹²³⁴-⁹⁻])", text):
         raise InputError(
             f"in {quoted(found[0])} the x could be a times sign or a letter: write 1.5e3 or 1.5*10^3 for the one, "
             "and put * or a comma before the other"

@@ -20,7 +20,7 @@ def spelled_out(document: Document) -> Iterator[Block]:
                 yield from _listed("The answer holds for", document.facts.conditions)
                 yield from _listed("Some steps divide by more, and as written they also need", document.working)
             case Refused(symbol, value, reason):
-                yield Text(("For ", Formula(sp.Eq(symbol, value, evaluate=False)), f" there is no answer ({reason})."))
+                yield Text(("For ", Formula(sp.Eq(symbol, value, evaluate=False)), f" no answer is given ({reason})."))
             case _:
                 yield block
 

@@ -43,6 +43,12 @@ class Interval:
         return True
 
 
+def scale_and_shape(weight: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
+    """The factor that is free of x, and the rest. A negative number goes with the rest, as in −ln x."""
+    scale, shape = weight.as_independent(x, as_Add=False)
+    return (-scale, -shape) if scale.is_negative else (scale, shape)
+
+
 def is_regular(f: sp.Expr, t: sp.Symbol, a: sp.Expr, b: sp.Expr) -> bool:
     """Whether no value of the parameters moves a pole or a cut in between a and b."""
     if not f.has(t) or not f.args or sp.Tuple(f, a, b).free_symbols == {t}:  # quadrature sees a fixed one
