@@ -112,6 +112,15 @@ def test_a_small_problem_imports_no_heavy_library():
     assert "sympy" in modules and not {"numpy", "polars", "matplotlib"} & set(modules)
 
 
+def test_the_options_for_reading(saved, capsys):
+    saved("Größe;2020\n1;3\n2;-999\n3;7\n".encode("cp1252"), "t.csv")
+    saved("a b\n1 0\n0 2\n", "A.txt")
+    assert main(["fit", "t.csv", "--encoding", "cp1252", "--header", "--missing", "-999", "--format", "json"]) == 0
+    assert json.loads(capsys.readouterr().out)["answer"]["coefficients"] == ["1", "2"]
+    assert [main(["pinv", "A.txt", *words]) for words in ([], ["--header"], ["--no-header"])] == [2, 0, 0]
+    assert main(["check", "A.txt", "--header", "--rank", "2"]) == 0
+
+
 @pytest.mark.parametrize(
     "words",
     [

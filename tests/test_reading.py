@@ -143,3 +143,109 @@ def test_source_text_is_read_back_by_sympy_and_by_the_grammar(name):
     ):
         assert sp.simplify(sp.sympify(source(expr)) - expr) == 0
         assert sp.simplify(Reader().expression(source(expr)) - expr) == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "     [,1] [,2]\n[1,]    1 -0.5\n[2,]    3  4.0",
+        "     [,1]\n[1,]    1\n[2,]    3\n     [,2]\n[1,] -0.5\n[2,]  4.0",
+        "     u    v\n[1,] 1 -0.5\n[2,] 3  4.0",
+        "  [,1] [,2]\np    1 -0.5\nq    3  4.0",
+        "A <- matrix(c(1, 3, -0.5, 4), nrow = 2)",
+        "matrix(c(1, -0.5, 3, 4), 2, 2, byrow = TRUE)",
+        "ans =\n\n   1.0e-02 *\n\n  100  -50\n  300  400\n",
+        " Column 1\n\n 1\n 3\n\n Column 2\n\n -0.5\n 4\n",
+        "2×2 Matrix{Float64}:\n 1.0  -0.5\n 3.0   4.0",
+        "[   1 -1/2]\n[   3    4]",
+        "matrix(QQ, 2, 2, [1, -1/2, 3, 4])",
+        "Matrix(2, [1, -1/2, 3, 4])",
+        "matrix ([1, -1/2], [3, 4])",
+        "torch.tensor([[1.0, -0.5], [3.0, 4.0]], dtype=torch.float64)",
+        "1:-1.5:-0.5; 3:4",
+        "U = span{(1, 3)^T, (-1/2, 4)^T}",
+        r"\operatorname{span}\left\{\begin{bmatrix}1\\3\end{bmatrix}, \begin{bmatrix}-\frac12\\4\end{bmatrix}\right\}",
+        "Span(<1, 3>, 1/2 (-1, 8))",
+        "[1 3]', [-1/2 4]'",
+    ],
+)
+def test_a_matrix_as_other_systems_write_it(text):
+    assert read(text) == M
+
+
+def test_a_vector_that_r_has_printed_over_two_lines():
+    assert list(read(" [1] 5 6 7\n [4] 8")) == [5, 6, 7, 8]
+    with pytest.raises(ep.InputError, match=r"should start with \[4\]"):
+        read(" [1] 5 6 7\n [7] 8")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "cos pi/3",
+            "sin 2(a+1)",
+            "sin 2*t",
+            "sqrt 2/2",
+            "e^-2a",
+            "e^2a",
+            "e^i pi",
+            "e^-a/2",
+            "2^1/2",
+            "1/2a",
+            "1/2pi",
+        ),
+        *(r"2\frac{1}{2}", r"-3\frac12", "1.5x10^3", "2 X 10³", "sint", "atan2(1)", "2j + j", "j + 2j"),
+        *("\frac{1}{2}", "2\times3", "\theta", "\beta"),
+    ],
+)
+def test_a_formula_with_two_readings_is_refused(text):
+    with pytest.raises(ep.InputError):
+        read([[text]])
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("log_2(8)", 3),
+        (r"\log_{10} 100", 2),
+        ("log₂ a", sp.log(a, 2)),
+        ("a^2t", a**2 * t),
+        ("e^-t sin t", sp.exp(-t) * sp.sin(t)),
+        ("cos t * sin t", sp.cos(t) * sp.sin(t)),
+        ("1/2 a", a / 2),
+        (r"2\frac{a}{3}", 2 * a / 3),
+        ("$1,200.50", Rational(2401, 2)),
+        ("- 3 %", -3),
+        ("TRUE", 1),
+        ("18:00", Rational(3, 4)),
+        ("1.5D+02", 150),
+    ],
+)
+def test_a_formula_with_one_reading(text, meaning):
+    assert sp.simplify(read([[text]])[0] - meaning) == 0
+
+
+@pytest.mark.parametrize("text", ["1,000; 2,000", "1 000 2 000", "1,5, 2,5", "$1,200", "10:15 10:30", "4:1", "1:1e9"])
+def test_pasted_numbers_with_two_readings_are_refused(text):
+    with pytest.raises(ep.InputError):
+        read(text)
+
+
+def test_a_list_of_vectors_is_never_silently_rows():
+    for call in (ep.qr, ep.projector):
+        with pytest.raises(ep.InputError, match="vectors or rows"):
+            call("[0, 3], [1, 4]")
+    assert list(ep.qr("{(0, 3), (1, 4)}").Q[:, 0]) == [0, 1] == list(ep.qr("span{[0 3], [1 4]}").Q[:, 0])
+    assert "one of its rows" in ep.pinv("[0, 3], [1, 4]").derivation().text()
+
+
+def test_the_page_says_what_j_is():
+    assert "j of the input is that unit" in ep.solve("1", "2j").derivation().text()
+    assert ep.solve("1", "2j", symbols="j").x_hat[0] == 2 * sp.Symbol("j")
+
+
+@pytest.mark.parametrize("text", ['b = "\\frac{1}{2}"', 'b = "2\\nu"', 'b = "1"\ntitle = "The \\beta case"'])
+def test_a_backslash_that_toml_took_is_noticed(text, saved):
+    with pytest.raises(ep.InputError, match="single quotes"):
+        ep.sheet(saved(f'version = 1\n[[problem]]\nA = "1"\n{text}', "week.toml"))

@@ -1,8 +1,12 @@
 """Files as people save them give the result of the clean one, or a message with the cause."""
 
+import bz2
 import datetime
+import gzip
 import io
+import lzma
 import random
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -215,3 +219,236 @@ def test_a_matrix_in_a_file(content, saved):
 def test_a_matrix_file_is_never_guessed_at(content, cause, saved):
     with pytest.raises(ep.InputError, match=cause):
         ep.pinv(saved(content))
+
+
+ROWS = CLEAN[4:]
+NOTED = {
+    "footer": (
+        CLEAN + "\nSource: Example Office\nUpdated 2024-01-01\n",
+        "line 7 .“Source: Example Office”., is a footer",
+    ),
+    "footer at once": (CLEAN + "Source: Example Office\n", "is a footer"),
+    "padded footer": (CLEAN + ",\nAll values are provisional,\n", "is a footer"),
+    "total below": (CLEAN + "\nTotal,1012.375\n", "is a footer"),
+    "second table": (CLEAN + "\nSummary\na,b,c\n1,2,3\n4,5,6\n", "is another table"),
+    "second table alike": (CLEAN + "\n\nu,v\n" + ROWS + "9,9\n", "is another table"),
+    "spaced footer": (CLEAN.replace(",", " ") + "\nPrinted by the rig on Monday\n", "is a footer"),
+    "preamble": ("Rig,4\nGain,2.5\nRate,100\n\n" + CLEAN, "passed over above the rows: line 1 .“Rig,4”"),
+    "settings with a header": ("Setting,Value\nGain,2\nRate,100\n\n" + CLEAN, "line 5 is the header"),
+    "long preamble": ("".join(f"key{k} = {k}\n" for k in range(700)) + CLEAN, "697 more"),
+    "dated title": ("May 2024\n" + CLEAN, "line 2 is the header"),
+    "comments": (CLEAN.replace("\n2,", "\n# 9,9\n\n2,"), "1 blank line and 1 comment"),
+    "units": (CLEAN.replace("y\n", "y\n[s],[m]\n"), "line 1 is the header"),
+    "stated separator": ("sep=,\n" + CLEAN, "line 2 is the header"),
+    "no header": (ROWS, "there is no header"),
+    "printed by R": (
+        "  x        y\n" + "".join(f"{k} {row}\n" for k, row in enumerate(ROWS.replace(",", " ").splitlines(), 1)),
+        "labels the rows",
+    ),
+    "written by R": (
+        '"x" "y"\n' + "".join(f'"{k}" {row}\n' for k, row in enumerate(ROWS.replace(",", " ").splitlines(), 1)),
+        "labels the rows",
+    ),
+    "written by pandas": (",x,y\n" + "".join(f"{k},{row}\n" for k, row in enumerate(ROWS.split())), "labels the rows"),
+    "percent": (CLEAN.replace("5\n", "5%\n").replace("7", "7 %"), r"y \(%\)"),
+    "currency": ('x,y\n1,$2.50\n2,-$1.25\n3,"$1,004.125"\n5,7\n', r"y \(\$\)"),
+    "euros": ("x;y\n1;2,50 €\n2;- 1,25 €\n3;1.004,125 €\n5;7 €\n", "the decimal mark is a comma"),
+    "marks for missing": (CLEAN + "6,***\n7,..\n8,--\n", "3 rows with a missing value"),
+    "separators in cells": ('x,y,note\n1,2.5,a;b|c\n2,-1.25,d;e|f\n3,1004.125,"g\n\n# h"\n5,7,#i;j\n', "commas"),
+    "numbered labels": (
+        "id,x,y\n" + "".join(f"{label},{row}\n" for label, row in zip(("a", "#2", "#ff8800", "d"), ROWS.split())),
+        "commas",
+    ),
+}
+
+
+def said(result):
+    return " ".join(result.derivation(detail="answer").text().split())
+
+
+@pytest.mark.parametrize("name", NOTED)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_what_is_passed_over_is_on_the_page(name, newline, saved):
+    content, note = NOTED[name]
+    found = ep.fit(data=(path := saved(content.replace("\n", newline))))
+    assert found.coefficients == EXPECTED and re.search(note, said(found)) and str(path.parent) not in said(found)
+    assert name == "no header" or ep.fit("x", "y", data=path).coefficients == EXPECTED
+
+
+@pytest.mark.parametrize("chunk", [37, 64, 101, 500])
+@pytest.mark.parametrize("ending", ["\nSource: us\n", "Source: us\nand no one else\n", "\nu,v,w\n1,2,3\n"])
+def test_a_table_ends_in_the_same_place_wherever_its_chunks_do(chunk, ending, saved, monkeypatch):
+    monkeypatch.setattr(delimited, "CHUNK", chunk)
+    monkeypatch.setattr(delimited, "TAIL", 40)
+    for count in range(40, 52):
+        found = ep.fit(
+            data=saved("x,y\n" + "".join(f"{k},{3 * k}\n" + "\n" * (k % 9 == 0) for k in range(count)) + ending)
+        )
+        assert (found.rows_used, found.rows_left_out, list(found.coefficients)) == (count, 0, [0, 3])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause", "option", "coefficients"),
+    [
+        ("land,2019,2020\nA,1,3\nB,2,5\n", "header of years", {"header": True}, [1, 2]),
+        ("2019,2020\n1,2\n3,4\n", "header of years", {"header": False}, [1, 1]),
+        ("0,1\n1.0,3.0\n2.0,5.0\n", "pandas", {"header": True}, [1, 2]),
+        ("day,y\n20240131,1\n20240201,3\n", "date or a number", {"dates": "ymd"}, [1, 2]),
+        ("day,y\n20240131,1\n20240201,71\n", "date or a number", {"decimal": "."}, [-20240130, 1]),
+        ("date,y\n45306,1\n45306.5,2\n", "date or a number", {"dates": "ymd"}, [1, 2]),
+        ("x y\n1 1 3\n2 2 5\n3 3 7\n", "R has numbered", {"header": True}, [1, 2]),
+        ("x,y\n1,3\n2,bdl\n3,7\n", "missing=", {"missing": ["bdl"]}, [1, 2]),
+        ("x;°C\n1;3\n2;5\n".encode("cp1252"), "encoding=", {"encoding": "cp1252"}, [1, 2]),
+        ("x\ty\n1\t3\n2\t5\n".encode("utf-16"), "utf-16", {"encoding": "utf-16"}, [1, 2]),
+    ],
+)
+def test_a_refusal_names_the_option_that_decides(content, cause, option, coefficients, saved):
+    with pytest.raises(ep.InputError, match=cause):
+        ep.fit(data=saved(content))
+    assert list(ep.fit(data=saved(content), **option).coefficients) == coefficients
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (CLEAN + "\n" + CLEAN, {}, "repeats the header"),
+        (CLEAN + "\n" + CLEAN, {"x": "x", "y": "y"}, "repeats the header"),
+        (CLEAN + "\nsecond\n6,1\n", {}, "only interrupt it"),
+        (CLEAN + "oops\n", {}, "cannot read 'oops'"),
+        (CLEAN + "\n1O,7\n", {}, "cannot read '1O'"),
+        (CLEAN + "########,7\n", {}, "cannot read '########'"),
+        (CLEAN.replace("1,2.5", "####,2.5"), {}, "cannot read '####'"),
+        ("x y\n1 2\n##### 3\n3 4\n", {}, "cannot read '#####'"),
+        ("x,y\n1,5%\n2,0.07\n", {}, "write them alike"),
+        ("x,y\n1,$5\n2,€7\n", {}, "write them alike"),
+        ("t,y\n06:00,1\n7,2\n", {}, "as a time"),
+        (CLEAN, {"dates": "ymd"}, "no predictor"),
+        (CLEAN, {"encoding": "rot13"}, "encoding: expected"),
+        ("t,T\n1,2\n2,4\n", {"x": "t", "y": "T/t"}, "one column alone"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {}, "binary file"),
+    ],
+)
+def test_what_is_not_guessed_at(content, options, cause, saved):
+    with pytest.raises(ep.InputError, match=cause):
+        ep.fit(data=saved(content), **options)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "t,y\n0:00,1\n6:00 AM,2\n6:00 pm,4\n",
+        "t,y\n00:00:00,1\n06:00:00.000,2\n42:00:00,8\n",
+        "date time y\n2024-02-29 00:00 1\n2024-02-29 06:00 2\n2024-03-01 00:00 5\n",
+        "when y\n2024-02-29 00:00 1\n2024-02-29 06:00 2\n2024-03-01 00:00 5\n",
+        "02/29/2024 12:00 AM 1\n02/29/2024 06:00 PM 4\n03/01/2024 12:00 AM 5\n",
+        "Date;Time;y\n29.02.2024;00:00;1\n29.02.2024;06:00;2\n01.03.2024;00:00;5\n",
+    ],
+)
+def test_times_are_days(content, saved):
+    assert list(ep.fit(data=saved(content)).coefficients) == [1, 4]
+
+
+def test_columns_that_differ_only_in_case(saved):
+    path = saved("t,T,y\n1,2,0\n2,4,0\n3,8,1\n")
+    assert list(ep.fit("t", "log(T)", data=path).coefficients) == [0, sp.log(2)]
+    assert ep.fit(["T", "t"], "y", data=path, basis="T").function == sp.Symbol("x1") * sp.Rational(8, 84)
+
+
+@pytest.mark.parametrize("pack", [gzip, bz2, lzma])
+def test_a_packed_file(pack, saved):
+    name = "t.csv." + {gzip: "gz", bz2: "bz2", lzma: "xz"}[pack]
+    assert ep.fit(data=saved(pack.compress(CLEAN.encode()), name)).coefficients == EXPECTED
+    assert ep.pinv(saved(pack.compress(b"2 0\n0 1"), name)).pinv == sp.diag(sp.S.Half, 1)
+    with pytest.raises(ep.InputError, match="cannot read"):
+        ep.fit(data=saved(pack.compress(CLEAN.encode())[:-9], name))
+
+
+def workbook(path, sheets, hidden=()):
+    with xlsxwriter.Workbook(path) as book:
+        for name, rows in sheets.items():
+            page = book.add_worksheet(name)
+            page.hide() if name in hidden else page.activate()
+            for i, row in enumerate(rows):
+                for j, cell in enumerate(row):
+                    if isinstance(cell, str) and cell.startswith("#"):
+                        page.write_formula(i + 1, j + 2, "=1/0", None, cell)
+                    elif isinstance(cell, datetime.timedelta):
+                        page.write(
+                            i + 1, j + 2, cell / datetime.timedelta(1), book.add_format({"num_format": "[h]:mm"})
+                        )
+                    else:
+                        page.write(i + 1, j + 2, cell)
+    return path
+
+
+def line(slope, names="xy"):
+    return [list(names), *([k, slope * k] for k in (1, 2, 3))]
+
+
+def test_the_sheet_of_a_workbook(tmp_path):
+    sheets = {"old": line(9), "About": [["Read me first"]], "one": line(1), "two": line(2, "uv")}
+    path = workbook(tmp_path / "t.xlsx", sheets, hidden=["old"])
+    for options, slope in (({}, 1), ({"x": "u", "y": "v"}, 2), ({"sheet": "OLD"}, 9), ({"sheet": 4}, 2)):
+        assert ep.fit(data=path, **options).coefficients[1] == slope
+    assert "the sheet is “one”, and not “old”, “About”, “two”; line 2 is the header" in said(ep.fit(data=path))
+    with pytest.raises(ep.InputError, match="no sheet '5'; it has 'old'"):
+        ep.fit(data=path, sheet=5)
+    with pytest.raises(ep.InputError, match="say sheet="):
+        ep.fit(data=workbook(path, {"About": [["Version", 2], ["Year", 24]], "one": line(1)}))
+
+
+def test_the_cells_of_a_workbook(tmp_path):
+    path, days = tmp_path / "t.xlsx", [-1, 0, 59, 61, 500]
+    durations = [[datetime.timedelta(k, hours=6), 4 * k] for k in days]
+    assert list(ep.fit(data=workbook(path, {"s": durations})).coefficients) == [-1, 4]
+    assert ep.fit(data=workbook(path, {"s": [*line(2), ["#N/A", "#N/A"], [True, 2]]})).rows_left_out == 1
+    with pytest.raises(ep.InputError, match="line 6, column 'x': cannot read '#REF!'"):
+        ep.fit(data=workbook(path, {"s": [*line(2), ["#REF!", "#REF!"], [5, 10]]}))
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "rows"),
+    [
+        ("ln(2) ln(3)\n1 2\n", {}, "ln(2) ln(3); 1 2"),
+        ("½,¼\n1,2\n", {}, "1/2 1/4; 1 2"),
+        ("1 2\na b\n3 4\n", {}, "1 2; a b; 3 4"),
+        ("1 t1\n1 t2\n", {}, "1 t1; 1 t2"),
+        ("a b\n1 2\n", {"header": False}, "a b; 1 2"),
+        ("a b\n1 2\n", {"header": True}, "1 2"),
+        ("0,1\n1,0\n", {"header": False}, "0 1; 1 0"),
+        ("0 1\n1 0\n", {}, "0 1; 1 0"),
+        (",0,1\n0,1.5,2\n1,3,4\n", {}, "1.5 2; 3 4"),
+        ('"","V1","V2"\n"1",1.5,2\n"2",3,4\n', {}, "1.5 2; 3 4"),
+        ("  left right\nr1 1.5 2\nr2 3 4\n", {}, "1.5 2; 3 4"),
+        ("# Created by Octave\n# name: A\n# type: matrix\n# rows: 2\n# columns: 2\n 1 2\n 3 4\n\n\n", {}, "1 2; 3 4"),
+        ("% MATLAB\nA =\n\n   1.0e+03 *\n\n    0.0010    0.0020\n", {}, "1 2"),
+        ("1,250\t2\n3\t4\n", {"decimal": "."}, "1250 2; 3 4"),
+        ("sep=;\n1;2\n3;4\n", {}, "1 2; 3 4"),
+        ("%%MatrixMarket matrix array real skew-symmetric\n% note\n2 2\n0.1\n", {}, "0 -0.1; 0.1 0"),
+        ("%%MatrixMarket matrix coordinate complex hermitian\n2 2 2\n1 1 3 0\n2 1 1 2\n", {}, "3 1-2i; 1+2i 0"),
+        ("%%MatrixMarket matrix coordinate pattern general\n1 2 1\n1 2\n", {}, "0 1"),
+    ],
+)
+def test_no_row_of_a_matrix_file_is_lost_or_gained(content, options, rows, saved):
+    assert ep.pinv(saved(content, "A.txt"), **options).pinv == ep.pinv(rows).pinv
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("t1 t2\n1 2\n", "header or a row"),
+        ("cos(t) sin(t)\n1 2\n", "header or a row"),
+        ("0,1,2\n4,5,6\n", "header or a row"),
+        ("3\n1 2 3\n4 5 6\n", "title or a row"),
+        ("1 2\n3 4\n\nleft right\n5 6\n", "another matrix"),
+        ("1 2\n3 4\n\na b\n", "another matrix"),
+        ("# name: A\n# type: matrix\n1 2\n\n# name: B\n# type: matrix\n3 4\n", "variables 'A', 'B'"),
+        ("# name: A\n# type: sparse matrix\n1 1 5\n", "sparse"),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 5\n", "header says 2"),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n3 1 5\n", "no place"),
+        ("%%MatrixMarket matrix coordinate real general\n99999 99999 0\n", "limit"),
+    ],
+)
+def test_a_matrix_file_that_can_be_read_in_two_ways(content, cause, saved):
+    with pytest.raises(ep.InputError, match=cause):
+        ep.pinv(saved(content, "A.txt"))

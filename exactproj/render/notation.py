@@ -74,7 +74,7 @@ class Notation:
         return self.atom(self.signs[key])
 
     def words(self, text: str) -> Box:
-        return self.atom("".join(c if c.isprintable() else "?" for c in text))
+        return self.atom("".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text))
 
     def letter(self, name: str, *, bold: bool = False, hat: bool = False) -> Box:
         text = GREEK.get(name, name)

@@ -3,6 +3,7 @@
 import inspect
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
@@ -59,7 +60,7 @@ def sheet(path: files.PathLike, *, detail: str | None = None, digits: int | None
                 (f"{heading}: {part.chapters[0].title}" if part.chapters[0].title else heading, part)
                 for part in worked.parts()
             ]
-    whole = joined(content.get("title", "Worked solutions"), parts, style)
+    whole = joined(unicodedata.normalize("NFC", content.get("title", "Worked solutions")), parts, style)
     whole.sources.append(Path(path).absolute())
     return whole
 

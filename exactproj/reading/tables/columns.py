@@ -84,7 +84,8 @@ class _Column:
 
     def _holds_dates(self, cells: pl.Series, options: FileOptions) -> bool:
         """Saying what the decimal mark is says that the cells are numbers."""
-        if dates.are_dates(cells) or options.dates and dates.are_packed_dates(cells, options.dates):
+        may_be_dates = dates.are_packed_dates(cells, options.dates) or dates.are_serial_dates(cells, self.name)
+        if dates.are_dates(cells) or options.dates and may_be_dates:
             return True
         place = f"{self.table.label}, column {quoted(self.name)}"
         if not options.decimal and dates.are_short_dates(cells):
@@ -92,7 +93,7 @@ class _Column:
                 f"{place}: its cells could be fractions or dates. Write dates with a four-digit year; for "
                 "fractions, say decimal='.' (--decimal .)"
             )
-        if not options.decimal and dates.are_packed_dates(cells, ""):
+        if not options.decimal and may_be_dates:
             raise InputError(
                 f"{place}: {cells.drop_nulls()[0]} could be a date or a number: say dates='ymd' (--dates ymd) for "
                 "dates, or decimal='.' (--decimal .) for numbers"

@@ -28,6 +28,8 @@ _PACKED = {  # eight digits, as each order writes them
     "ymd": (r"^([0-9]{4})([0-9]{2})([0-9]{2})$", "$1-$2-$3"),
     **dict.fromkeys(("dmy", "mdy"), (r"^([0-9]{1,2})([0-9]{2})([0-9]{4})$", "$1-$2-$3")),
 }
+_SERIAL = r"^[2-5][0-9]{4}([.,][0-9]+(d0)?)?$"
+SERIAL_OF_1970 = 25_569
 WORDS = {"ymd": "year, month, day", "dmy": "day, month, year", "mdy": "month, day, year"}
 
 
@@ -58,6 +60,14 @@ def are_packed_dates(column: pl.Series, order: str) -> bool:
     return cells.str.contains(pattern).all()
 
 
+def are_serial_dates(column: pl.Series, name: str) -> bool:
+    """Such as 45306, which is how a spreadsheet shows a date that has lost its format. Only the name can tell."""
+    if not re.fullmatch("(?i)date|day|datum|fecha|datetime|timestamp", name) or column.dtype.is_nested():
+        return False
+    cells = _cleaned(column).drop_nulls()
+    return cells.dtype == pl.String and len(cells) > 0 and cells.str.contains(_SERIAL).all()
+
+
 @dataclass(frozen=True)
 class Calendar:
     order: str
@@ -78,10 +88,11 @@ def find_calendar(batches: Iterable[tuple[pl.Series, Place]], order: str) -> Cal
     """The one order of day, month and year that reads every row. The whole column is evidence."""
     earliest: dict[str, int] = dict.fromkeys([order] if order else DATE_ORDERS, 2**62)
     disputes: dict[tuple[str, str], str] = {}
-    is_year_first = True
+    is_year_first, has_serials = True, False
     for column, place in batches:
         present = (cells := _cleaned(column)).is_not_null()
         is_year_first &= cells.dtype != pl.String or cells.str.contains("^[0-9]{4}[^0-9]|[a-z]{3}.*[0-9]{4}").all()
+        has_serials |= cells.dtype == pl.String and cells.str.contains(_SERIAL).any()
         readings = {o: _moments(column, o) for o in earliest}
         failures = {o: (moments.is_null() & present).arg_true() for o, moments in readings.items()}
         if all(rows.len() for rows in failures.values()):
@@ -104,7 +115,8 @@ def find_calendar(batches: Iterable[tuple[pl.Series, Place]], order: str) -> Cal
     order, least = next(iter(earliest.items()))
     if least == 2**62:
         raise InputError("the column of dates is empty")
-    return Calendar(order, date_of(int(least) // DAY), "" if is_year_first else WORDS[order])
+    reading = "a spreadsheet's serial numbers" if has_serials else "" if is_year_first else WORDS[order]
+    return Calendar(order, date_of(int(least) // DAY), reading)
 
 
 def _cleaned(column: pl.Series) -> pl.Series:
@@ -156,4 +168,11 @@ def _moments(column: pl.Series, order: str) -> pl.Series:
     )
     seconds = 60 * (60 * hour + number("minute") - zone) + number("second")
     micro = pl.col("micro").str.pad_end(6, "0").cast(pl.Int64).fill_null(0)
-    return parts.select(pl.when(hour <= 24).then(date.cast(pl.Int64) * DAY + 10**6 * seconds + micro)).to_series()
+    moments = parts.select(pl.when(hour <= 24).then(date.cast(pl.Int64) * DAY + 10**6 * seconds + micro)).to_series()
+    return moments.fill_null(_serial_moments(_cleaned(column))) if moments.has_nulls() else moments
+
+
+def _serial_moments(cells: pl.Series) -> pl.Series:
+    """To the millisecond, as a spreadsheet shows them."""
+    serials = cells.str.extract(f"({_SERIAL})").str.replace(",", ".", literal=True).str.strip_suffix("d0")
+    return ((serials.cast(pl.Float64) - SERIAL_OF_1970) * (DAY // 1000)).round().cast(pl.Int64) * 1000

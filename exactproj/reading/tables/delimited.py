@@ -26,6 +26,7 @@ from exactproj.reading.tables.table import Cells, Table, parsing
 
 SAMPLE = 1 << 18  # bytes that the layout is judged from
 CHUNK = 1 << 23  # bytes of text in hand at once
+TAIL = 1 << 14  # bytes at the end of a file that stay in one chunk, so that a footer is whole
 LINE = 1 << 26  # bytes in one line
 BLANK = rb"[ \t\r,;|]*"  # a line with no cell in it
 _AFTER_BLANK_LINES = re.compile(rb"(?m)^(?:" + BLANK + rb"\n)+")
@@ -142,7 +143,7 @@ class Delimited(Table):
 
     def _remarks(self, chunk: bytes, line: int) -> list[Record]:
         """Sentences at the very end of the file."""
-        tail = b"\n".join(chunk[-SAMPLE:].split(b"\n")[-20:])
+        tail = b"\n".join(chunk[-TAIL:].split(b"\n")[-20:])
         if tail.count(b'"') % 2:  # it starts inside a cell
             return []
         last = takewhile(partial(endings.is_remark, self.head.layout), reversed(self._records(tail, 0)))
@@ -244,6 +245,7 @@ def _whole_rows(stream: IO[bytes]) -> bytes:
     stream.seek(start + CHUNK)  # to find the end first, and so read the chunk without a copy
     rest = len(stream.readline(LINE))
     limits.require(rest + 1, LINE, "a line, in bytes,")
+    rest += len(tail) if len(tail := stream.read(TAIL)) < TAIL else 0
     stream.seek(start)
     parts = [stream.read(CHUNK + rest)]
     quotes = parts[0].count(b'"') if b'"' in parts[0] else 0

@@ -66,6 +66,8 @@ def read_head(lines: list[str], options: FileOptions, wanted: Sequence[str], is_
 
 def _separator(lines: list[str], decimal: str) -> str:
     """A comma that the user calls the decimal mark separates nothing, unless such numbers are quoted."""
+    if lines and (stated := re.fullmatch(r'"?sep=([,;|\t])"?\r?', lines[0])):  # as Excel reads it
+        return stated[1]
     found = find_separator(lines)
     return " " if found == decimal == "," and not any('"' in line for line in lines) else found
 
@@ -108,6 +110,8 @@ def _account(layout: Layout, above: list[Record], options: FileOptions, separato
     clauses += [f"{counted(options.skip, 'line')} skipped, as asked"] if options.skip else []
     clauses.append(f"line {layout.header.line} is the header" if layout.header else "there is no header")
     clauses += ["the first column labels the rows"] if layout.has_labels else []
+    if not layout.header and separator.strip(" ") and layout.block.rows[-1].text.rstrip("\r").endswith(separator):
+        clauses.append("empty cells at the ends of the rows are no column")
     if above:
         listed = [f"line {record.line} (“{shortened(record.text)}”)" for record in above[:3]]
         more = f" and {len(above) - 3:,} more, to line {above[-1].line}" if len(above) > 3 else ""

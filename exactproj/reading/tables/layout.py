@@ -123,10 +123,12 @@ def _main_block(blocks: list[Block], rows: list[Record]) -> Block:
         return min(len(block.numeric), 2) if len(block.rows) > 1 else 0, has_header(block), len(block.rows) > 2
 
     for k, block in enumerate(blocks):
-        may_be_preamble = block.is_list_of_settings or len(block.rows) <= 2 and not has_header(block)
-        is_outdone = any(has_header(later) and fullness(later) > fullness(block) for later in blocks[k + 1 :])
+        fuller = [later for later in blocks[k + 1 :] if has_header(later) and fullness(later) > fullness(block)]
+        is_stray = (
+            len(block.rows) <= 2 and not has_header(block) and all(later.width != block.width for later in fuller)
+        )
         is_in_title = len(block.rows) == 1 and block.width < max(later.width for later in blocks[k:])
-        if not (may_be_preamble and (is_outdone or is_in_title)):
+        if not ((block.is_list_of_settings or is_stray) and (fuller or is_in_title)):
             break
     return block
 

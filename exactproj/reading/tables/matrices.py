@@ -71,7 +71,9 @@ def _as_pasted(text: str, options: FileOptions, name: str) -> Cells | None:
     lines = [line for line in text.splitlines()[options.skip :] if line.strip()]
     kept = [line for line in lines if not re.match(f"{COMMENT}|[ \t]*%", line)]
     body = "\n".join(kept).strip()
-    is_bracketed = re.match(r"(\w+\s*(=|<-)|\[[^\]]*[-0-9,; ]|\{|\$\D|\([^)]*,|(?i:span))", body) or "\\begin" in body
+    is_bracketed = (
+        re.match(r"((?!sep=)\w+\s*(=|<-)|\[[^\]]*[-0-9,; ]|\{|\$\D|\([^)]*,|(?i:span))", body) or "\\begin" in body
+    )
     has_row_ends = re.search(r"[0-9] +[-.0-9].*;", body) and not re.search(r";\S", body)
     is_matlab = has_row_ends and (len(kept) == 1 or kept[0].strip()[-1] == ";")
     has_numbers = re.search(r"(?im)(^|[\s,;|\"$])[-+]?[.,]?[0-9]|true|false", body)
@@ -176,7 +178,7 @@ def _is_entry(cell: str) -> bool:
 def _formula(cell: str) -> sp.Expr | None:
     """None unless the grammar reads it, and its names are such as parameters have."""
     try:
-        formula = grammar.expression(cell, names := grammar.Names())
+        formula = grammar.expression(spellings.respelled(cell), names := grammar.Names())
     except InputError:
         return None
     return formula if all(map(_PARAMETER.fullmatch, names.guessed)) else None

@@ -51,7 +51,8 @@ def find_separator(lines: Sequence[str]) -> str:
     texts = [text for _, text in _joined(lines[: 10 * JUDGED], 1) if text.strip()]
     rows = [text for text in texts if re.search("(?i)[0-9]|true|false", text)]
     rows = ([text for text in rows if not re.match(COMMENT, text)] or rows)[-JUDGED:]
-    found = [mark for mark in "\t;|," if _is_in_most(mark, rows)]
+    rows = list(filter(_may_be_row, rows)) or rows  # titles and notes can outnumber a short table
+    found = [mark for mark in "\t;|," if 2 * sum(mark in re.sub('"[^"]*"', "", text) for text in rows) > len(rows)]
     if not found:
         return " "
     best = max(found, key=lambda mark: _evidence(rows, mark))
@@ -72,10 +73,11 @@ def _joined(lines: Sequence[str], first: int) -> Iterator[tuple[int, str]]:
         k = end
 
 
-def _is_in_most(mark: str, rows: list[str]) -> bool:
-    """Of the rows in which any separator leaves a value. Titles and notes may outnumber a short table."""
-    valued = [text for text in rows if any(map(is_value, re.split(r"[\t;|,]", text))) or is_value(text.split()[0])]
-    return 2 * sum(mark in re.sub('"[^"]*"', "", text) for text in valued or rows) > len(valued or rows)
+def _may_be_row(text: str) -> bool:
+    """Whether it has a value between separators, starts with one, or has several."""
+    words = [word.strip('"') for word in text.split()]
+    cells = [cell.strip(' \r"') for cell in re.split(r"[\t;|,]", text)]
+    return any(map(is_value, [*cells, words[0]])) or sum(map(is_value, words)) > 1
 
 
 def _evidence(rows: list[str], separator: str) -> int:
