@@ -35,7 +35,9 @@ class Column:
 
     @staticmethod
     def of(integers: Integers, unit: fmpq | int = 1) -> Column:
-        limbs = [integers >> shift for shift in range(0, max(_bits(integers), 1), LIMB)]
+        if (bits := _bits(integers)) <= LIMB:  # the usual case, which needs no copy
+            return Column(integers[None], fmpq(unit))
+        limbs = [integers >> shift for shift in range(0, bits, LIMB)]
         return Column(np.array([limb & MASK for limb in limbs[:-1]] + limbs[-1:]), fmpq(unit))
 
     def shifted(self, radix: int, exponents: Integers | int) -> Column:

@@ -19,10 +19,7 @@ from exactproj.exact.expressions import rational_value
 Point = dict[sp.Symbol, sp.Rational]
 
 FAR = 7  # beyond the outermost border, a second sample lies so much further out
-STEP = sp.Rational(43, 101)
-# Where a sign change of anything but a polynomial is looked for: even steps near 0, and widening ones to 10⁶.
-SCAN = sorted({side * size for side in (1, -1) for k in range(1, 41) for size in (k * STEP, STEP**k * 10**6)})
-CHANGES = 8  # of one such expression, nearest to 0, that are sampled; a periodic one has no last
+CHANGES = 8  # of the sign of anything but a polynomial, nearest to 0, that are sampled; a periodic one has no last
 
 
 class Sampler:
@@ -99,8 +96,10 @@ def _zeros(cut: sp.Expr, symbol: sp.Symbol) -> list[sp.Rational]:
     if cut.is_polynomial(symbol) and not cut.has(sp.I):
         terms = [c if c.is_Rational else sp.Rational(c.evalf(40)) for c in sp.Poly(cut, symbol).all_coeffs()]
         return [r if r.is_Rational else sp.Rational(r.evalf(30)) for r in sp.Poly(terms, symbol).real_roots()]
-    values = [ball(cut, in_balls({symbol: place})).real for place in SCAN]
-    changes = [pair for pair, (u, v) in zip(pairwise(SCAN), pairwise(values)) if u * v < 0]
+    step = sp.Rational(43, 101)  # the grid has even steps near 0, and widening ones out to 10⁶
+    grid = sorted({side * size for side in (1, -1) for k in range(1, 41) for size in (k * step, step**k * 10**6)})
+    values = [ball(cut, in_balls({symbol: place})).real for place in grid]
+    changes = [pair for pair, (u, v) in zip(pairwise(grid), pairwise(values)) if u * v < 0]
     # Both ends of a bracket count as zeros, so that the gaps outside it lie on either side of the change.
     return [end for pair in sorted(changes, key=lambda pair: abs(pair[0]))[:CHANGES] for end in pair]
 

@@ -1,6 +1,7 @@
 """Correctly rounded decimals, from integers and balls alone."""
 
 from decimal import Decimal
+from functools import lru_cache
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -44,6 +45,7 @@ def _proved(x: arb, digits: int) -> Decimal | None:
     return low if low == high else None
 
 
+@lru_cache(maxsize=1024)  # a page sets each matrix at several widths
 def _rounded_rational(x: fmpq, digits: int) -> Decimal:
     if not x:
         return Decimal(0)

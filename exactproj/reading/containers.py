@@ -42,7 +42,7 @@ def plain(values: Any) -> Any:
     if hasattr(values, "toarray"):
         limits.require(values.shape[0] * values.shape[-1], limits.ENTRIES, "the number of entries")
         return values.toarray()
-    if np.ma.isMaskedArray(values):
+    if isinstance(values, np.ndarray) and np.ma.isMaskedArray(values):
         if not np.ma.is_masked(values) or values.dtype.kind == "f":
             return np.asarray(values.filled(np.nan) if np.ma.is_masked(values) else values.data)
         cells = [None if masked else x for x, masked in zip(values.data.ravel(), values.mask.ravel())]

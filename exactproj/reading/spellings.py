@@ -45,6 +45,7 @@ REWRITES = [
 _NUMERAL = re.compile(
     rf"[-+]?(([0-9]+[.,]?|[0-9]*[.,][0-9]+)([eE][-+]?[0-9]+)?|[0-9]+/[0-9]+|{GROUP}([.,][0-9]{{3}})+([.,][0-9]*)?)"
 )
+_MISSING = re.compile(MISSING)
 _FAILED = re.compile(r"[-+]?(?i:inf|infinity)|#[A-Z/0]+[!?]|#{3,}")  # what stands where a number could not
 _DATE = re.compile(
     r"[0-9]{1,4}[-/. ]+(\d{1,4}|[A-Za-z]{3,9})([-/., ]+[0-9]{1,4}([ T].*)?)?|[A-Za-z]{3,9}\.? [0-9]{1,2},? [0-9]{2,4}.*"
@@ -62,12 +63,12 @@ def respelled(cell: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    return bool(re.match(MISSING, cell))
+    return bool(_MISSING.match(cell))
 
 
 def is_numeral(cell: str) -> bool:
     """With either decimal mark."""
-    return bool(_NUMERAL.fullmatch(respelled(cell))) and not cell.endswith(",")
+    return bool(_NUMERAL.fullmatch(cell) or _NUMERAL.fullmatch(respelled(cell))) and not cell.endswith(",")
 
 
 def is_value(cell: str) -> bool:

@@ -199,19 +199,20 @@ def split_digits(text: pl.Series, place: Place = str, written: pl.Series | None 
     return Decimals(mantissas, exponents, high=high, odd=exact)
 
 
-def _floats(text: pl.Series) -> np.ndarray | None:
+def _floats(text: pl.Series) -> pl.Series | None:
     """The nearest floats, with 0 for null, if every cell is a finite number. They only guide."""
     floats = text.cast(pl.Float64, strict=False)
     if floats.null_count() > text.null_count():
         return None
-    array = (floats.fill_null(0) if floats.has_nulls() else floats).to_numpy()
-    return array if np.isfinite(array).all() else None
+    floats = floats.fill_null(0) if floats.has_nulls() else floats
+    return floats if np.isfinite(floats.to_numpy()).all() else None
 
 
-def _short(text: pl.Series, floats: np.ndarray) -> Decimals | None:
+def _short(text: pl.Series, floats: pl.Series) -> Decimals | None:
     if (text.str.len_bytes().max() or 0) > FAITHFUL:  # type: ignore[operator]
         return None
-    if not floats.all() and text.filter(pl.Series(floats == 0)).str.contains("[1-9].*[eE]").any():
+    array = floats.to_numpy()
+    if not array.all() and text.filter(floats == 0).str.contains("[1-9].*[eE]").any():
         return None  # 1e-400 is not 0
-    scaled = short_decimals(floats, 10.0**FAITHFUL)
+    scaled = short_decimals(array, 10.0**FAITHFUL)
     return scaled and Decimals(scaled[0], -scaled[1])

@@ -1,6 +1,7 @@
 """The chosen columns of a table, as the data of a fit."""
 
 import os
+import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -84,6 +85,9 @@ class _Column:
 
     def _holds_dates(self, cells: pl.Series, options: FileOptions) -> bool:
         """Saying what the decimal mark is says that the cells are numbers."""
+        first = next((cell for cell in cells if cell), "")
+        if re.fullmatch(r"-?([0-9]{1,4}|[0-9]{0,4}\.[0-9]+)", str(first)):  # most columns need no closer look
+            return False
         may_be_dates = dates.are_packed_dates(cells, options.dates) or dates.are_serial_dates(cells, self.name)
         if dates.are_dates(cells) or options.dates and may_be_dates:
             return True

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from exactproj.errors import InputError, counted, quoted, shortened
 from exactproj.reading.options import FileOptions
-from exactproj.reading.tables.layout import IsValue, Layout, decimal_mark, find_layout
+from exactproj.reading.tables.layout import IsValue, Layout, decimal_mark, find_layout, simplified
 from exactproj.reading.tables.records import SEPARATORS, Record, find_separator, records, split
 
 JUDGED = 2_000  # records
@@ -45,7 +45,7 @@ class Head:
 def read_head(lines: list[str], options: FileOptions, wanted: Sequence[str], is_value: IsValue, given: str) -> Head:
     """`given` is the separator, if it is known."""
     separator = given or _separator(lines[options.skip :], options.decimal)
-    filled = list(islice((r for r in records(lines[options.skip :], separator, options.skip + 1) if r.cells), JUDGED))
+    filled = _first_records(records(lines[options.skip :], separator, options.skip + 1), wanted, is_value)
     rows = [record for record in filled if not record.is_comment]
     has_comments = any(is_value(cell) for record in rows for cell in record.cells) or rows == filled
     rows = rows if has_comments else filled
@@ -62,6 +62,17 @@ def read_head(lines: list[str], options: FileOptions, wanted: Sequence[str], is_
     ]
     account = _account(layout, above, options, "" if given or width == 1 else separator, options.decimal or mark)
     return Head(separator, has_comments, layout, names, mark, sample, above, account)
+
+
+def _first_records(found: Iterator[Record], wanted: Sequence[str], is_value: IsValue) -> list[Record]:
+    """Enough to hold the start of the table. A few will do, unless they may all be a preamble."""
+    filled = (record for record in found if record.cells)
+    first = list(islice(filled, 2 * GLIMPSE))
+    text = simplified(" ".join(record.text for record in first[:GLIMPSE]))
+    is_in_table = all(is_value(record.cells[0]) for record in first[GLIMPSE:]) and all(
+        simplified(name) in text for name in wanted
+    )
+    return first if is_in_table else first + list(islice(filled, JUDGED - len(first)))
 
 
 def _separator(lines: list[str], decimal: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 from exactproj.errors import InputError, quoted
 from exactproj.reading.spellings import CLOCK, is_missing, respelled
@@ -12,6 +12,7 @@ from exactproj.reading.tables.records import Record, split
 
 IsValue = Callable[[str], bool]
 
+JUDGED = 60  # rows of a block, which show what its columns hold
 YEARS = range(1800, 2201)
 UNITS = re.compile(r"[(\[].*[)\]]|[kMGmcµun]?(m|s|g|N|Pa|V|A|W|J|Hz|K|L|l|mol|Ω)(/\w+)?|°[CF]?|%|min|h|deg")
 SAY_WHICH = "say header=True or header=False (--header, --no-header)"
@@ -29,7 +30,7 @@ class Block:
     @staticmethod
     def of(rows: list[Record], is_value: IsValue) -> "Block":
         width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
-        columns = zip(*(row.cells for row in rows if len(row.cells) == width))
+        columns = zip(*(row.cells for row in islice((row for row in rows if len(row.cells) == width), JUDGED)))
         present = [[cell for cell in column if not is_missing(cell)] for column in columns]
         numeric = [j for j, cells in enumerate(present) if cells and 2 * sum(map(is_value, cells)) >= len(cells)]
         return Block(rows, width, numeric, is_value)
@@ -95,12 +96,15 @@ def _header_with(wanted: Sequence[str], rows: list[Record], blocks: list[Block],
     if all(name.isdigit() and int(name) <= max(block.width for block in blocks) for name in wanted):
         return None  # they are numbers of columns
     asked, last = set(map(simplified, wanted)), blocks[-1].rows[-1].line
+    word = next(iter(min(asked).split()), "")  # a quick first test, since most rows are numbers
     named = [
         row
         for row in rows
-        if row.line < last and any(asked <= set(map(simplified, names)) for names in _ways_to_split(row, separator))
+        if row.line < last
+        and word in row.text.casefold()
+        and any(asked <= set(map(simplified, names)) for names in _ways_to_split(row, separator))
     ]
-    if len({tuple(row.cells) for row in named}) < len(named):
+    if len({tuple(row.cells) for row in named}) == 1:
         return named[0]  # a repeated header is refused where the first table ends
     return max(reversed(named), key=lambda row: len(_block_after(row, blocks).rows), default=None)
 
@@ -195,7 +199,10 @@ def _has_row_labels(header: Record, block: Block, separator: str, is_certain: bo
 
 def _is_header(first: Record, block: Block) -> bool:
     """Whether a first row that holds numbers is made of names: years, or the 0, 1, … that pandas writes."""
-    cells, others = first.cells, [block.in_numeric_columns(row.cells) for row in block.rows if row.line > first.line]
+    cells, others = (
+        first.cells,
+        [block.in_numeric_columns(row.cells) for row in block.rows[:JUDGED] if row.line > first.line],
+    )
     numbers = [cell for cell in cells if block.is_value(cell)]
     has_words = not all(map(block.is_value, block.in_numeric_columns(cells)))
     are_counted = numbers == [str(j) for j in range(len(numbers))] and len(numbers) == len(cells) - (cells[0] == "")
@@ -255,7 +262,7 @@ def decimal_mark(cells: list[str], separator: str) -> str:
     for mark, other in (",", "[.]"), ("[.]", ","):
         plain = rf"(0|[0-9]{{4,}})?{mark}[0-9]+|[0-9]+{mark}([0-9]{{1,2}}|[0-9]{{4,}})"
         grouped = rf"[0-9]+({other}[0-9]{{3}})+{mark}[0-9]+|[0-9]+({other}[0-9]{{3}}){{2,}}"
-        if any(re.fullmatch(rf"[-+]?({plain}|{grouped})([eE][-+]?[0-9]+)?", cell) for cell in numerals):
+        if any(map(re.compile(rf"[-+]?({plain}|{grouped})([eE][-+]?[0-9]+)?").fullmatch, numerals)):
             return mark.strip("[]")
     # Between semicolons, 1,250 has a decimal comma, and so 1.250 may have a thousands mark.
     return "," if separator == ";" and any(re.fullmatch(r"[-+]?[0-9]+[.,][0-9]+", cell) for cell in numerals) else ""

@@ -55,9 +55,14 @@ def find_separator(lines: Sequence[str]) -> str:
     found = [mark for mark in "\t;|," if 2 * sum(mark in re.sub('"[^"]*"', "", text) for text in rows) > len(rows)]
     if not found:
         return " "
-    best = max(found, key=lambda mark: _evidence(rows, mark))
+    best = max(found, key=lambda mark: _evidence(rows, mark)) if len(found) > 1 else found[0]
     # In `1,5  2,5` the commas are decimal marks. In `Sample 1,5` under `name,y` they are not.
-    if best == "," and _evidence(rows, " ") > _evidence(rows, ",") and not _has_header(texts, rows, ","):
+    if (
+        best == ","
+        and " " in "".join(rows)
+        and _evidence(rows, " ") > _evidence(rows, ",")
+        and not _has_header(texts, rows, ",")
+    ):
         return " "
     return best
 
