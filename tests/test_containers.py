@@ -162,3 +162,32 @@ def test_predict_goes_by_name():
         assert list(found.predict({"b": 2, "a": 1})) == [21] and found.predict(frame.iloc[1, ::-1]) == 1
         with pytest.raises(ep.InputError, match="needs the columns 'a', 'b'"):
             found.predict(frame[["a", "y"]])
+
+
+@pytest.mark.parametrize(
+    ("dates", "options"),
+    [
+        (["2024-10-11", "2024-10-12", "NA", "2024-10-14"], {}),
+        (["10/11/2024", "10/12/2024", None, "10/14/2024"], {}),
+        (["11 Oct 2024", "12 Oct 2024", "", "14 Oct 2024"], {}),
+        ([20241011, 20241012, None, 20241014], {"dates": "ymd"}),
+    ],
+)
+def test_dates_in_a_list_are_those_of_a_table_and_no_arithmetic(dates, options):
+    y = [1, 3, 0, 7]
+    for found in (ep.fit(dates, y, **options), ep.fit(data={"x": dates, "y": y}, **options)):
+        assert (list(found.coefficients), found.predict("2024-10-15")) == ([1, 2], 9)
+
+
+def test_a_date_is_no_number_elsewhere():
+    with pytest.raises(ep.InputError, match="looks like a date"):
+        ep.fit([1, 2, 3], [3, 5, 7]).predict("2024-10-11")
+    assert list(ep.fit(["1/2000", "1/1000"], [1, 2]).coefficients) == [0, 2000]
+
+
+def test_the_page_says_what_became_of_a_zone_and_an_index():
+    times, y = pd.date_range("2024-01-01", periods=3, tz="Asia/Tokyo"), [1, 3, 5]
+    tables = ({"t": times, "y": y}, {"t": list(map(str, times)), "y": y}, pd.DataFrame({"y": y}, times))
+    for found in (ep.fit(times, y), ep.fit(list(map(str, times)), y), *(ep.fit(data=table) for table in tables)):
+        assert "UTC" in found.summary().text()
+    assert "index of y is not used" in ep.fit(None, pd.Series(y, [10, 20, 30])).summary().text()

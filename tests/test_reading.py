@@ -249,3 +249,42 @@ def test_the_page_says_what_j_is():
 def test_a_backslash_that_toml_took_is_noticed(text, saved):
     with pytest.raises(ep.InputError, match="single quotes"):
         ep.sheet(saved(f'version = 1\n[[problem]]\nA = "1"\n{text}', "week.toml"))
+
+
+@pytest.mark.parametrize("text", ["(1,1,0) (0,0,1)", "(1,1,0); (0,0,1)", "(1,1,0)\n(0,0,1)", "[1 1 0] [0 0 1]"])
+def test_vectors_are_no_rows_whatever_stands_between_them(text):
+    with pytest.raises(ep.InputError, match="vectors or rows"):
+        ep.projector(text)
+
+
+@pytest.mark.parametrize("text", ["⟨(1,1,0), (0,0,1)⟩", "<(1,1,0),(0,0,1)>", "span([[1,1,0],[0,0,1]])"])
+def test_other_spellings_of_a_span(text):
+    assert ep.projector(text).P == ep.projector("x = y, 0z = 0").P
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("c(1L, 2L)", [[1, 2]]),
+        ("[1 + 2im, 3]", [[1 + 2 * sp.I, 3]]),
+        ("[np.float64(1.5), np.int64(2)]", [[Rational(3, 2), 2]]),
+        ("A = 2×2\n  1  2\n  3  4", [[1, 2], [3, 4]]),
+        ("⎡1  2⎤\n⎣3  4⎦", [[1, 2], [3, 4]]),
+        (r"\log_{10} 100 3", [[2, 3]]),
+    ],
+)
+def test_numbers_as_other_programs_print_them(text, rows):
+    assert read(text) == Matrix(rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ('[1,] 1 2\n[2,] 3 4\n [ reached getOption("max.print") -- omitted 3 rows ]', {}, "leaves entries out"),
+        ("1.5 × 10-3", {}, "raised exponent"),
+        ("1,5;2,5", {"decimal": ","}, "describes files"),
+    ],
+)
+def test_text_that_is_not_what_it_seems(text, options, cause):
+    with pytest.raises(ep.InputError, match=cause):
+        read(text, **options)

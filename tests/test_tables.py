@@ -452,3 +452,64 @@ def test_no_row_of_a_matrix_file_is_lost_or_gained(content, options, rows, saved
 def test_a_matrix_file_that_can_be_read_in_two_ways(content, cause, saved):
     with pytest.raises(ep.InputError, match=cause):
         ep.pinv(saved(content, "A.txt"))
+
+
+@pytest.mark.parametrize("name", ["Duration", "Sunrise"])
+def test_a_time_beside_a_date_is_only_part_of_it_if_its_name_says_so(name, saved):
+    content = f"Date,{name},y\n2024-01-01,0:30,1\n2024-01-02,25:45,3\n2024-01-03,0:10,5\n"
+    assert list(ep.fit("Date", "y", data=saved(content)).coefficients) == [1, 2]
+    assert list(ep.fit(data=saved("Date,Time\n2024-01-01,6:00\n2024-01-02,12:00\n")).coefficients * 4) == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x y\n1,5 4,0\n2,5 6,0\n3,5 8,0\n",
+        "Sample A\n2024-01-05,10:30\nx,y\n1,3\n2,5\n3,7\n",
+        "Logger 7\n100,0.5\n\nx,y\n1,3\n2,5\n3,7\n",
+        " x | y\n---+---\n 1 | 3\n 2 | 5\n(2 rows)\n",
+        "x,y\r\n1,3\r\n2,5\r\n\x1a",
+        "Monat;y\n11.2023;1,0\n12.2023;61,0\n01.2024;123,0\n",
+        '"1" 1 3\n"2" 5 11\n"3" 2 5\n',
+    ],
+)
+def test_the_line_1_plus_2x_as_other_programs_save_it(content, saved):
+    assert list(ep.fit(data=saved(content)).coefficients) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("Sample,450,600\nA,1,3\nB,2,5\n", "header of numbers"),
+        (",450,600\nA,1,3\nB,2,5\n", "header of numbers"),
+        (repr(pd.DataFrame({"x": range(100), "y": range(100)})), "leaves entries out"),
+        ("x,y\n<0.5,<LOD\n1,3\n2,5\n", "cannot read '<0.5'"),
+        ("year,y\n2009-10,1\n2010-11,2\n2011-12,4\n", "span of two years"),
+        ("k,x,y\nTotal,3,8\na,1,3\nb,2,5\n", "a total"),
+        ("k,x,y\na,1,3\nSubtotal,1,3\nb,2,5\nc,3,7\nd,4,9\ne,5,0\n", "a total"),
+    ],
+)
+def test_what_is_no_point_is_not_fitted(content, cause, saved):
+    with pytest.raises(ep.InputError, match=cause):
+        ep.fit(data=saved(content))
+
+
+def test_a_total_in_a_frame_is_not_fitted():
+    frame = pd.DataFrame({"k": ["a", "b", "All"], "x": [1, 2, 3], "y": [3, 5, 8]})
+    for data in (frame, frame.set_index("k")):
+        with pytest.raises(ep.InputError, match="row 3.*a total"):
+            ep.fit("x", "y", data=data)
+
+
+@pytest.mark.parametrize("placeholder", [0, ""])
+def test_a_formula_that_was_never_calculated(placeholder, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "t.xlsx") as book:
+        page = book.add_worksheet()
+        for i, row in enumerate(line(2)):
+            page.write_row(i, 0, row)
+        page.write_formula(4, 0, "=A4+1", None, placeholder)
+        page.write_formula(4, 1, "=2*A5", None, placeholder)
+    with pytest.raises(ep.InputError, match="line 5.*never calculated"):
+        ep.fit(data=path)
+    with pytest.raises(ep.InputError, match="line 5.*never calculated"):
+        ep.pinv(path, header=True)

@@ -106,9 +106,7 @@ def _data(reader: Reader, data: Any, x: MatrixLike, y: MatrixLike, weights: Matr
     if data is None:
         dataset = from_values(reader, x, y, weights)
         if unused := [
-            name
-            for name in reader.options.given
-            if name == "dates" or name != "missing" and not reader.has_opened_a_file
+            name for name in reader.options.given if name not in ("dates", "missing") and not reader.has_opened_a_file
         ]:
             raise InputError(f"{unused[0]} describes a file, but no data= was given")
         return dataset, "y"

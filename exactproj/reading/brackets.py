@@ -59,7 +59,7 @@ def words(line: str) -> list[str]:
             entries[-1] += " " + word
         else:
             entries.append(word)
-        name = re.search(r"([a-zA-Z]+)(\^\d)?$", word[-12:])
+        name = re.search(r"([a-zA-Z]+)(\^\d|_\{?[0-9]+\}?)?$", word[-12:])
         awaits = name is not None and name[1].lower() in PREFIXES
         joined = word.endswith((*_OPERATORS, "√")) or awaits
     return entries

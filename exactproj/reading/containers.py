@@ -10,7 +10,9 @@ from flint import fmpq
 
 from exactproj import limits
 from exactproj.errors import InputError
+from exactproj.reading import spellings
 
+IN_UTC = "times that have a zone are converted to UTC"
 EPOCH = datetime.datetime(1970, 1, 1)
 MICROSECOND = datetime.timedelta(microseconds=1)
 DAY = 86_400_000_000  # microseconds
@@ -85,6 +87,18 @@ def is_gap(value: Any) -> bool:
 
 def is_moment(value: Any) -> bool:
     return isinstance(value, datetime.date) or type(value).__name__ in ("datetime64", "Period")
+
+
+def is_dated(value: Any) -> bool:
+    """A date, as an object or as text."""
+    return is_moment(value) or isinstance(value, str) and spellings.is_date(value.strip())
+
+
+def has_zone(values: Any) -> bool:
+    """Whether a column of times knows its time zone."""
+    first = values[0] if isinstance(values, list | tuple) and values else None
+    kind = getattr(values, "dtype", None)
+    return bool(getattr(kind, "tz", None) or getattr(kind, "time_zone", None) or getattr(first, "tzinfo", None))
 
 
 def days(value: Any) -> fmpq | None:

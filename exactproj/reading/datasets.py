@@ -42,17 +42,18 @@ def from_values(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLik
     if y is None:
         raise InputError("y: there are no values to fit; for y alone, pass x=None")
     containers.require_same_index([("x", x), ("y", y), ("weights", weights)])
-    if x is None and containers.is_array(index := getattr(y, "index", None)) and _are_times(index):
-        reader.notes.append("The index of y is taken for x.")
-        x = index
+    x = _index_as_x(reader, y) if x is None else x
+    reader.notes += [f"In x, {containers.IN_UTC}."] if containers.has_zone(x) else []
     named = _named_columns(reader, x, y, weights)
     origins = {}
     for k, (name, column) in enumerate(named):
         with located(name):
             column = _without_markers(reader, column)
-            if name == "x" and containers.is_moment(next((v for v in column if not containers.is_gap(v)), None)):
-                origins[k], column = _since_first(column)
+            if name == "x" and (dated := _as_days(reader, column)):
+                origins[k], column = dated
         named[k] = name, column
+    if reader.options.dates and not origins:
+        raise InputError("dates: x holds no dates")
     arrays = [_as_array(column) for _, column in named] if len(named[0][1]) >= TALL else [None]
     if any(array is None for array in arrays):
         batches = [_listed(reader, named, weights is not None)]
@@ -94,9 +95,32 @@ def _since_first(moments: Sequence[Any]) -> tuple[datetime.date, list[fmpq | Non
     return containers.date_of(int(first)), [None if day is None else day - first for day in days]
 
 
-def _are_times(values: Any) -> bool:
-    column = containers.plain(values)
-    return len(column) > 0 and (column.dtype.kind == "m" or containers.is_moment(column[0]))
+def _index_as_x(reader: Reader, y: Any) -> Any:
+    """The index of a pandas series, if it holds times. None lets x count the rows."""
+    if not containers.is_array(index := getattr(y, "index", None)) or not len(labels := containers.plain(index)):
+        return None
+    if labels.dtype.kind == "m" or containers.is_dated(labels[0]):
+        reader.notes.append("The index of y is taken for x.")
+        return index
+    if labels.dtype.kind in "iuf" and (labels != range(len(labels))).any():
+        reader.notes.append("The index of y is not used: x counts its rows.")
+    return None
+
+
+def _as_days(reader: Reader, column: Any) -> tuple[datetime.date, list[Any]] | None:
+    """A column of dates as its origin and the days since then. Text is read as it is in a table."""
+    present = (v for v in column if not (containers.is_gap(v) or isinstance(v, str) and spellings.is_missing(v)))
+    if containers.is_moment(first := next(present, None)):
+        return _since_first(column)
+    if not (reader.options.dates or containers.is_dated(first) and all(map(containers.is_dated, present))):
+        return None
+    from exactproj.reading.tables.dates import written_days
+
+    found = written_days([None if containers.is_gap(v) else str(v) for v in column], reader.options.dates)
+    if found is None:
+        return None
+    reader.notes += [f"In x, {clause}." for clause in found[0].account("the dates")]
+    return found[0].origin, found[1]
 
 
 def _named_columns(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLike) -> list[tuple[str, Any]]:

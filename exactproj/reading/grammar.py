@@ -215,6 +215,9 @@ class Parser:
         if self.ahead.text == "j" and not self.ahead.spaced and not is_declared:
             self.tokens.pop()
             return value * self.names.imaginary_j()
+        if re.match(r"im\b(?![(\[])", rest) and "im" not in self.names.symbols:  # as Julia writes 2im
+            self.tokens.pop()
+            return value * sp.I
         return value
 
     def nested(self) -> sp.Expr:

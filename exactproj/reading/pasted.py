@@ -40,6 +40,7 @@ class Cells:
 
 def cells(text: str) -> Cells:
     require_backslashes(text)
+    printouts.require_whole(text)
     text, scale = printouts.without_scale(_unwrapped(text))
     if found := _vectors(text):
         return found
@@ -70,7 +71,9 @@ def _matrix(text: str) -> Cells:
     body = inside(text) if is_list(text) else text
     groups = split(body, r"[\s,;]+")
     if groups and all(is_list(group) for group in groups):
-        return Cells([_row(inside(group)) for group in groups], False)
+        is_stacked = len(split(body, "\n")) == len(groups) and not re.match(r"\([^)]*,", body)
+        is_plainly_rows = body != text or is_stacked or len(groups) == 1
+        return Cells([_row(inside(group)) for group in groups], False, "" if is_plainly_rows else "list")
     rows = [_row(line) for line in split(body, r"[;\n\r]+")]
     return Cells(rows, len(rows) == 1)
 
@@ -87,6 +90,8 @@ def _vectors(text: str) -> Cells | None:
     upright = [bool(_TRANSPOSED.search(item) or r"\begin" in item) for item in items]
     if not all(is_column or is_list(item) or _scaled(item) for item, is_column in zip(items, upright)):
         return replace(_matrix(body), flat=False, vectors="surely") if span else None
+    if span and len(items) == 1 and re.match(r"[\[{]\s*[\[({]", body):  # Sage's span([u, v])
+        return _vectors(f"span{body}")
     vectors = [cells(item).rows for item in items]
     if any(len(rows) > 1 and len(rows[0]) > 1 for rows in vectors):
         return None
@@ -137,6 +142,8 @@ def _unwrapped(text: str) -> str:
         text = dollars[1].strip()
     text = _ASSIGNMENT.sub("", text).strip().removesuffix(";").strip()
     is_angled = text[:1] + text[-1:] in ("<>", "⟨⟩") and not re.search("[<⟨]", text[1:])
+    if is_angled and is_list(next(iter(split(text[1:-1], ",")), "")):  # ⟨u, v⟩ is what u and v span
+        return f"span[{text[1:-1]}]"
     return f"[{text[1:-1]}]" if is_angled else text
 
 

@@ -10,8 +10,13 @@ _R_ROW = re.compile(r"[ \t]*\[[0-9]+,\](.*)")
 _R_COLUMNS = re.compile(r"\s*(\[,[0-9]+\]\s*)+")
 _COLUMNS = re.compile(r"(?m)^[ \t]*Columns? [0-9]+(?: (?:through|and) [0-9]+)?:?[ \t\r]*$")
 _SCALE = re.compile(r"\A\s*([0-9.]+e[-+][0-9]+) +\*[ \t\r]*\n")
-_JULIA = re.compile(r"\A\s*([0-9]+×[0-9]+|[0-9]+-element) [^\n]*:[ \t\r]*\n")
+_JULIA = re.compile(r"\A\s*([0-9]+×[0-9]+|[0-9]+-element)(?: [^\n]*:)?[ \t\r]*\n(?=\s*\S)")  # or MATLAB's
 _CONSTRUCTOR = re.compile(r"(?is)\A(?:\w+\.)?(array|matrix|vector|tensor|c(?=\(.*,)) ?(\(.*\))\Z")
+_ABRIDGED = re.compile(  # by R, its tibbles, and pandas
+    r"\[ reached .{0,40}max.*|(?<=[ℹ…] )(with )?[0-9,]+ more rows?"
+    r"|\[[0-9]+ rows x [0-9]+ columns\]|Length: [0-9]+, dtype"
+)
+_TYPED = re.compile(r"\b(?:np|numpy)\.(?:float|u?int)[0-9]+\(([^()]*)\)")
 _RING = re.compile(r"QQ|ZZ|RR|CC|RDF|CDF|SR|AA|QQbar|dtype ?=.*|shape ?= ?\(.*\)")
 _SIZE = re.compile(r"(nrow|ncol|byrow) ?= ?(\w+)")
 
@@ -21,6 +26,13 @@ def is_printout(text: str) -> bool:
     return any(sign.search(text) for sign in signs) or bool(re.search(r"(?m)^\s*\[[0-9]+,\]|e[-+][0-9]+ +\*\s*$", text))
 
 
+def require_whole(text: str) -> None:
+    if found := _ABRIDGED.search(text):
+        raise InputError(
+            f"{quoted(found[0])} shows that this printout leaves entries out: save the whole table instead"
+        )
+
+
 def without_scale(text: str) -> tuple[str, str]:
     """MATLAB prints a common factor, such as `1.0e+03 *`, on a line above the entries."""
     return (text[match.end() :], match[1]) if (match := _SCALE.match(text)) else (text, "")
@@ -28,7 +40,9 @@ def without_scale(text: str) -> tuple[str, str]:
 
 def as_rows(text: str) -> str:
     """Without the labels and calls of the other system."""
-    text = _JULIA.sub("", text)
+    text = _TYPED.sub(r"\1", _JULIA.sub("", text))
+    if "⎡" in text:  # as our own pages draw a matrix
+        return re.sub("[⎡⎢⎣⎤⎥⎦]", " ", text)
     if (call := _CONSTRUCTOR.match(text)) and is_list(f"[{call[2][1:-1]}]"):
         return _constructed(call[1], split(call[2][1:-1], ","))
     if _COLUMNS.search(text):
@@ -42,6 +56,8 @@ def as_rows(text: str) -> str:
 
 def _constructed(name: str, arguments: list[str]) -> str:
     arguments = [argument for argument in arguments if not _RING.fullmatch(argument)]
+    if name == "c" or arguments and arguments[0].startswith("c("):
+        arguments = [re.sub(r"\b([0-9]+)L\b", r"\1", argument) for argument in arguments]  # R's integers
     if name == "c":
         return ", ".join(arguments)
     if arguments and re.match(r"c\(|[-0-9]+:", arguments[0]):

@@ -1,6 +1,7 @@
 """Numbers, vectors and matrices in any accepted form, as exact values in one Field."""
 
 import numbers
+import re
 from array import array
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -85,6 +86,8 @@ class Reader:
                 self.note_files(value)
                 self._opened[id(value)] = value, matrix_file(value, self.options, self.binary)
             found = self._opened[id(value)][1]
+        elif isinstance(value, str) and self.options.decimal == "," and re.search("[0-9],[0-9]", value):
+            raise InputError("decimal describes files: in text, write 1.5 for a number, and 1, 5 for two")
         else:
             found = pasted.cells(value) if isinstance(value, str) else Cells(*rows_of(value))
         self.notes += found.notes
@@ -186,6 +189,8 @@ class Reader:
         if (days := spellings.clock_days(text.strip())) is not None:
             self.notes.append("Times start with hours, and are counted in days.")
             return days
+        if spellings.is_date(text.strip()):
+            raise InputError(f"{quoted(text)} looks like a date, and only the x of a fit to dates can be one")
         if (number := plain_number(spellings.respelled(text), binary=binary)) is None:
             return grammar.expression(text, self.names, binary=binary)
         self.notes += [f"The sign {unit} is dropped from the numbers that have it." for unit in spellings.unit_of(text)]

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from flint import fmpq
 
 MISSING = r"(?i)^(|#?n/a|n\.?a\.?|[-+]?nan|null|none|<na>|nat|\?|[-—–]{1,2}|\.{1,3}|\*+)$"
+UNCALCULATED = "#UNCALCULATED!"  # stands for a workbook's formula whose value was never saved
+CALCULATE = "its formula was never calculated: open the file in a spreadsheet, and save it"
 UNIT = "[%$€£¥₹]"
 GROUP = "[1-9][0-9]{0,2}"  # the digits before the first thousands mark
 CLOCK = r"(?i)^(-?)([0-9]+):([0-5][0-9])(?::([0-5][0-9])(?:[.,]([0-9]{1,9}))?)? ?(am|pm)?$"
@@ -47,9 +49,14 @@ _NUMERAL = re.compile(
 )
 _MISSING = re.compile(MISSING)
 _FAILED = re.compile(r"[-+]?(?i:inf|infinity)|#[A-Z/0]+[!?]|#{3,}")  # what stands where a number could not
+_MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
-    r"[0-9]{1,4}[-/. ]+(\d{1,4}|[A-Za-z]{3,9})([-/., ]+[0-9]{1,4}([ T].*)?)?|[A-Za-z]{3,9}\.? [0-9]{1,2},? [0-9]{2,4}.*"
-    r"|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[-/. ]+[0-9]{2,4}"
+    r"(?![0-9]+ [0-9 ]+$)[0-9]{1,4}[-/. ]+(\d{1,4}|[A-Za-z]{3,9})([-/., ]+[0-9]{1,4}([ T].*)?)?"
+    rf"|[A-Za-z]{{3,9}}\.? [0-9]{{1,2}},? [0-9]{{2,4}}.*|{_MONTH}[a-z]{{0,6}}[-/. ]+[0-9]{{2,4}}"
+)
+_PLAINLY_DATE = re.compile(
+    r"([0-9]{4}([-/.])[0-9]{1,2}\2[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\3([0-9]{2}){1,2})([ T].*)?"
+    rf"|(19|20)[0-9]{{2}}-[01][0-9]|(0?[1-9]|1[0-2])/(19|20)[0-9]{{2}}|.*\b{_MONTH}.*"
 )
 
 
@@ -78,6 +85,11 @@ def is_value(cell: str) -> bool:
         or len(cell) < 200
         and bool(re.match(CLOCK, cell) or _FAILED.fullmatch(cell) or _DATE.fullmatch(cell))
     )
+
+
+def is_date(cell: str) -> bool:
+    """Whether it is written as nobody writes arithmetic, such as 2024-10-11."""
+    return len(cell) < 200 and bool(_DATE.fullmatch(cell) and _PLAINLY_DATE.fullmatch(cell))
 
 
 def unit_of(cell: str) -> str:

@@ -74,6 +74,8 @@ def plain(text: str) -> str:
             f"in {quoted(found[0])} the x could be a times sign or a letter: write 1.5e3 or 1.5*10^3 for the one, "
             "and put * or a comma before the other"
         )
+    if found := re.search(r"[0-9] ?[xX×] ?10[-−–][0-9]+", text):
+        raise InputError(f"{quoted(found[0])} may have lost its raised exponent: write 1.5e-3, or use * for a product")
     text = _UPRIGHT.sub(r"{\1}", _SPACING.sub(" ", text))
     if not text.isascii():
         text = re.sub("(?<=log)[₀-₉]+", lambda m: f"_{unicodedata.normalize('NFKC', m[0])} ", text)

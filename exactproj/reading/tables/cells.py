@@ -13,7 +13,18 @@ from exactproj.exact.decimals import WORD, Decimals, Mask
 from exactproj.reading.arrays import from_array, short_decimals
 from exactproj.reading.containers import TICKS
 from exactproj.reading.literals import from_float, plain_number
-from exactproj.reading.spellings import CLOCK, GROUP, MISSING, REWRITES, UNIT, clock_days, is_missing, unit_of
+from exactproj.reading.spellings import (
+    CALCULATE,
+    CLOCK,
+    GROUP,
+    MISSING,
+    REWRITES,
+    UNCALCULATED,
+    UNIT,
+    clock_days,
+    is_missing,
+    unit_of,
+)
 
 FAITHFUL = 15  # characters, up to which a float tells which decimal was written
 EXPONENTS = 400  # a cell with a larger one is handled by itself
@@ -161,6 +172,8 @@ def _nearest_doubles(text: pl.Series, place: Place, written: pl.Series) -> Decim
 def _one_cell(text: str, written: str, place: Callable[[], str], *, binary: bool = False) -> fmpq:
     try:
         if (value := plain_number(text, binary=binary)) is None:
+            if written == UNCALCULATED:
+                raise InputError(CALCULATE)
             advice = "; if it means that there is no value, list it in missing= (--missing)"
             raise InputError(f"cannot read {quoted(written)} as a number{advice}")
     except InputError as error:

@@ -75,8 +75,8 @@ class _Column:
     def account(self) -> Iterator[str]:
         if len(self.parts) > 1:
             yield f"the time of each date in “{self.name}” is in the next column"
-        if self.calendar and self.calendar.reading:
-            yield f"the dates in “{self.name}” are read as {self.calendar.reading}"
+        if self.calendar:
+            yield from self.calendar.account(f"the dates in “{self.name}”")
         if self.holds_times and self.table.glimpse(self.parts[0]).dtype == pl.String:
             yield f"the times in “{self.name}” start with hours, and are counted in days"
 
@@ -86,6 +86,8 @@ class _Column:
     def _holds_dates(self, cells: pl.Series, options: FileOptions) -> bool:
         """Saying what the decimal mark is says that the cells are numbers."""
         first = next((cell for cell in cells if cell), "")
+        if self.numerals.mark == "," and dates.are_dotted_months(cells):
+            return True
         if re.fullmatch(r"-?([0-9]{1,4}|[0-9]{0,4}\.[0-9]+)", str(first)):  # most columns need no closer look
             return False
         may_be_dates = dates.are_packed_dates(cells, options.dates) or dates.are_serial_dates(cells, self.name)

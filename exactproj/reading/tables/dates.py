@@ -10,7 +10,7 @@ from flint import fmpq
 
 from exactproj.errors import InputError, quoted
 from exactproj.exact.decimals import Decimals
-from exactproj.reading.containers import DAY, date_of
+from exactproj.reading.containers import DAY, IN_UTC, date_of, has_zone
 from exactproj.reading.options import DATE_ORDERS
 from exactproj.reading.spellings import MISSING, is_missing
 from exactproj.reading.tables.cells import Place
@@ -29,6 +29,8 @@ _PACKED = {  # eight digits, as each order writes them
     **dict.fromkeys(("dmy", "mdy"), (r"^([0-9]{1,2})([0-9]{2})([0-9]{4})$", "$1-$2-$3")),
 }
 _SERIAL = r"^[2-5][0-9]{4}([.,][0-9]+(d0)?)?$"
+_SELF_EVIDENT = r"^[0-9]{4}[^0-9]|[a-z]{3}.*[0-9]{4}|^[0-9]+[-/.][0-9]{4}$"  # whatever the order
+_ZONED = r":[0-9.,]+ ?(am|pm)? ?[-+][0-9:]{2,5}$"
 SERIAL_OF_1970 = 25_569
 WORDS = {"ymd": "year, month, day", "dmy": "day, month, year", "mdy": "month, day, year"}
 
@@ -60,6 +62,12 @@ def are_packed_dates(column: pl.Series, order: str) -> bool:
     return cells.str.contains(pattern).all()
 
 
+def are_dotted_months(column: pl.Series) -> bool:
+    """Such as 11.2023, which is no number where the decimal mark is a comma."""
+    pattern = rf"^{_MONTH}\.(19|20)[0-9]{{2}}$"
+    return column.dtype == pl.String and _cleaned(column).str.contains(pattern).all() and column.count() > 0
+
+
 def are_serial_dates(column: pl.Series, name: str) -> bool:
     """Such as 45306, which is how a spreadsheet shows a date that has lost its format. Only the name can tell."""
     if not re.fullmatch("(?i)date|day|datum|fecha|datetime|timestamp", name) or column.dtype.is_nested():
@@ -73,6 +81,10 @@ class Calendar:
     order: str
     origin: datetime.date
     reading: str  # words for how the dates were read; "" if they say so themselves
+    has_zones: bool
+
+    def account(self, subject: str) -> list[str]:
+        return [f"{subject} are read as {self.reading}"] * bool(self.reading) + [IN_UTC] * self.has_zones
 
     def days(self, column: pl.Series) -> Decimals:
         start = (self.origin - datetime.date(1970, 1, 1)).days * DAY
@@ -88,11 +100,14 @@ def find_calendar(batches: Iterable[tuple[pl.Series, Place]], order: str) -> Cal
     """The one order of day, month and year that reads every row. The whole column is evidence."""
     earliest: dict[str, int] = dict.fromkeys([order] if order else DATE_ORDERS, 2**62)
     disputes: dict[tuple[str, str], str] = {}
-    is_year_first, has_serials = True, False
+    is_evident, has_serials, has_zones = True, False, False
     for column, place in batches:
+        if not order:
+            _require_no_seasons(column, place)
         present = (cells := _cleaned(column)).is_not_null()
-        is_year_first &= cells.dtype != pl.String or cells.str.contains("^[0-9]{4}[^0-9]|[a-z]{3}.*[0-9]{4}").all()
+        is_evident &= cells.dtype != pl.String or cells.str.contains(_SELF_EVIDENT).all()
         has_serials |= cells.dtype == pl.String and cells.str.contains(_SERIAL).any()
+        has_zones |= cells.dtype == pl.String and cells.str.contains(_ZONED).any() or has_zone(cells)
         readings = {o: _moments(column, o) for o in earliest}
         failures = {o: (moments.is_null() & present).arg_true() for o, moments in readings.items()}
         if all(rows.len() for rows in failures.values()):
@@ -115,8 +130,28 @@ def find_calendar(batches: Iterable[tuple[pl.Series, Place]], order: str) -> Cal
     order, least = next(iter(earliest.items()))
     if least == 2**62:
         raise InputError("the column of dates is empty")
-    reading = "a spreadsheet's serial numbers" if has_serials else "" if is_year_first else WORDS[order]
-    return Calendar(order, date_of(int(least) // DAY), reading)
+    reading = "a spreadsheet's serial numbers" if has_serials else "" if is_evident else WORDS[order]
+    return Calendar(order, date_of(int(least) // DAY), reading, has_zones)
+
+
+def written_days(cells: list[str | None], order: str) -> tuple[Calendar, list[fmpq | None]] | None:
+    """Dates that were given as a list of text. None if they are no dates."""
+    column = pl.Series(cells, dtype=pl.String)
+    if not (are_dates(column) or are_packed_dates(column, order)):
+        return None
+    calendar = find_calendar([(column, lambda row: f"entry {row + 1}")], order)
+    days = calendar.days(column).values(list(range(len(cells))))
+    return calendar, [day if cell else None for day, cell in zip(days, _cleaned(column))]
+
+
+def _require_no_seasons(column: pl.Series, place: Place) -> None:
+    """2009-10, 2010-11 and 2011-12 are years that run from one summer to the next, or else three months."""
+    cells = [str(cell) for cell in _cleaned(column.head(20)).drop_nulls()]
+    if len(cells) > 1 and all(re.fullmatch("[0-9]{4}[-/][0-9]{2}", c) and int(c[2:4]) + 1 == int(c[5:]) for c in cells):
+        raise InputError(
+            f"{place(0)}: {quoted(cells[0])} could be a month or a span of two years: say dates='ymd' (--dates ymd) "
+            "for months, or write each span as its first year"
+        )
 
 
 def _cleaned(column: pl.Series) -> pl.Series:

@@ -16,7 +16,7 @@ import polars as pl
 
 from exactproj import limits
 from exactproj.errors import InputError, counted, located, quoted, shortened
-from exactproj.reading import files, spellings
+from exactproj.reading import files, printouts, spellings
 from exactproj.reading.options import FileOptions
 from exactproj.reading.tables import endings
 from exactproj.reading.tables.head import Head, read_head
@@ -64,6 +64,7 @@ class Delimited(Table):
                 files.require_text(start, "utf-8")
             lines = self._one_newline(start).decode("utf-8-sig").split("\n")
         with located(label):
+            printouts.require_whole("\n".join(lines[-5:]))
             self.head: Head = read_head(lines, options, wanted, is_value, separator)
         self.names, self.mark, self.labels = self.head.names, self.head.mark, 0 if self.head.layout.has_labels else None
 
@@ -122,7 +123,7 @@ class Delimited(Table):
             passed.blanks += max(int(blank[:last].sum()) - comments, 0)
         passed.comments += comments
         if 0 not in chosen:
-            _require_no_total(frame[:, 0], place)
+            endings.require_no_total(frame[:, 0], place)
         return Cells([frame[:, j] for j in chosen], place), count
 
     def _up_to_the_end(self, chunk: bytes, line: int, ahead: bytes, passed: Passed) -> bytes:
@@ -232,12 +233,6 @@ def _peek(stream: IO[bytes]) -> bytes:
     ahead = stream.read(SAMPLE)
     stream.seek(place)
     return ahead
-
-
-def _require_no_total(labels: pl.Series, place: Callable[[int], str]) -> None:
-    for row in range(max(len(labels) - 3, 1), len(labels)):
-        if re.fullmatch(endings.TOTAL, labels[row] or "") and (labels == labels[row]).sum() == 1:
-            raise InputError(f"{place(row)}: the row {quoted(labels[row])} looks like a total: delete it")
 
 
 def _whole_rows(stream: IO[bytes]) -> bytes:

@@ -1,13 +1,19 @@
 """Where a table ends: at a footer, or at another table."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 
+import polars as pl
+
 from exactproj.errors import InputError, quoted
+from exactproj.reading.spellings import is_numeral
 from exactproj.reading.tables.layout import Layout, simplified
 from exactproj.reading.tables.records import Record
 
-TOTAL = r"(?i)\s*((grand )?totals?|sum|summe|gesamt|mean|average):?\s*"
+TOTAL = r"(?i)\s*((grand |sub-?)?totals?( \(.*\))?|all|sum|summe|gesamt|mean|average):?\s*"
+SUBTOTAL = r"(?i)^\s*sub-?total:?\s*$"
+LAST_LINE = r"\([0-9]+ rows?\)|_{3,}[,;]*|\x1a"  # as a database, a statistical office and DOS end a table
 AHEAD = 200  # records after a blank line that are looked at
 
 
@@ -42,7 +48,17 @@ def is_remark(layout: Layout, record: Record) -> bool:
     """A sentence, as under the last row. One word could be a slip in a row."""
     has_values = any(map(layout.block.is_value, layout.block.in_numeric_columns(record.cells)))
     is_sentence = re.match(r"[^\w,;|\t]*[^\W\d]+(:| +\w+ +\w)", record.text) and not _are_missing_rows(layout, [record])
-    return bool(is_sentence) and not has_values
+    return bool(is_sentence or re.fullmatch(LAST_LINE, record.text.strip())) and not has_values
+
+
+def require_no_total(labels: pl.Series, place: Callable[[int], str]) -> None:
+    """A total is among the first or last rows, and its label is used once. A subtotal may be anywhere."""
+    ends = [row for row in (0, *range(max(len(labels) - 3, 1), len(labels))) if len(labels) > 1]
+    rows = [row for row in ends if re.fullmatch(TOTAL, labels[row] or "") and (labels == labels[row]).sum() == 1]
+    if not rows and not any(is_numeral(label) for label in labels.head(1).drop_nulls()):
+        rows = labels.str.contains(SUBTOTAL).arg_true().to_list()
+    if rows:
+        raise InputError(f"{place(rows[0])}: the row {quoted(labels[rows[0]])} looks like a total: delete it")
 
 
 def _is_row(layout: Layout, record: Record) -> bool:

@@ -11,6 +11,7 @@ import polars as pl
 from exactproj.errors import InputError, located
 from exactproj.reading import containers
 from exactproj.reading.reader import Reader
+from exactproj.reading.tables.endings import require_no_total
 from exactproj.reading.tables.table import Cells, Table, parsing
 
 ROWS = 1 << 17  # in a batch
@@ -24,6 +25,8 @@ class Typed(Table):
         with parsing(self.label):
             count = self.frame.select(pl.len()).collect().item()
             columns = self.frame.select(pl.nth(j).alias(str(k)) for k, j in enumerate(chosen))
+            if 0 not in chosen and self.frame.collect_schema().dtypes()[0] == pl.String:
+                require_no_total(self.frame.select(pl.nth(0)).collect().to_series(), partial(self._place, 0))
             for start in range(0, count, ROWS):
                 yield Cells(columns.slice(start, ROWS).collect().get_columns(), partial(self._place, start))
 
@@ -49,9 +52,19 @@ def from_frame(data: Any, binary: bool, label: str = "data") -> Typed:
     containers.require_same_index([(str(name), column) for name, column in data.items()])
     columns = containers.frame_columns(data)
     index = _telling_index(data, [name for name, _ in columns])
+    given = [column for _, column in data.items()] + [data.index for _ in index]
     with parsing(label), located(label):
-        frame = pl.DataFrame([_series(name, values, binary) for name, values in columns + index])
+        series = [_series(name, values, binary) for name, values in columns + index]
+        frame = pl.DataFrame(list(map(_with_zone, series, given)))
+    labels: Any = getattr(data, "index", None)
+    if containers.is_array(labels) and labels.dtype.kind in "OT":
+        require_no_total(pl.Series(list(map(str, labels))), lambda row: f"{label}, row {row + 1}")
     return Typed(label, frame.lazy(), len(columns) if index else None)
+
+
+def _with_zone(series: pl.Series, given: Any) -> pl.Series:
+    """Plain columns are in UTC, and have forgotten that they had a zone."""
+    return series.dt.replace_time_zone("UTC") if series.dtype == pl.Datetime and containers.has_zone(given) else series
 
 
 def _telling_index(data: Any, names: list[str]) -> list[tuple[str, Any]]:
@@ -60,7 +73,7 @@ def _telling_index(data: Any, names: list[str]) -> list[tuple[str, Any]]:
     if not containers.is_array(index) or (name := str(index.name or "index")) in names:
         return []
     values = containers.plain(index)
-    is_times = values.dtype.kind in "mM" or len(values) and containers.is_moment(values[0])
+    is_times = values.dtype.kind in "mM" or len(values) and containers.is_dated(values[0])
     return [(name, values)] if is_times or index.name and values.dtype.kind in "iuf" else []
 
 

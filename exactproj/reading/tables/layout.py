@@ -15,6 +15,7 @@ IsValue = Callable[[str], bool]
 JUDGED = 60  # rows of a block, which show what its columns hold
 YEARS = range(1800, 2201)
 UNITS = re.compile(r"[(\[].*[)\]]|[kMGmcµun]?(m|s|g|N|Pa|V|A|W|J|Hz|K|L|l|mol|Ω)(/\w+)?|°[CF]?|%|min|h|deg")
+HEADINGS = re.compile("(?i)|(sample|name|id|label|item|subject|group|country|region|category|site|well|row)s?( ?id)?")
 SAY_WHICH = "say header=True or header=False (--header, --no-header)"
 
 
@@ -59,8 +60,10 @@ class Layout:
 
     @property
     def has_labels(self) -> bool:
-        """A first column without a name, as pandas and R write their row labels."""
-        return bool(self.names) and not self.names[0]
+        """A first column without a name, as pandas and R write their row labels, or R's "1", "2", …."""
+        if not self.names:
+            return all(re.match(f'"{k}"[ ,;\\t]+[^" ]', row.text) for k, row in enumerate(self.block.rows, 1))
+        return self.names[0] in ("", "Unnamed: 0")
 
 
 def simplified(name: str) -> str:
@@ -128,9 +131,8 @@ def _main_block(blocks: list[Block], rows: list[Record]) -> Block:
 
     for k, block in enumerate(blocks):
         fuller = [later for later in blocks[k + 1 :] if has_header(later) and fullness(later) > fullness(block)]
-        is_stray = (
-            len(block.rows) <= 2 and not has_header(block) and all(later.width != block.width for later in fuller)
-        )
+        is_set_apart = block.rows[0].line in above or all(later.width != block.width for later in fuller)
+        is_stray = len(block.rows) <= 2 and not has_header(block) and is_set_apart
         is_in_title = len(block.rows) == 1 and block.width < max(later.width for later in blocks[k:])
         if not ((block.is_list_of_settings or is_stray) and (fuller or is_in_title)):
             break
@@ -140,6 +142,7 @@ def _main_block(blocks: list[Block], rows: list[Record]) -> Block:
 def _header_among(above: list[Record], block: Block, separator: str, is_certain: bool) -> Record | None:
     """The nearest line with a name for each column, passing over rules, and units under a header."""
     worded = [row for row in above if not _is_rule(row) and not all(map(is_missing, row.cells))]
+    worded = [row for row in worded if not re.match(r"[<>≤≥] ?[.0-9]", row.cells[0])] or worded  # a bound is no name
     fitting = [row for row in worded if _names(row, block, separator, is_certain)]
     if len(fitting) > 1 and all(UNITS.fullmatch(cell) for cell in fitting[-1].cells if cell):
         is_title = len(fitting[-2].cells) != len(fitting[-1].cells) or fitting[-2].last_line + 1 < fitting[-1].line
@@ -216,9 +219,18 @@ def _is_header(first: Record, block: Block) -> bool:
         reading = "a header of years"
     elif are_counted and _are_floats([cell for row in others for cell in row]):
         reading = "the header that pandas writes"
+    elif _heads_the_labels(first, block):
+        reading = "a header of numbers"
     else:
         return False
     raise InputError(f"line {first.line}, {quoted(first.text)}, could be {reading} or a row of data: {SAY_WHICH}")
+
+
+def _heads_the_labels(first: Record, block: Block) -> bool:
+    """Above a column of labels stands nothing, or a word such as Sample."""
+    labels = [row.cells[0] for row in block.rows if row.line > first.line]
+    is_heading = HEADINGS.fullmatch(first.cells[0]) and first.cells[0] not in labels
+    return bool(is_heading) and 0 not in block.numeric
 
 
 def _are_years(cells: list[str]) -> bool:
@@ -251,7 +263,7 @@ def _is_rule(row: Record) -> bool:
 def _is_units(row: Record, block: Block) -> bool:
     """`kN, mm`. One word alone could be a slip in the first row of data, unless it is a known unit."""
     words = block.in_numeric_columns(row.cells)
-    are_words = not any(re.match(r"[-+−.,]*[0-9]", word) for word in words)
+    are_words = not any(re.match(r"[-+−.,<>≤≥]*[0-9]", word) for word in words)
     return are_words and (len(words) > 1 or len(words) == 1 and bool(UNITS.fullmatch(words[0])))
 
 

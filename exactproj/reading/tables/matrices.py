@@ -116,6 +116,8 @@ def _problem_with(cell: Any) -> str:
         return "a matrix cannot have a missing entry"
     if not isinstance(cell, str) or spellings.is_numeral(cell) or spellings.clock_days(cell) is not None:
         return ""
+    if cell == spellings.UNCALCULATED:
+        return spellings.CALCULATE
     if _SLIP.fullmatch(cell) or _formula(cell) is None:
         return f"cannot read {quoted(cell)} as a number; if it is a formula, put the matrix in [brackets]"
     return ""

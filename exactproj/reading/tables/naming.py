@@ -14,6 +14,9 @@ from exactproj.reading.tables.layout import simplified
 from exactproj.reading.tables.table import Table
 
 FORMULA = r"[(^/*]"
+# A column without a name has its number. Under any other name, such as Duration or Sunrise, a time is data.
+TIME_OF_DAY = r"(?i)[0-9]+|(local |utc )?(time|timestamp|hour|clock|(uhr)?zeit|heure|h?ora|tijd|utc|hh:mm(:ss)?)"
+TIME_OF_DAY += r"( ?[(\[].*|[ _](utc|gmt|local|of day))?"
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,9 @@ def parts_of_moment(table: Table, j: int) -> list[int]:
         cells = table.glimpse(k) if k < len(table.names) else pl.Series([], dtype=pl.String)
         return next(filter(None, cells), "").strip() if cells.dtype == pl.String else ""
 
-    if not first(j + 1) or not are_times(table.glimpse(j + 1)) or ":" in first(j) or not are_dates(table.glimpse(j)):
+    if not first(j + 1) or not re.fullmatch(TIME_OF_DAY, table.names[j + 1]):
+        return [j]
+    if not are_times(table.glimpse(j + 1)) or ":" in first(j) or not are_dates(table.glimpse(j)):
         return [j]
     return [j, j + 1, *([j + 2] if first(j + 2).lower() in ("am", "pm") else [])]
 
@@ -111,7 +116,8 @@ def _response(table: Table, text: str) -> tuple[int, str]:
 def _by_default(table: Table, xs: list[int], weights: list[int]) -> tuple[list[int], int]:
     """The one column of values that is left is y. Of two the first is x, unless a name or a date says not."""
     times = [k for j in range(len(table.names)) for k in parts_of_moment(table, j)[1:]]
-    left = [j for j in range(len(table.names)) if j not in (*xs, *weights, *times, table.index)]
+    left = [j for j in range(len(table.names)) if j not in (*xs, *weights, table.index)]
+    left = [j for j in left if j not in times] if len(table.names) > 2 else left  # of two, the time is y
     if len(left) > 2 - bool(xs):
         left = [j for j in left if _holds_values(table, j)]
         left = [j for j in left if j != table.labels] if len(left) > 2 - bool(xs) else left

@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import posixpath
+import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -15,6 +16,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from exactproj import limits
 from exactproj.errors import InputError, quoted
+from exactproj.reading import spellings
 from exactproj.reading.literals import float_fraction
 from exactproj.reading.options import FileOptions
 from exactproj.reading.tables.delimited import Delimited
@@ -88,8 +90,13 @@ def _first_table(names: list[str], opened: Callable[[str], Sheet], wanted: Seque
 def _as_text(sheet: Any, errors: dict[tuple[int, int], str], binary: bool) -> bytes:
     """Lines are numbered as the sheet's rows are. Columns count from the first that is used."""
     (top, left), (bottom, right) = sheet.start or (0, 0), sheet.end or (0, 0)
+    first_row, first_column = top, left
+    for i, j in errors:  # a formula without a value may lie outside the cells that have one
+        top, left, bottom, right = min(top, i), min(left, j), max(bottom, i), max(right, j)
     limits.require((bottom + 1) * (right + 1 - left), 4 * limits.ENTRIES, "the number of cells in a sheet")
-    rows = [[_written(cell, binary) for cell in row] for row in sheet.to_python()]
+    rows = [[""] * (right + 1 - left) for _ in range(top, bottom + 1)]
+    for i, row in enumerate(sheet.to_python(), first_row - top):
+        rows[i][first_column - left : first_column - left + len(row)] = (_written(cell, binary) for cell in row)
     for (i, j), error in errors.items():
         rows[i - top][j - left] = error
     csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n").writerows([[]] * top + rows)
@@ -111,7 +118,10 @@ def _written(cell: Any, binary: bool) -> str:
 
 
 def _errors(path: Path, name: str) -> dict[tuple[int, int], str]:
-    """Cells such as #DIV/0!, by row and column from 0. The reader gives them as empty, so they are found here."""
+    """Cells such as #DIV/0!, and formulas that were never calculated, by row and column from 0.
+
+    The reader gives them as empty, so they are found here.
+    """
     if path.suffix.lower() not in (".xlsx", ".xlsm"):
         return {}
     with zipfile.ZipFile(path) as archive:
@@ -122,12 +132,18 @@ def _errors(path: Path, name: str) -> dict[tuple[int, int], str]:
         link = next(value for key, value in keys.items() if key.endswith("}id"))
         target = next(entry.attrib["Target"] for entry in links if entry.get("Id") == link)
         content = archive.read(posixpath.normpath(posixpath.join("/xl", target))[1:])
-    return dict(_error_cells(content)) if b't="e"' in content else {}
+    # A program that writes formulas leaves their values out or 0, and asks for them to be calculated on opening.
+    is_stale = any(entry.get("fullCalcOnLoad") in ("1", "true") for entry in sheets.iterfind("{*}calcPr"))
+    may_have_some = b't="e"' in content or re.search(rb"(</f>|<f\b[^>]*/>)(?!<v>(0[^<]|[^0<]))", content)
+    return dict(_error_cells(content, is_stale)) if may_have_some else {}
 
 
-def _error_cells(content: bytes) -> Iterator[tuple[tuple[int, int], str]]:
+def _error_cells(content: bytes, is_stale: bool) -> Iterator[tuple[tuple[int, int], str]]:
     for _, cell in ElementTree.iterparse(io.BytesIO(content)):
-        if cell.get("t") == "e" and (error := cell.findtext("{*}v")):
+        value = cell.findtext("{*}v")
+        lacks_value = not value and cell.get("t") != "str" or is_stale and value == "0"
+        is_uncalculated = lacks_value and cell.find("{*}f") is not None
+        if error := spellings.UNCALCULATED if is_uncalculated else cell.get("t") == "e" and value:
             address = cell.get("r", "")
             if not (letters := address.rstrip("0123456789")):
                 raise InputError(f"a cell holds {error}")
