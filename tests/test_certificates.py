@@ -61,6 +61,8 @@ def harmless_sort(whole, path):
         return "another entry that has the same value"
     if path[-1] == "coordinates":
         return "the names of the coordinates, taken away"
+    if path == ("values", "null_basis") and "empty" in node["null_basis"] and "null_basis" not in whole["answer"]:
+        return "an empty null basis that nothing reports, taken away"
     if path[-1] == "size" and "law" in tags:
         return "the size of I in a law"
     if {"forward", "backward", "y", "Y", "Z", "X", "W_basis", "near_inverse", "rows", "columns"} & set(path[-4:]):
