@@ -7,12 +7,12 @@ from exactproj.errors import InputError, VerificationError
 
 if TYPE_CHECKING:
     from exactproj.problems.approximation import approximate
-    from exactproj.problems.comparison import plot_fits
-    from exactproj.problems.derivation import Derivation
     from exactproj.problems.factoring import pinv, qr, svd
-    from exactproj.problems.fit import fit, linfit, polyfit
+    from exactproj.problems.fitting.comparison import plot_fits
+    from exactproj.problems.fitting.posing import fit, linfit, polyfit
     from exactproj.problems.solving import project, projector, solve
     from exactproj.problems.verification import verify
+    from exactproj.publishing.derivation import Derivation
     from exactproj.render.style import Style
     from exactproj.teaching.auditing import audit
     from exactproj.teaching.checking import check
@@ -46,10 +46,10 @@ __all__ = [
 # Each name is imported on first use, so that a command pays only for what it runs.
 _HOMES = {
     "problems.approximation": "approximate",
-    "problems.derivation": "Derivation",
+    "publishing.derivation": "Derivation",
     "problems.factoring": "pinv qr svd",
-    "problems.fit": "fit linfit polyfit",
-    "problems.comparison": "plot_fits",
+    "problems.fitting.posing": "fit linfit polyfit",
+    "problems.fitting.comparison": "plot_fits",
     "problems.solving": "project projector solve",
     "problems.verification": "verify",
     "render.style": "Style",

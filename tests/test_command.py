@@ -11,7 +11,7 @@ import pytest
 
 import exactproj as ep
 from exactproj.cli import main
-from exactproj.cli.arguments import COMMANDS
+from exactproj.cli.arguments import commands
 
 LINE = ["1 1; 1 2; 1 3", "2 2 4"]
 PROGRAM = [sys.executable, "-m", "exactproj"]
@@ -27,7 +27,7 @@ def answer(capsys, *words):
     return json.loads(capsys.readouterr().out)["answer"]
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", commands())
 def test_the_example_in_each_help_runs(command, capsys):
     Path("problems.toml").write_text('version = 1\n[[problem]]\nA = "1"\nb = "2"')
     assert main(["solve", *LINE, "-o", "line.json"]) == 0

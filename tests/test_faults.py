@@ -14,7 +14,7 @@ from exactproj.exact import build
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
-from exactproj.proof.answers import NAMES
+from exactproj.topics import TOPICS
 
 LINE, DEPENDENT = ("1 1; 1 2; 1 3", "2 2 4"), ("1 2; 2 4; 1 2", "1 1 3")
 TALL = np.arange(1500).reshape(500, 3) ** 2 % 19, np.arange(500) % 7
@@ -57,8 +57,8 @@ SOLVERS = {
     "algebra.statistics.goodness": "fit balls",
     "algebra.statistics.errors": "fit balls",
     "algebra.enclosure.sharp_minimiser": "balls",
-    "problems.gathering.in_balls": "balls",
-    "problems.gathering.exactly": "fit logarithms",
+    "problems.fitting.gathering.in_balls": "balls",
+    "problems.fitting.gathering.exactly": "fit logarithms",
     "algebra.integrals.integral": "approximate",
 }
 
@@ -94,7 +94,7 @@ def outcome(job):
 
     if (result := attempt(job)) is None:
         return {}
-    names = [*NAMES[result._facts.kind].split(), "conditions"]
+    names = [*(output.name for output in TOPICS[result._facts.kind].outputs), "conditions"]
     names = [name for name in names if name != "P" or job is not JOBS["tall"]]
     return {name: value for name in names if (value := attempt(lambda: getattr(result, name))) is not None}  # noqa: B023
 

@@ -30,7 +30,7 @@ class Decoder:
             name: sp.Symbol(name, **{fact: True for fact in facts if fact in ASSUMPTIONS})
             for name, facts in problem["symbols"].items()
         }
-        self.names, self.numbers = grammar.Names(symbols), dict[str, Entry]()
+        self.names, self.numbers = grammar.Meanings(symbols), dict[str, Entry]()
 
     def document(self) -> Document:
         problem = self.problem

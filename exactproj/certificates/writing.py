@@ -1,6 +1,7 @@
 """A checked document as JSON: every value, claim and witness."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
@@ -21,7 +22,7 @@ from exactproj.render.writer import Chapter
 TAGS = {node.cls: tag for tag, node in NODES.items()}
 
 
-def certificate(title: str, chapters: list[Chapter]) -> str:
+def certificate(title: str, chapters: Sequence[Chapter]) -> str:
     problems = [_problem(c.checked) | {"cases": list(map(_problem, c.checked.cases))} for c in chapters]
     body = {"problems": problems} if chapters[0].title else problems[0]
     whole = {"format": FORMAT, "version": VERSION, "title": title, **body}

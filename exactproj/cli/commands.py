@@ -3,18 +3,17 @@
 import json
 import re
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import exactproj as ep
 from exactproj.cli import inputs, outputs
-from exactproj.cli.arguments import CLAIMS, parser
+from exactproj.cli.arguments import AUDIT_INPUTS, check_inputs, parser
 from exactproj.errors import InputError, counted
-from exactproj.problems import files
-
-MATRICES = ("A", "b", "onto", "weights")
-PASSED_ON = ("f", "on", "degree", "basis", "weight", "ridge", "full", "dimension")
-READING = ("symbols", "floats", "header", "sheet", "encoding", "skip", "decimal", "dates", "missing")
+from exactproj.publishing import files
+from exactproj.topics import TOPICS
+from exactproj.topics.records import Form, Input
 
 
 def execute(arguments: Namespace) -> bool:
@@ -28,14 +27,19 @@ def execute(arguments: Namespace) -> bool:
     return SPECIAL.get(arguments.command, _derive)(arguments) is not False
 
 
-def _problem(arguments: Namespace) -> dict[str, Any]:
-    given = {name: value for name, value in vars(arguments).items() if value is not None}
-    if sum(value == "-" for value in given.values()) - (given.get("output") == "-") > 1:
+def _keywords(arguments: Namespace, declared: Sequence[Input]) -> dict[str, Any]:
+    """Those of the inputs that were given, as the library takes them."""
+    values = {given: value for given in declared if (value := getattr(arguments, given.name)) is not None}
+    if list(values.values()).count("-") > 1:
         raise InputError("only one argument can be read from standard input")
-    keywords = {name: inputs.matrix(given[name]) for name in MATRICES if name in given}
-    if "subject_to" in given:
-        keywords["subject_to"] = tuple(map(inputs.matrix, given["subject_to"]))
-    return keywords | {name: given[name] for name in (*PASSED_ON, *READING) if name in given}
+    return {given.name: _opened(given, value) for given, value in values.items()}
+
+
+def _opened(given: Input, value: Any) -> Any:
+    """A word that names a file, or standard input, becomes that file."""
+    if given.form in (Form.VECTOR, Form.MATRIX):
+        return tuple(map(inputs.matrix, value)) if given.arity else inputs.matrix(value)
+    return inputs.table(value) if given.form is Form.TABLE else value
 
 
 def _telling(arguments: Namespace) -> dict[str, Any]:
@@ -47,7 +51,8 @@ def _telling(arguments: Namespace) -> dict[str, Any]:
 
 
 def _derive(arguments: Namespace) -> None:
-    _tell(getattr(ep, arguments.command)(**_problem(arguments)), arguments)
+    topic = TOPICS[arguments.command]
+    _tell(topic.function(**_keywords(arguments, topic.inputs)), arguments)
 
 
 def _tell(result: Any, arguments: Namespace) -> None:
@@ -59,29 +64,21 @@ def _tell(result: Any, arguments: Namespace) -> None:
 
 
 def _is_inside(arguments: Namespace) -> bool | None:
-    return True if getattr(arguments, "plot", None) and outputs.form(arguments) in ("pdf", "html") else None
+    return True if getattr(arguments, "plot", None) and outputs.form(arguments).holds_figures else None
 
 
 def _fit(arguments: Namespace) -> None:
-    names = ("basis", "intercept", "ridge", "response", *READING)
-    keywords = {name: value for name in names if (value := getattr(arguments, name)) is not None}
-    if arguments.data is not None:
-        keywords |= {
-            "data": inputs.table(arguments.data),
-            "x": arguments.x,
-            "y": arguments.y,
-            "weights": arguments.weights,
-        }
-    elif arguments.y is None:
-        raise InputError("fit needs a table, or values in --y")
-    else:
+    keywords = _keywords(arguments, TOPICS["fit"].inputs)
+    if arguments.data is None:  # then x, y and weights are values, and not names of columns
+        if arguments.y is None:
+            raise InputError("fit needs a table, or values in --y")
         x = arguments.x and inputs.matrix(arguments.x[0] if len(arguments.x) == 1 else _as_rows(arguments.x))
         keywords |= {"x": x, "y": inputs.matrix(arguments.y), "weights": inputs.matrix(arguments.weights)}
-    degrees = arguments.degree or [None]
+    degrees = keywords.pop("degree", [None])
     if len(degrees) == 1:
         _tell(ep.fit(**keywords, degree=degrees[0]), arguments)
         return
-    from exactproj.problems import comparison
+    from exactproj.problems.fitting import comparison
 
     if arguments.data == "-":
         raise InputError("several degrees read the table several times, so it must be a file")
@@ -98,9 +95,7 @@ def _as_rows(words: list[str]) -> str:
 
 
 def _check(arguments: Namespace) -> bool:
-    names = [name.replace("-", "_") for name in CLAIMS]
-    claimed = {name: inputs.matrix(value) for name in names if (value := getattr(arguments, name)) is not None}
-    verdict = ep.check(**_problem(arguments), **claimed)
+    verdict = ep.check(**_keywords(arguments, check_inputs()))
     outputs.say(json.dumps({"answer": vars(verdict)}, indent=2) if arguments.format == "json" else str(verdict))
     return verdict.correct
 
@@ -108,7 +103,7 @@ def _check(arguments: Namespace) -> bool:
 def _audit(arguments: Namespace) -> None:
     from exactproj.render.source import source
 
-    report = ep.audit(**_problem(arguments), x=inputs.matrix(arguments.x))
+    report = ep.audit(**_keywords(arguments, AUDIT_INPUTS))
     answer = {
         "digits": [f"{digits:.2f}" for digits in report.digits],
         "x_hat": list(map(source, report.x_hat)),
@@ -128,7 +123,7 @@ def _exercises(arguments: Namespace) -> None:
     )
     key, path = problems.key(arguments.title, **_telling(arguments)), arguments.output
     beside = str(Path(path).with_name(f"{Path(path).stem}-key{Path(path).suffix}")) if path and path != "-" else None
-    if path or outputs.form(arguments) in ("text", "markdown") or arguments.key:
+    if path or outputs.form(arguments).name in ("text", "markdown") or arguments.key:
         outputs.deliver(problems.questions(arguments.title, key.style), arguments, path)
     outputs.deliver(key, arguments, arguments.key or beside)
 

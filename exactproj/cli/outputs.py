@@ -6,7 +6,8 @@ from dataclasses import fields
 from pathlib import Path
 
 from exactproj.errors import InputError, quoted
-from exactproj.problems.derivation import Derivation, format_of
+from exactproj.publishing import formats
+from exactproj.publishing.derivation import Derivation
 from exactproj.render.notation import Ascii
 from exactproj.render.style import Style
 
@@ -19,16 +20,16 @@ def style(arguments: Namespace) -> Style:
     return Style(**choices, digits=Style.digits if arguments.digits is None else arguments.digits)
 
 
-def form(arguments: Namespace) -> str:
+def form(arguments: Namespace) -> formats.Format:
     """Settled before the work starts, so that a slip in a file name costs no time."""
     if not arguments.output or arguments.output == "-":
-        return str(arguments.format or "text")
-    if Path(arguments.output).suffix.lower() == ".pdf" and arguments.format in (None, "latex"):
-        from exactproj.render.pdf import engine
-
-        engine()
-        return "pdf"
-    return str(arguments.format or format_of(arguments.output))
+        return formats.named(arguments.format or "text")
+    is_typeset = Path(arguments.output).suffix.lower() == ".pdf" and arguments.format == "latex"
+    chosen = (
+        formats.named(arguments.format) if arguments.format and not is_typeset else formats.of_file(arguments.output)
+    )
+    chosen.require_tools()
+    return chosen
 
 
 def picture_kind(path: str) -> str:
@@ -38,14 +39,14 @@ def picture_kind(path: str) -> str:
 
 
 def deliver(derivation: Derivation, arguments: Namespace, path: str | None) -> None:
-    chosen = form(arguments)
+    chosen = form(arguments).name
     if path and path != "-":
         derivation.save(path.strip(), form=chosen, fragment=arguments.fragment)
         print(f"wrote {path.strip()}", file=sys.stderr)
     elif chosen == "text":
         say(derivation.text(ascii_only=not _is_unicode()), end="")
     else:
-        text = derivation.latex(fragment=arguments.fragment) if chosen == "latex" else getattr(derivation, chosen)()
+        text = derivation.written(chosen, fragment=arguments.fragment)
         sys.stdout.flush()
         sys.stdout.buffer.write(text.encode(errors="replace"))
 

@@ -49,7 +49,7 @@ def in_general(page: Page, letter: str, *, with_error: bool = False) -> None:
         page.say("Let {B} hold independent columns of {A} that span the same space.")
     M, weighted, norm = Name(letter), page.facts.weighted, page.facts.norm_squared
     gram = M.H * weighted(M)
-    left = M.H * W if "W" in page else M.H
+    left = page.facts.adjoint(M)
     formula = M * Inverse(gram) * left
 
     def law(*terms: Term) -> None:

@@ -5,7 +5,7 @@ from exactproj.derive import identities, projector, routes
 from exactproj.derive.page import FOLLOWABLE, Page, is_numeric, unknown
 from exactproj.proof.claims import Rank, Unequal, equal
 from exactproj.proof.document import Posed
-from exactproj.proof.facts import A, C, P, W, b, d, e, p, ridge, sse, x
+from exactproj.proof.facts import A, C, P, b, d, e, p, ridge, sse, x
 from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, NormSquared, Root
 
 
@@ -82,7 +82,7 @@ def _solvability(page: Page) -> None:
 
 
 def _idea(page: Page) -> None:
-    left = A.H * W if "W" in page else A.H
+    left = page.facts.adjoint(A)
     page.say(
         "The error {} is shortest when it is perpendicular to the column space of {A}, that is, "
         "to every column. This gives the normal equations:",
@@ -129,7 +129,7 @@ def _projection_and_error(page: Page, projecting: bool) -> None:
 
 
 def _penalised_checks(page: Page) -> None:
-    left = A.H * W if "W" in page else A.H
+    left = page.facts.adjoint(A)
     if "P" in page:
         page.heading("The matrix that maps {b} to {projection}")
         page.show(page.stated(P, A * page.inverse(left * A + ridge * Identity(page["A"].n)) * left))

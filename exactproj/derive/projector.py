@@ -97,7 +97,7 @@ def form(page: Page, *, inverted: bool, final: bool = False) -> str:
         page.say("The column space holds only the zero vector, so {}.", equal(P, ZERO))
         return "A"
     M = independent_columns(page)
-    gram, left = M.H * page.facts.weighted(M), M.H * W if "W" in page else M.H
+    gram, left = M.H * page.facts.weighted(M), page.facts.adjoint(M)
     if final and page[M.key].n > 1:
         page.show(page.worked(gram, form="plain"))
     if page[M.key].n == 1:

@@ -13,7 +13,7 @@ from exactproj.errors import counted
 from exactproj.exact import build
 from exactproj.proof.claims import Descending, Rank, Staircase, equal
 from exactproj.proof.document import Posed
-from exactproj.proof.facts import A, C, N, Q, R, W, b, d, pinv, ridge, x
+from exactproj.proof.facts import A, C, N, Q, R, b, d, pinv, ridge, x
 from exactproj.proof.terms import ZERO, Blocks, Identity, Name, Term, Value
 
 REDUCIBLE = 60  # unknowns; beyond this the witnesses of a row reduction cost more than solving
@@ -21,7 +21,7 @@ REDUCIBLE = 60  # unknowns; beyond this the witnesses of a row reduction cost mo
 
 def normal_equations(page: Page) -> tuple[Term, Term]:
     """Their matrix and right side. A problem that starts from its Gram matrix has no A."""
-    left = A.H * W if "W" in page else A.H
+    left = page.facts.adjoint(A)
     gram, right = (left * A, left * b) if "A" in page else (Name("G"), Name("c"))
     return gram + ridge * Identity(page["x_hat"].m) if "ridge" in page else gram, right
 
@@ -57,7 +57,7 @@ def by_inverse(page: Page) -> None:
     page.heading("The inverse")
     inverse = invert(page, M)
     if "A" in page:
-        mapping = inverse * (A.H * W if "W" in page else A.H)
+        mapping = inverse * page.facts.adjoint(A)
         page.say("The matrix that maps {b} to {x_hat} is")
         page.show(page.worked(mapping))
         page.say("Apply it to {b}:")

@@ -29,23 +29,23 @@ CLEAR_OF_CUT: dict[type, Callable[[acb], bool]] = {
 }
 
 
-class Estimate(NamedTuple):
+class IntegralEstimate(NamedTuple):
     value: Ball
     is_enclosure: bool  # if not, the radius is only an estimate of the error
 
 
 @lru_cache(maxsize=4096)
-def integral(f: sp.Expr, a: sp.Expr, b: sp.Expr, bits: int) -> Estimate | None:
+def integral(f: sp.Expr, a: sp.Expr, b: sp.Expr, bits: int) -> IntegralEstimate | None:
     """With an error under 2⁻ᵇⁱᵗˢ of ∫|f|. None if that is not reached, as where the integral diverges."""
     if (size := magnitude(f, a, b)) is None:
         return None
     with ctx.workprec(bits + GUARD):
         tolerance = size * arb(2) ** -bits
         if (value := _enclosed(f, a, b, tolerance)) is not None:
-            return Estimate(value, True)
+            return IntegralEstimate(value, True)
         for method in (_without_tails, _sampled) if f.has(sp.sin, sp.cos) else (_sampled,):
             if (value := method(f, a, b, tolerance)) is not None:
-                return Estimate(value, False)
+                return IntegralEstimate(value, False)
     return None
 
 

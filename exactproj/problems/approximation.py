@@ -26,8 +26,9 @@ from exactproj.problems.minimising import Minimum
 from exactproj.problems.result import At, Given
 from exactproj.proof.answers import combination
 from exactproj.proof.facts import Facts
+from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.functions import read_degree, read_functions, variable_of
-from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
+from exactproj.reading.reader import MatrixLike, Reader
 
 if TYPE_CHECKING:
     from exactproj.plots.canvas import Drawing
@@ -85,7 +86,6 @@ def approximate(
 
 class Approximation(Minimum):
     title = "Best approximation of a function"
-    methods = ("normal", "inverse")
     illustrated = True
 
     def __init__(self, given: Given, facts: Facts) -> None:

@@ -21,8 +21,9 @@ from exactproj.problems import options
 from exactproj.problems.result import At, Given, Result
 from exactproj.proof.facts import Facts
 from exactproj.reading.containers import require_same_index
+from exactproj.reading.entries import Floats, Symbols
 from exactproj.reading.options import FileKeywords
-from exactproj.reading.reader import Floats, MatrixLike, Reader, Symbols
+from exactproj.reading.reader import MatrixLike, Reader
 
 
 @isolated

@@ -12,8 +12,9 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.result import At, Given
 from exactproj.proof.facts import Facts
+from exactproj.reading.entries import NumberLike
 from exactproj.reading.equations import are_equations, read_equations
-from exactproj.reading.reader import MatrixLike, NumberLike
+from exactproj.reading.reader import MatrixLike
 
 
 def read_matrix(given: Given, value: MatrixLike, name: str = "A", flat: str = "", spanning: bool = False) -> Mat:

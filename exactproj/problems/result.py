@@ -19,15 +19,17 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.operations import substituted
 from exactproj.exact.pickling import Picklable
 from exactproj.isolation import isolated_members
-from exactproj.problems.derivation import Derivation, Picture
 from exactproj.proof import scope
 from exactproj.proof.document import Conditions, Display, Document, Heading, Refused, Text
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked, Referee
 from exactproj.proof.terms import Name
-from exactproj.reading.reader import NumberLike, Reader
+from exactproj.publishing.derivation import Derivation, Picture
+from exactproj.reading.entries import NumberLike
+from exactproj.reading.reader import Reader
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
+from exactproj.topics import TOPICS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -56,21 +58,27 @@ class Given:
 @isolated_members
 class Result(Picklable, ABC):
     title: ClassVar[str]
-    methods: ClassVar[tuple[str, ...]] = ("normal",)
     illustrated: ClassVar[bool] = False
     headline: ClassVar[tuple[str, ...]]  # the values that a glance at the result shows
 
     def __init_subclass__(cls) -> None:
         isolated_members(cls)
 
-    def __init__(self, given: Given, facts: Facts, rank: int) -> None:
+    def __init__(self, given: Given, facts: Facts, rank: int | None = None) -> None:
         self._given, self._facts, self._referee = given, facts, Referee(facts)
-        self.rank = rank
+        if rank is not None:
+            self.rank = rank
+            facts.values["rank"] = build.scalar(rank)
         if facts.numbers.parameters or given.conditions:
             given.note_domain()
             facts.conditions = tuple(given.conditions)
-        self._confirm(rank=build.scalar(rank), **given.witnesses)
+        self._confirm(**given.witnesses)
         self._settled = facts.copy()  # so that the conditions do not depend on what is asked for later
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        """The routes that a derivation of this problem can take."""
+        return TOPICS[self._facts.kind].routes
 
     @property
     def conditions(self) -> tuple[sp.Rel, ...]:
@@ -244,8 +252,9 @@ class Result(Picklable, ABC):
         page = Page(self._facts, "answer")
         self._glimpse(page)
         sizes = ", ".join(f"{key} is {m} × {n}" for key, (m, n) in zip(self.headline, shapes))
+        rank = f"rank {self.rank}, " if "rank" in self._facts else ""
         shown = write(Derivation(self.title, [Chapter(self._sealed(page), brief=True)], Style()))
-        return shown if len(shown) <= GLIMPSE else f"{self.title}: rank {self.rank}, {sizes}"
+        return shown if len(shown) <= GLIMPSE else f"{self.title}: {rank}{sizes}"
 
     def _glimpse(self, page: Page) -> None:
         page.show(*(page.stated(Name(key), "plain" if key == "x_hat" else "factored") for key in self.headline))

@@ -23,8 +23,9 @@ from exactproj.problems.minimising import Minimum
 from exactproj.problems.result import At, Given, Result
 from exactproj.proof.facts import Facts
 from exactproj.reading.containers import require_same_index
+from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.options import FileKeywords
-from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
+from exactproj.reading.reader import MatrixLike, Reader
 
 if TYPE_CHECKING:
     from exactproj.plots.canvas import Drawing
@@ -119,7 +120,8 @@ class Solution(Minimum):
         values = facts.values
         A, b, W, ridge = values["A"], values["b"], values.get("W"), values.get("ridge")
         constraints = (values["C"], values["d"]) if "C" in values else None
-        if A.m < A.n and isinstance(A, RationalMat) and ridge is constraints is None and is_numeric(W or A):
+        is_plain = ridge is None and constraints is None
+        if A.m < A.n and isinstance(A, RationalMat) and is_plain and is_numeric(W or A):
             super().__init__(given, facts, None, least_squares.minimise_wide(A, b, W))
             return
         limits.require(A.n, limits.RANK, "the number of columns")
@@ -127,11 +129,15 @@ class Solution(Minimum):
         super().__init__(given, facts, gram, least_squares.minimise(gram, ridge, constraints))
 
     @property
-    def methods(self) -> tuple[str, ...]:  # type: ignore[override]
-        if "C" in self._facts or "ridge" in self._facts:
-            return ("normal",) if "C" in self._facts else ("normal", "inverse")
-        routes = ("normal", "inverse", "qr")
-        return routes if "W" in self._facts else (*routes, "pinv", *["svd"] * is_numeric(self._facts.values["A"]))
+    def methods(self) -> tuple[str, ...]:
+        if "C" in self._facts:
+            return ("normal",)
+        if "ridge" in self._facts:
+            return ("normal", "inverse")
+        if "W" in self._facts:
+            return ("normal", "inverse", "qr")
+        has_svd = is_numeric(self._facts.values["A"])
+        return tuple(route for route in super().methods if route != "svd" or has_svd)
 
     @property
     def x_hat(self) -> sp.Matrix:

@@ -3,10 +3,10 @@
 from exactproj.derive import identities
 from exactproj.derive.page import Page
 from exactproj.exact.field import Field
-from exactproj.problems.derivation import Derivation
 from exactproj.proof.document import Document
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked
+from exactproj.publishing.derivation import Derivation
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
 

@@ -2,7 +2,7 @@
 
 from exactproj.certificates.verifying import Verified, verified
 from exactproj.isolation import isolated
-from exactproj.problems import files
+from exactproj.publishing import files
 
 
 @isolated

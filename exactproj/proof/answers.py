@@ -5,43 +5,23 @@ from typing import Any
 
 import sympy as sp
 
+from exactproj.exact.matrix import Mat
 from exactproj.proof.facts import Facts
+from exactproj.topics import TOPICS
+from exactproj.topics.records import Form, Output
 
-_SOLVE = "x_hat null_basis projection error sse distance P rank"
-_FIT = (
-    "coefficients null_basis residuals rows_used rank sse r_squared adjusted_r_squared "
-    "residual_sd f_statistic standard_errors t_values"
-)
-NAMES = {
-    "laws": "",
-    "solve": _SOLVE,
-    "project": _SOLVE,
-    "projector": "P rank",
-    "pinv": "pinv rank",
-    "qr": "Q R orthogonal_basis rank",
-    "svd": "U S V singular_values rank",
-    "approximate": "coefficients sse rank",
-    "fit": _FIT,
-}
-KEYS = {"coefficients": "x_hat", "residuals": "error"}
-VECTORS = {"x_hat", "projection", "error", "singular_values"}
-MATRICES = {"P", "pinv", "Q", "R", "U", "S", "V"}
-BASES = {"null_basis", "orthogonal_basis"}
+
+def outputs(facts: Facts) -> tuple[Output, ...]:
+    """A page of general laws has none."""
+    return () if facts.kind == "laws" else TOPICS[facts.kind].outputs
 
 
 def answer(facts: Facts) -> dict[str, Any]:
     """Nested lists of exact entries. A statistic that does not exist is nan, or ∞ in the limit."""
     found: dict[str, Any] = {}
-    for name in NAMES[facts.kind].split():
-        key = KEYS.get(name, name)
-        if key in facts:
-            M = facts.values[key]
-            if key in MATRICES | BASES:
-                M = M.T if key in BASES else M
-                entries = M.entries()
-                found[name] = [entries[i * M.n : (i + 1) * M.n] for i in range(M.m)]
-            else:
-                found[name] = M.entries() if key in VECTORS else M[0, 0]
+    for name, form, key in outputs(facts):
+        if (key := key or name) in facts:
+            found[name] = _listed(facts.values[key], form)
         elif (
             facts.kind == "fit"
             and key not in ("error", "null_basis", "sse")
@@ -53,8 +33,17 @@ def answer(facts: Facts) -> dict[str, Any]:
 
 def keys(facts: Facts) -> set[str]:
     """Of the values that `answer` or a table of statistics would report."""
-    reported = {KEYS.get(name, name) for name in NAMES[facts.kind].split()} | {"freedom", "explained", "variance"}
+    reported = {output.key or output.name for output in outputs(facts)} | {"freedom", "explained", "variance"}
     return {key for key in facts.values if key in reported or re.fullmatch("(se|t)_[0-9]+", key)}
+
+
+def _listed(M: Mat, form: Form) -> Any:
+    """A matrix by its rows, and a basis by its vectors."""
+    if form in (Form.SCALAR, Form.VECTOR):
+        return M[0, 0] if form is Form.SCALAR else M.entries()
+    M = M.T if form is Form.BASIS else M
+    entries = M.entries()
+    return [entries[i * M.n : (i + 1) * M.n] for i in range(M.m)]
 
 
 def statistic(facts: Facts, name: str) -> Any:

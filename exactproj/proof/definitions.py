@@ -3,7 +3,7 @@
 They are checked before an answer is returned, and again in a certificate.
 """
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 
 import sympy as sp
 
@@ -68,7 +68,7 @@ from exactproj.proof.terms import (
 
 
 def properties(facts: Facts) -> Properties:
-    for part in KINDS[facts.kind]:
+    for part in resolve_name(facts.definition.properties):
         yield from part(facts)
 
 
@@ -254,15 +254,12 @@ def _fit(facts: Facts) -> Properties:
         yield from part(facts)
 
 
+# The record of each topic names one of these.
 SOLVE = (_weights, _gram, _rank, _least_squares, _residual, _projector)
-KINDS: dict[str, tuple[Callable[[Facts], Properties], ...]] = {
-    "laws": (),
-    "solve": SOLVE,
-    "project": SOLVE,
-    "projector": (_weights, _gram, _rank, _projector),
-    "pinv": (_gram, _rank, _pseudoinverse),
-    "qr": (_weights, _qr),
-    "svd": (_svd,),
-    "approximate": (_integrals, _rank, _least_squares, _residual),
-    "fit": (_fit,),
-}
+PROJECTOR = (_weights, _gram, _rank, _projector)
+PINV = (_gram, _rank, _pseudoinverse)
+QR = (_weights, _qr)
+SVD = (_svd,)
+APPROXIMATE = (_integrals, _rank, _least_squares, _residual)
+FIT = (_fit,)
+LAWS = ()

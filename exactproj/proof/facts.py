@@ -28,6 +28,8 @@ from exactproj.proof.terms import (
     Term,
     Value,
 )
+from exactproj.topics import TOPICS
+from exactproj.topics.records import Definition
 
 Properties = Iterator[tuple[str, Claim]]
 
@@ -54,6 +56,11 @@ class Facts:
         return replace(self, values=dict(self.values), ranks=dict(self.ranks), formulas=dict(self.formulas))
 
     @property
+    def definition(self) -> Definition:
+        """A page of general laws belongs to no topic, and is given nothing."""
+        return Definition("exactproj.proof.definitions:LAWS") if self.kind == "laws" else TOPICS[self.kind].definition
+
+    @property
     def in_balls(self) -> bool:
         """Whether this is a fit that is not exact."""
         return self.kind == "fit" and "near_inverse" in self
@@ -75,6 +82,10 @@ class Facts:
 
     def weighted(self, term: Term) -> Term:
         return W * term if "W" in self else term
+
+    def adjoint(self, term: Term) -> Term:
+        """MᴴW, which takes a vector to its inner products with the columns of M."""
+        return term.H * W if "W" in self else term.H
 
     def norm_squared(self, term: Term) -> Term:
         return NormSquared(term, W if "W" in self else None)

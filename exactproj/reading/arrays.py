@@ -83,7 +83,7 @@ def from_array(array: NDArray[Any], *, binary: bool, first: int = 0) -> Decimals
         return Decimals(scaled[0], -scaled[1], missing=missing)
     import polars as pl
 
-    from exactproj.reading.tables.cells import split_digits
+    from exactproj.reading.digits import split_digits
 
     found = split_digits(pl.Series(array if array.itemsize > 2 else array.astype(str)).cast(pl.String))
     odd = found.odd | (_small_fractions(array, found) if array.dtype == np.float64 else {})

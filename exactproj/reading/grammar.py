@@ -40,7 +40,7 @@ TWO_JS = "j could be the imaginary unit or a parameter: write i for the one, or 
 
 
 @dataclass
-class Names:
+class Meanings:
     """What each name means, and which have been met."""
 
     symbols: dict[str, sp.Symbol] = field(default_factory=dict)
@@ -70,12 +70,12 @@ class Names:
         return self.met[name]
 
 
-def expression(text: str, names: Names, *, binary: bool = False) -> sp.Expr:
+def expression(text: str, names: Meanings, *, binary: bool = False) -> sp.Expr:
     """If binary, each decimal stands for the nearest double."""
     return _parsed(text, Parser(plain(text), names, binary), Parser.sum)
 
 
-def condition(text: str, names: Names) -> sp.Basic:
+def condition(text: str, names: Meanings) -> sp.Basic:
     return _parsed(text, Parser(plain(text), names), Parser.either)
 
 
@@ -95,7 +95,7 @@ def _parsed(text: str, parser: "Parser", rule: Callable[["Parser"], sp.Basic]) -
 
 
 class Parser:
-    def __init__(self, text: str, names: Names, binary: bool = False) -> None:
+    def __init__(self, text: str, names: Meanings, binary: bool = False) -> None:
         self.text, self.names, self.binary = text, names, binary
         self.tokens = tokenise(text)[::-1]
         self.depth = 0

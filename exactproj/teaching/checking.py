@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
+from exactproj import topics
 from exactproj.errors import InputError, located, quoted
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
@@ -12,16 +13,15 @@ from exactproj.problems import options
 from exactproj.problems.result import Given
 from exactproj.proof.facts import Facts
 from exactproj.reading.containers import require_same_index
+from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.equations import are_equations
 from exactproj.reading.options import FileKeywords
-from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
+from exactproj.reading.reader import MatrixLike, Reader
 from exactproj.teaching import judging, slips
 from exactproj.teaching.reference import Reference
+from exactproj.topics.records import Form, Output
 
-VECTORS = ("x_hat", "projection", "error", "singular_values")
-BASES = ("null_basis", "orthogonal_basis")
 OF_A_SUBSPACE = ("projection", "P", "Q", "R", "orthogonal_basis")
-NAMES = (*VECTORS, *BASES, "P", "pinv", "Q", "R", "U", "S", "V", "sse", "distance", "rank")
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,11 @@ def check(
     """
     reading = {name: claimed.pop(name) for name in FileKeywords.__annotations__ if name in claimed}
     require_same_index([("A", A), ("b", b), ("weights", weights)])
-    if unknown := [name for name in claimed if name not in NAMES]:
-        raise InputError(f"cannot check {quoted(unknown[0])}: the names are {', '.join(NAMES)}")
+    names = topics.judged()
+    if unknown := [name for name in claimed if name not in names]:
+        raise InputError(f"cannot check {quoted(unknown[0])}: the names are {', '.join(names)}")
     if not claimed:
-        raise InputError(f"there is nothing to check: give one of {', '.join(NAMES)}")
+        raise InputError(f"there is nothing to check: give one of {', '.join(names)}")
     given = Given(reader := Reader(floats, symbols, **reading))
     v = None if b is None else reader.vector(b, "b")
     if are_equations(A) or (v is None and "P" in claimed):
@@ -75,7 +76,7 @@ def check(
     W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
     problem = Reference(given, M, v, W, penalty, options.read_constraints(given, subject_to, M.n))
     reader.bounded = False  # a claim is only multiplied, and Q has a square root for each column
-    values = {name: _read(reader, problem, name, value) for name, value in claimed.items()}
+    values = {name: _read(reader, problem, names[name], value) for name, value in claimed.items()}
     if "singular_values" in values and "S" not in values and {"U", "V"} <= values.keys():
         values["S"] = _as_diagonal(values["singular_values"], values)
     elif "S" in values and values["S"].n == 1 and values.get("V", build.zeros(0, M.n)).n > 1:
@@ -90,14 +91,15 @@ def check(
     return Verdict(not failed, tuple(failed), hint)
 
 
-def _read(reader: Reader, problem: Reference, name: str, value: MatrixLike) -> Mat:
+def _read(reader: Reader, problem: Reference, output: Output, value: MatrixLike) -> Mat:
+    name = output.name
     if getattr(value, "shape", None) is not None and 0 in value.shape and len(value.shape) == 2:
         return build.zeros(*value.shape)
-    if name in BASES:
+    if output.form is Form.BASIS:
         return _read_basis(reader, name, value, problem.A.n if name == "null_basis" else problem.A.m)
-    if name in VECTORS:
+    if output.form is Form.VECTOR:
         return reader.vector(value, name)
-    if name in ("sse", "distance", "rank"):
+    if output.form is Form.SCALAR:
         with located(name):
             return build.scalar(reader.scalar(value))
     return reader.matrix(value, name, flat="row" if name == "R" or name == "pinv" and problem.A.n == 1 else "column")

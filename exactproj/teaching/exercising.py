@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from exactproj import limits
+from exactproj import limits, topics
 from exactproj.algebra import least_squares
 from exactproj.algebra.gram_schmidt import orthogonalise
 from exactproj.algebra.rank import RankFactors
@@ -15,23 +15,14 @@ from exactproj.errors import InputError, quoted
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.isolation import isolated
-from exactproj.problems.derivation import Derivation, joined
 from exactproj.problems.factoring import pinv, qr, svd
-from exactproj.problems.fit import fit
+from exactproj.problems.fitting.posing import fit
 from exactproj.problems.result import styled
 from exactproj.problems.solving import project, projector, solve
+from exactproj.publishing.derivation import Derivation, joined
 from exactproj.render.style import Style
 from exactproj.teaching import inventing
 
-SHAPES = {
-    "solve": (3, 2),
-    "project": (3, 2),
-    "projector": (3, 2),
-    "fit": (4, 2),
-    "qr": (3, 2),
-    "pinv": (3, 2),
-    "svd": (3, 2),
-}
 SOLVERS: dict[str, Callable[[sp.Matrix, Any], Any]] = {
     "solve": solve,
     "project": lambda A, b: project(b, A),
@@ -96,9 +87,10 @@ def exercises(
 
 
 def _settled(kind: str, count: int, seed: int, shape: Any, rank: int | None) -> tuple[int, int, int]:
-    if not isinstance(kind, str) or kind not in SHAPES:
-        raise InputError(f"kind: expected one of {', '.join(SHAPES)}, not {quoted(kind)}")
-    shape = SHAPES[kind] if shape is None else shape
+    shapes = topics.with_exercises()
+    if not isinstance(kind, str) or kind not in shapes:
+        raise InputError(f"kind: expected one of {', '.join(shapes)}, not {quoted(kind)}")
+    shape = shapes[kind] if shape is None else shape
     if not isinstance(shape, list | tuple) or len(shape) != 2:
         raise InputError("shape: expected (rows, columns)")
     for name, value, least in (("count", count, 1), ("seed", seed, 0), ("shape", shape[0], 2), ("shape", shape[1], 1)):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from exactproj.algebra.gram import weighted
 from exactproj.algebra.rank import RankFactors
 from exactproj.errors import InputError, VerificationError
 from exactproj.exact import build
@@ -48,7 +49,7 @@ class Reference:
         return self.inner_products(self.A, self.A)
 
     def inner_products(self, left: Mat, right: Mat) -> Mat:
-        return left.H @ (right if self.W is None else self.W @ right)
+        return left.H @ weighted(self.W, right)
 
     def answer(self, name: str) -> Mat:
         """The value that exactproj gives, though others may be right too."""

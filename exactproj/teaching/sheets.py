@@ -4,7 +4,6 @@ import inspect
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -12,22 +11,19 @@ from typing import Any
 from exactproj import limits
 from exactproj.errors import InputError, located, quoted
 from exactproj.isolation import isolated
-from exactproj.problems import files
-from exactproj.problems.approximation import approximate
-from exactproj.problems.comparison import compared
-from exactproj.problems.derivation import Derivation, joined
-from exactproj.problems.factoring import pinv, qr, svd
-from exactproj.problems.fit import fit
+from exactproj.problems.fitting.comparison import compared
 from exactproj.problems.result import styled
-from exactproj.problems.solving import project, projector, solve
 from exactproj.problems.theory import theory
+from exactproj.publishing import files
+from exactproj.publishing.derivation import Derivation, joined
 from exactproj.reading.tokens import require_backslashes
 from exactproj.render.style import Style
+from exactproj.topics import TOPICS
+from exactproj.topics.options import FILES
+from exactproj.topics.records import Form, Topic
 
 VERSION = 1
-KINDS: dict[str, Callable[..., Any]] = {
-    f.__name__: f for f in (solve, project, projector, pinv, qr, svd, fit, approximate, theory)
-}
+STRICT: dict[Form, type] = {Form.TABLE: str, Form.FLAG: bool}  # any other value is judged by the function that takes it
 TELLING = {"kind": str, "title": str, "method": str, "detail": str, "plot": bool, "proofs": bool}
 
 
@@ -69,23 +65,31 @@ def _worked(problem: Any, folder: Path, detail: str | None) -> Derivation:
     if not isinstance(problem, dict):
         raise InputError("expected a table that starts with [[problem]]")
     kind = problem.get("kind", "solve")
-    if not isinstance(kind, str) or kind not in KINDS:
-        raise InputError(f"kind: expected one of {', '.join(KINDS)}, not {quoted(kind)}")
-    parameters = dict(inspect.signature(KINDS[kind]).parameters)
-    parameters.pop("reading", None)  # those keywords are about files, and only a fit reads one here
-    own = dict.fromkeys(parameters, object) | {"data": str, "full": bool, "intercept": bool}
-    _require_keys(problem, TELLING | {key: own[key] for key in parameters})
-    if missing := [name for name, p in parameters.items() if p.default is p.empty and name not in problem]:
-        raise InputError(f"{kind} needs {' and '.join(missing)}")
-    arguments = {key: folder / value if key == "data" else value for key, value in problem.items() if key in parameters}
+    if not isinstance(kind, str) or kind not in (*TOPICS, "theory"):
+        raise InputError(f"kind: expected one of {', '.join([*TOPICS, 'theory'])}, not {quoted(kind)}")
+    if kind == "theory":
+        _require_keys(problem, TELLING)
+        return theory()
+    topic = TOPICS[kind]
+    arguments = _arguments(topic, problem, folder)
     telling = {key: problem[key] for key in ("method", "detail", "plot", "proofs") if key in problem}
     telling |= {"detail": detail} if detail else {}
-    if kind == "theory":
-        return theory()
     if kind == "fit" and isinstance(problem.get("degree"), list):
-        return compared([fit(**arguments | {"degree": degree}) for degree in problem["degree"]], **telling)
-    worked: Derivation = KINDS[kind](**arguments).derivation(**telling)
+        return compared([topic.function(**arguments | {"degree": degree}) for degree in problem["degree"]], **telling)
+    worked: Derivation = topic.function(**arguments).derivation(**telling)
     return worked
+
+
+def _arguments(topic: Topic, problem: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Only a table can be a file here, so only a topic that takes one has the options for files."""
+    has_table = any(given.form is Form.TABLE for given in topic.inputs)
+    forms = {given.name: given.form for given in topic.inputs if has_table or given not in FILES}
+    _require_keys(problem, TELLING | {name: STRICT.get(form, object) for name, form in forms.items()})
+    if missing := [given.name for given in topic.inputs if given.required and given.name not in problem]:
+        raise InputError(f"{topic.name} needs {' and '.join(missing)}")
+    return {
+        key: folder / value if forms[key] is Form.TABLE else value for key, value in problem.items() if key in forms
+    }
 
 
 def _require_backslashes(text: str, node: Any) -> None:

@@ -1,4 +1,4 @@
-"""Tables as people save them. Polars does the parsing, and is imported only from here.
+"""Tables as people save them. Polars does the parsing, so this package is imported only when it is needed.
 
 Three rules hold throughout. Every line is used or accounted for. Where two readings differ and the file does
 not settle it, both are named and neither is taken. A number means the same as in any other container.
@@ -14,6 +14,5 @@ endings    where its last row is
 cells      cells to exact numbers
 dates      cells to days
 naming     the columns that a fit asks for
-columns    those columns as its data
 matrices   a whole table as a matrix
 """

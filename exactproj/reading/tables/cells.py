@@ -1,6 +1,5 @@
 """Cells to exact numbers, a whole column at a time."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,17 +8,16 @@ import polars as pl
 from flint import fmpq
 
 from exactproj.errors import InputError, quoted
-from exactproj.exact.decimals import WORD, Decimals, Mask
+from exactproj.exact.decimals import Decimals, Mask
 from exactproj.reading.arrays import from_array, short_decimals
 from exactproj.reading.containers import TICKS
+from exactproj.reading.digits import Place, one_cell, split_digits
 from exactproj.reading.literals import from_float, plain_number
 from exactproj.reading.spellings import (
-    CALCULATE,
     CLOCK,
     GROUP,
     MISSING,
     REWRITES,
-    UNCALCULATED,
     UNIT,
     clock_days,
     is_missing,
@@ -27,9 +25,6 @@ from exactproj.reading.spellings import (
 )
 
 FAITHFUL = 15  # characters, up to which a float tells which decimal was written
-EXPONENTS = 400  # a cell with a larger one is handled by itself
-
-Place = Callable[[int], str]  # of a row, for a message
 
 _GROUPS = f"^[-+]?{GROUP}"
 _ONE_COMMA, _ONE_POINT = _GROUPS + r",[0-9]{3}$", _GROUPS + r"\.[0-9]{3}$"
@@ -164,52 +159,9 @@ def _whole(column: pl.Series, unit: fmpq | int = 1) -> Decimals:
 def _nearest_doubles(text: pl.Series, place: Place, written: pl.Series) -> Decimals:
     floats = text.cast(pl.Float64, strict=False).to_numpy(writable=True)
     rows = np.flatnonzero(~(np.abs(floats) < 2**53)).tolist()  # fractions, long whole numbers, and slips
-    odd = {row: _one_cell(text[row], written[row], partial(place, row), binary=True) for row in rows}
+    odd = {row: one_cell(text[row], written[row], partial(place, row), binary=True) for row in rows}
     floats[rows] = 0
     return replace(from_array(floats, binary=True), odd=odd)
-
-
-def _one_cell(text: str, written: str, place: Callable[[], str], *, binary: bool = False) -> fmpq:
-    try:
-        if (value := plain_number(text, binary=binary)) is None:
-            if written == UNCALCULATED:
-                raise InputError(CALCULATE)
-            advice = "; if it means that there is no value, list it in missing= (--missing)"
-            raise InputError(f"cannot read {quoted(written)} as a number{advice}")
-    except InputError as error:
-        raise InputError(f"{place()}: {error}") from None
-    return value
-
-
-def split_digits(text: pl.Series, place: Place = str, written: pl.Series | None = None) -> Decimals:
-    """Any decimal text, by its digits and its exponent. What is left over is read cell by cell."""
-    digits, exponents = text, np.zeros(len(text), np.int64)
-    odd = np.zeros(len(text), bool)
-    if text.str.contains_any(["e", "E"]).any():
-        parts = text.str.replace("E", "e", literal=True).str.splitn("e", 2)
-        digits, powers = parts.struct[0], parts.struct[1].fill_null("0").cast(pl.Int32, strict=False)
-        odd |= powers.is_null().to_numpy()
-        exponents += powers.fill_null(0).to_numpy()
-    lengths = digits.str.len_bytes().to_numpy().astype(np.int64)
-    point = digits.str.find(".", literal=True).cast(pl.Int64).fill_null(-1).to_numpy()
-    exponents -= np.where(point < 0, 0, lengths - point - 1)
-    odd |= (np.abs(exponents) > EXPONENTS) | (lengths > 36)
-    if (point == 0).any():  # .-5 is no number, though -5 is
-        odd |= digits.str.contains(r"^\.[-+]").to_numpy()
-    digits = digits.str.replace(".", "", literal=True)
-    whole, high = digits.cast(pl.Int64, strict=False), None
-    if whole.has_nulls():
-        long = digits.cast(pl.Int128, strict=False)
-        odd |= long.is_null().to_numpy()
-        halves = long.to_frame("n").select(low=pl.col("n") % 2**WORD, high=pl.col("n") // 2**WORD)
-        whole, upper = halves.cast(pl.Int64, strict=False).fill_null(0).get_columns()
-        high = np.where(odd, 0, upper.to_numpy())
-    written = text if written is None else written
-    exact = {row: _one_cell(text[row], written[row], partial(place, row)) for row in np.flatnonzero(odd).tolist()}
-    mantissas = np.where(odd, 0, whole.to_numpy())
-    idle = odd | ((mantissas == 0) if high is None else (mantissas == 0) & (high == 0))
-    exponents[idle] = exponents[~idle].max(initial=-EXPONENTS) if not idle.all() else 0
-    return Decimals(mantissas, exponents, high=high, odd=exact)
 
 
 def _floats(text: pl.Series) -> pl.Series | None:

@@ -11,9 +11,9 @@ from flint import fmpq
 from exactproj.errors import InputError, quoted
 from exactproj.exact.decimals import Decimals
 from exactproj.reading.containers import DAY, IN_UTC, date_of, has_zone
+from exactproj.reading.digits import Place
 from exactproj.reading.options import DATE_ORDERS
 from exactproj.reading.spellings import MISSING, is_missing
-from exactproj.reading.tables.cells import Place
 
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _PART = r"[0-9]{1,4}|[a-z]{3,9}"

@@ -22,7 +22,7 @@ from exactproj.reading.tables import endings
 from exactproj.reading.tables.head import Head, read_head
 from exactproj.reading.tables.layout import IsValue
 from exactproj.reading.tables.records import COMMENT, Record, records
-from exactproj.reading.tables.table import Cells, Table, parsing
+from exactproj.reading.tables.table import DataTable, Excerpt, parsing
 
 SAMPLE = 1 << 18  # bytes that the layout is judged from
 CHUNK = 1 << 23  # bytes of text in hand at once
@@ -42,7 +42,7 @@ class Passed:
     ending: tuple[str, Record] | None = None  # what follows the table, and its first record
 
 
-class Delimited(Table):
+class Delimited(DataTable):
     """`opener` gives the text as UTF-8, from its start, each time that it is called."""
 
     def __init__(
@@ -68,7 +68,7 @@ class Delimited(Table):
             self.head: Head = read_head(lines, options, wanted, is_value, separator)
         self.names, self.mark, self.labels = self.head.names, self.head.mark, 0 if self.head.layout.has_labels else None
 
-    def batches(self, chosen: Sequence[int]) -> Iterator[Cells]:
+    def batches(self, chosen: Sequence[int]) -> Iterator[Excerpt]:
         line, passed = self.head.layout.start, Passed()
         with parsing(self.label), self.opener() as opened, _progress(self.label, self.size) as advance:
             stream = io.BytesIO(self._one_newline(opened.read())) if self.old_mac else opened
@@ -102,7 +102,7 @@ class Delimited(Table):
 
     def _parsed(
         self, chunk: bytes, line: int, chosen: Sequence[int], ahead: bytes, passed: Passed
-    ) -> tuple[Cells, int]:
+    ) -> tuple[Excerpt, int]:
         """The chosen cells, and the number of lines. Only a chunk that is not plainly regular is searched."""
         separator, comments = self.head.separator, 0
         frame = None if self.head.has_comments and (b"#" in chunk or b"`" in chunk) else self._frame(chunk)
@@ -124,7 +124,7 @@ class Delimited(Table):
         passed.comments += comments
         if 0 not in chosen:
             endings.require_no_total(frame[:, 0], place)
-        return Cells([frame[:, j] for j in chosen], place), count
+        return Excerpt([frame[:, j] for j in chosen], place), count
 
     def _up_to_the_end(self, chunk: bytes, line: int, ahead: bytes, passed: Passed) -> bytes:
         """The chunk without whatever follows the table."""

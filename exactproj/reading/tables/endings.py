@@ -8,7 +8,7 @@ import polars as pl
 
 from exactproj.errors import InputError, quoted
 from exactproj.reading.spellings import is_numeral
-from exactproj.reading.tables.layout import Layout, simplified
+from exactproj.reading.tables.layout import TableLayout, simplified
 from exactproj.reading.tables.records import Record
 
 TOTAL = r"(?i)\s*((grand |sub-?)?totals?( \(.*\))?|all|sum|summe|gesamt|mean|average):?\s*"
@@ -17,12 +17,12 @@ LAST_LINE = r"\([0-9]+ rows?\)|_{3,}[,;]*|\x1a"  # as a database, a statistical 
 AHEAD = 200  # records after a blank line that are looked at
 
 
-def goes_on(layout: Layout, rest: list[Record]) -> bool:
+def goes_on(layout: TableLayout, rest: list[Record]) -> bool:
     """Whether the next record is plainly a row. This spares a double-spaced file the longer look."""
     return bool(rest) and _is_row(layout, rest[0])
 
 
-def what_follows(layout: Layout, rest: list[Record]) -> str:
+def what_follows(layout: TableLayout, rest: list[Record]) -> str:
     """What the records after a blank line are: "" if the table goes on, and else words for them."""
     telling = [row for row in rest if layout.block.in_numeric_columns(row.cells)]
     if telling and _is_row(layout, telling[0]) or not rest or not telling and _are_missing_rows(layout, rest):
@@ -44,7 +44,7 @@ def what_follows(layout: Layout, rest: list[Record]) -> str:
     )
 
 
-def is_remark(layout: Layout, record: Record) -> bool:
+def is_remark(layout: TableLayout, record: Record) -> bool:
     """A sentence, as under the last row. One word could be a slip in a row."""
     has_values = any(map(layout.block.is_value, layout.block.in_numeric_columns(record.cells)))
     is_sentence = re.match(r"[^\w,;|\t]*[^\W\d]+(:| +\w+ +\w)", record.text) and not _are_missing_rows(layout, [record])
@@ -61,14 +61,14 @@ def require_no_total(labels: pl.Series, place: Callable[[int], str]) -> None:
         raise InputError(f"{place(rows[0])}: the row {quoted(labels[rows[0]])} looks like a total: delete it")
 
 
-def _is_row(layout: Layout, record: Record) -> bool:
+def _is_row(layout: TableLayout, record: Record) -> bool:
     """Also if it has a slip such as 1O for 10, which is then reported."""
     cells = layout.block.in_numeric_columns(record.cells)
     has_words = any(re.search(r"[^\W\d]{3}", cell) and not layout.block.is_value(cell) for cell in cells)
     return any(map(layout.block.is_value, cells)) and not has_words and not re.fullmatch(TOTAL, record.cells[0])
 
 
-def _are_missing_rows(layout: Layout, rows: list[Record]) -> bool:
+def _are_missing_rows(layout: TableLayout, rows: list[Record]) -> bool:
     """Such as `NA, NA`, or a label with only empty cells after it."""
     return all(
         not layout.block.in_numeric_columns(row.cells)
@@ -77,7 +77,7 @@ def _are_missing_rows(layout: Layout, rows: list[Record]) -> bool:
     )
 
 
-def _is_header(layout: Layout, record: Record, below: Record) -> bool:
+def _is_header(layout: TableLayout, record: Record, below: Record) -> bool:
     is_value = layout.block.is_value
     has_names = len(record.cells) >= max(len(below.cells), min(layout.block.width, 2))
     return has_names and not any(map(is_value, record.cells)) and any(map(is_value, below.cells))

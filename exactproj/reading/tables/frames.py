@@ -10,25 +10,25 @@ import polars as pl
 
 from exactproj.errors import InputError, located
 from exactproj.reading import containers
-from exactproj.reading.reader import Reader
+from exactproj.reading.entries import EntryReader
 from exactproj.reading.tables.endings import require_no_total
-from exactproj.reading.tables.table import Cells, Table, parsing
+from exactproj.reading.tables.table import DataTable, Excerpt, parsing
 
 ROWS = 1 << 17  # in a batch
 
 
-class Typed(Table):
+class Typed(DataTable):
     def __init__(self, label: str, frame: pl.LazyFrame, index: int | None = None) -> None:
         self.label, self.frame, self.names, self.index = label, frame, frame.collect_schema().names(), index
 
-    def batches(self, chosen: Sequence[int]) -> Iterator[Cells]:
+    def batches(self, chosen: Sequence[int]) -> Iterator[Excerpt]:
         with parsing(self.label):
             count = self.frame.select(pl.len()).collect().item()
             columns = self.frame.select(pl.nth(j).alias(str(k)) for k, j in enumerate(chosen))
             if 0 not in chosen and self.frame.collect_schema().dtypes()[0] == pl.String:
                 require_no_total(self.frame.select(pl.nth(0)).collect().to_series(), partial(self._place, 0))
             for start in range(0, count, ROWS):
-                yield Cells(columns.slice(start, ROWS).collect().get_columns(), partial(self._place, start))
+                yield Excerpt(columns.slice(start, ROWS).collect().get_columns(), partial(self._place, start))
 
     def glimpse(self, j: int) -> pl.Series:
         with parsing(self.label):
@@ -89,7 +89,9 @@ def _series(name: str, values: Any, binary: bool) -> pl.Series:
         return pl.Series(name, values, pl.Float64)
     if all(containers.is_moment(value) for value in values if value is not None):
         return _moments(name, values)
-    return pl.Series(name, list(map(partial(_written, Reader("binary" if binary else "decimal")), values)), pl.String)
+    return pl.Series(
+        name, list(map(partial(_written, EntryReader("binary" if binary else "decimal")), values)), pl.String
+    )
 
 
 def _moments(name: str, values: list[Any]) -> pl.Series:
@@ -101,7 +103,7 @@ def _moments(name: str, values: list[Any]) -> pl.Series:
     raise InputError(f"column {name!r} has times finer than a nanosecond")
 
 
-def _written(reader: Reader, value: Any) -> str | None:
+def _written(reader: EntryReader, value: Any) -> str | None:
     """An object as text that means the same. One that is no number stays as words, for the message."""
     if value is None or isinstance(value, str | datetime.date):
         return None if value is None else str(value)

@@ -8,7 +8,7 @@ from itertools import islice
 
 from exactproj.errors import InputError, counted, quoted, shortened
 from exactproj.reading.options import FileOptions
-from exactproj.reading.tables.layout import IsValue, Layout, decimal_mark, find_layout, simplified
+from exactproj.reading.tables.layout import IsValue, TableLayout, decimal_mark, find_layout, simplified
 from exactproj.reading.tables.records import SEPARATORS, Record, find_separator, records, split
 
 JUDGED = 2_000  # records
@@ -19,7 +19,7 @@ GLIMPSE = 200  # rows, from which the decimal mark and the kind of each column a
 class Head:
     separator: str  # " " stands for any run of spaces and tabs
     has_comments: bool  # whether lines that start with # are comments
-    layout: Layout
+    layout: TableLayout
     names: list[str]  # a column without one has its number
     mark: str
     sample: list[list[str]]  # the first rows
@@ -83,7 +83,7 @@ def _separator(lines: list[str], decimal: str) -> str:
     return " " if found == decimal == "," and not any('"' in line for line in lines) else found
 
 
-def _with_header_in_passing(layout: Layout, lines: list[str], separator: str, skip: int) -> Layout:
+def _with_header_in_passing(layout: TableLayout, lines: list[str], separator: str, skip: int) -> TableLayout:
     """The header may stand in a comment, as NumPy writes one, or on the last line that `skip` passes over."""
     number = next((k for k in range(layout.start - 1, 0, -1) if lines[k - 1].strip()), 0)
     if not number or number > skip and not lines[number - 1].lstrip().startswith("#"):
@@ -95,7 +95,7 @@ def _with_header_in_passing(layout: Layout, lines: list[str], separator: str, sk
     return replace(layout, header=Record(number, lines[number - 1], cells), names=cells)
 
 
-def _widest(layout: Layout, separator: str) -> int:
+def _widest(layout: TableLayout, separator: str) -> int:
     """Without a header, a last column that is mostly empty still counts."""
     rows, width = layout.block.rows, layout.block.width
     if separator == " ":
@@ -105,7 +105,7 @@ def _widest(layout: Layout, separator: str) -> int:
     return max(width, min(usual, max(len(row.cells) for row in rows if row.line >= layout.start)))
 
 
-def _refuse_split_decimals(layout: Layout, rows: list[Record], separator: str) -> None:
+def _refuse_split_decimals(layout: TableLayout, rows: list[Record], separator: str) -> None:
     title = next((row.cells for row in rows if row.last_line + 1 == layout.start), [])
     halves = all(re.fullmatch(r"-?[0-9]+( [0-9]+)?", " ".join(row.cells)) for row in layout.block.rows)
     if separator == "," and layout.block.width == 2 and halves and len(title) == 1 and " " not in title[0]:
@@ -115,7 +115,7 @@ def _refuse_split_decimals(layout: Layout, rows: list[Record], separator: str) -
         )
 
 
-def _account(layout: Layout, above: list[Record], options: FileOptions, separator: str, mark: str) -> list[str]:
+def _account(layout: TableLayout, above: list[Record], options: FileOptions, separator: str, mark: str) -> list[str]:
     clauses = [f"cells are separated by {SEPARATORS[separator]}"] if separator else []
     clauses += ["the decimal mark is a comma"] if mark == "," else []
     clauses += [f"{counted(options.skip, 'line')} skipped, as asked"] if options.skip else []

@@ -52,7 +52,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     block: Block
     header: Record | None
     names: list[str]  # empty without a header; "" for a column that has no name
@@ -72,7 +72,7 @@ def simplified(name: str) -> str:
 
 def find_layout(
     rows: list[Record], separator: str, wanted: Sequence[str], header: bool | None, is_value: IsValue
-) -> Layout:
+) -> TableLayout:
     """`rows` are neither blank nor comments. `wanted` are the names of the columns that the user asked for."""
     blocks = [
         Block.of(list(run), is_value) for valued, run in groupby(rows, lambda r: any(map(is_value, r.cells))) if valued
@@ -85,13 +85,13 @@ def find_layout(
     first = next((row for row in block.rows if block.could_be_row(row.cells)), block.rows[-1])
     above = [row for row in rows if row.line < first.line]
     if header is False:
-        return Layout(
+        return TableLayout(
             block, None, [], next(row for row in (*above, first) if len(row.cells) >= block.width or row is first).line
         )
     found = _header_among(above, block, separator, is_certain=bool(header or wanted))
     if found is None and (header or _is_header(first, block)):
         found, block = first, _block_after(first, [block])
-    return _under(found, rows, block, separator) if found else Layout(block, None, [], first.line)
+    return _under(found, rows, block, separator) if found else TableLayout(block, None, [], first.line)
 
 
 def _header_with(wanted: Sequence[str], rows: list[Record], blocks: list[Block], separator: str) -> Record | None:
@@ -243,7 +243,7 @@ def _are_floats(cells: list[str]) -> bool:
     return has_points and (len(cells) > 5 or any(cell.endswith(".0") for cell in cells))
 
 
-def _under(header: Record, rows: list[Record], block: Block, separator: str) -> Layout:
+def _under(header: Record, rows: list[Record], block: Block, separator: str) -> TableLayout:
     """The rows start after the header, and after one line of units or a rule."""
     between = [row for row in rows if header.line < row.line < block.rows[0].line]
     passed = [row for row in between if _is_rule(row)]
@@ -253,7 +253,7 @@ def _under(header: Record, rows: list[Record], block: Block, separator: str) -> 
         if between[: len(passed)] == sorted(passed)
         else header.last_line + 1
     )
-    return Layout(block, header, _names(header, block, separator, is_certain=True) or header.cells, start)
+    return TableLayout(block, header, _names(header, block, separator, is_certain=True) or header.cells, start)
 
 
 def _is_rule(row: Record) -> bool:

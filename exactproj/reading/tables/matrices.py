@@ -20,7 +20,7 @@ from exactproj.reading.tables.delimited import Delimited
 from exactproj.reading.tables.layout import SAY_WHICH
 from exactproj.reading.tables.records import COMMENT, Record
 from exactproj.reading.tables.sources import open_table
-from exactproj.reading.tables.table import Table
+from exactproj.reading.tables.table import DataTable
 
 _PARAMETER = re.compile(r"[^\W\d_](_?[0-9]{1,2})?|alpha|beta|gamma|delta|theta|phi|lambda|mu|omega|sigma|tau|rho")
 _SLIP = re.compile(r"\([0-9.]+\)|[-0-9.]+ +[A-Za-z]+|.*[0-9][Ool][0-9.]*|[0-9]+[-/.][0-9]+[-/.][0-9]+")
@@ -84,7 +84,7 @@ def _as_pasted(text: str, options: FileOptions, name: str) -> Cells | None:
     return replace(found, notes=(f"In {name}, passed over: {counted(passed, 'line')}.",)) if passed else found
 
 
-def _from_table(table: Table, options: FileOptions) -> Cells:
+def _from_table(table: DataTable, options: FileOptions) -> Cells:
     chosen = [j for j in range(len(table.names)) if j != table.labels]
     units = [unit_in(table.glimpse(j)) for j in chosen]
     readers = [Numerals(options.decimal or table.mark, bool(options.decimal), unit=unit) for unit in units]
@@ -180,7 +180,7 @@ def _is_entry(cell: str) -> bool:
 def _formula(cell: str) -> sp.Expr | None:
     """None unless the grammar reads it, and its names are such as parameters have."""
     try:
-        formula = grammar.expression(spellings.respelled(cell), names := grammar.Names())
+        formula = grammar.expression(spellings.respelled(cell), names := grammar.Meanings())
     except InputError:
         return None
     return formula if all(map(_PARAMETER.fullmatch, names.guessed)) else None

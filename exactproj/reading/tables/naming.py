@@ -11,7 +11,7 @@ from exactproj.reading.spellings import is_value
 from exactproj.reading.tables.cells import are_times
 from exactproj.reading.tables.dates import are_dates
 from exactproj.reading.tables.layout import simplified
-from exactproj.reading.tables.table import Table
+from exactproj.reading.tables.table import DataTable
 
 FORMULA = r"[(^/*]"
 # A column without a name has its number. Under any other name, such as Duration or Sunrise, a time is data.
@@ -48,7 +48,7 @@ class Choice:
     formula: str  # in y, which is fitted in its place
 
 
-def choose(table: Table, request: Request) -> Choice:
+def choose(table: DataTable, request: Request) -> Choice:
     xs = [j for name in request.xs for j in _predictors(table, name)]
     weights = [] if request.weights is None else [_column(table, request.weights, "weights")]
     if request.y is None:
@@ -59,7 +59,7 @@ def choose(table: Table, request: Request) -> Choice:
     return Choice(xs or [j for j in [table.index] if j is not None and j != y], y, weights, formula)
 
 
-def parts_of_moment(table: Table, j: int) -> list[int]:
+def parts_of_moment(table: DataTable, j: int) -> list[int]:
     """The column, and if it holds dates without times, those after it that hold the time and its AM or PM."""
 
     def first(k: int) -> str:
@@ -73,14 +73,14 @@ def parts_of_moment(table: Table, j: int) -> list[int]:
     return [j, j + 1, *([j + 2] if first(j + 2).lower() in ("am", "pm") else [])]
 
 
-def _matches(table: Table, name: str) -> list[int]:
+def _matches(table: DataTable, name: str) -> list[int]:
     exact = [j for j, known in enumerate(table.names) if known == name]
     loose = [j for j, known in enumerate(table.names) if simplified(known) == simplified(name)]
     numbered = [int(name) - 1] if re.fullmatch("[0-9]{1,6}", name) and 0 < int(name) <= len(table.names) else []
     return exact or loose or numbered
 
 
-def _column(table: Table, name: str, role: str) -> int:
+def _column(table: DataTable, name: str, role: str) -> int:
     found = _matches(table, name)
     if len(found) > 1:
         raise InputError(
@@ -92,16 +92,16 @@ def _column(table: Table, name: str, role: str) -> int:
     return found[0]
 
 
-def _listing(table: Table) -> str:
+def _listing(table: DataTable) -> str:
     return ", ".join(map(quoted, table.names[:40])) + (", …" if len(table.names) > 40 else "")
 
 
-def _predictors(table: Table, name: str) -> list[int]:
+def _predictors(table: DataTable, name: str) -> list[int]:
     parts = [name] if _matches(table, name) else name.split(",")
     return [_column(table, part.strip(), "x") for part in parts]
 
 
-def _response(table: Table, text: str) -> tuple[int, str]:
+def _response(table: DataTable, text: str) -> tuple[int, str]:
     """A column, or a formula in one. Longer names are tried first, and each is looked up as a plain name is."""
     names = sorted((name for name in table.names if not name.isdigit()), key=len, reverse=True)
     pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, [*names, 'y']))})(?!\w)", re.IGNORECASE)
@@ -113,7 +113,7 @@ def _response(table: Table, text: str) -> tuple[int, str]:
     return columns.pop(), pattern.sub("y", text)
 
 
-def _by_default(table: Table, xs: list[int], weights: list[int]) -> tuple[list[int], int]:
+def _by_default(table: DataTable, xs: list[int], weights: list[int]) -> tuple[list[int], int]:
     """The one column of values that is left is y. Of two the first is x, unless a name or a date says not."""
     times = [k for j in range(len(table.names)) for k in parts_of_moment(table, j)[1:]]
     left = [j for j in range(len(table.names)) if j not in (*xs, *weights, table.index)]
@@ -130,7 +130,7 @@ def _by_default(table: Table, xs: list[int], weights: list[int]) -> tuple[list[i
     raise InputError(f"say which columns are x and y (--x, --y): {table.label} has {_listing(table)}")
 
 
-def _holds_values(table: Table, j: int) -> bool:
+def _holds_values(table: DataTable, j: int) -> bool:
     cells = table.glimpse(j)
     return (
         cells.dtype.is_numeric() or cells.dtype.is_temporal() or any(is_value(str(cell)) for cell in cells.drop_nulls())

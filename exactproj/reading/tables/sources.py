@@ -17,12 +17,12 @@ from exactproj.reading.options import FileOptions
 from exactproj.reading.tables.delimited import CHUNK, Delimited
 from exactproj.reading.tables.frames import Typed, from_frame
 from exactproj.reading.tables.layout import IsValue
-from exactproj.reading.tables.table import Table, parsing
+from exactproj.reading.tables.table import DataTable, parsing
 
 
 def open_table(
     data: Any, options: FileOptions, binary: bool, wanted: Sequence[str] = (), is_value: IsValue = spellings.is_value
-) -> Table:
+) -> DataTable:
     """`data` is a path, an open file, or a frame."""
     if hasattr(data, "read"):
         with parsing(label := str(getattr(data, "name", "the input"))), located(label):

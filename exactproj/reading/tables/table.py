@@ -13,12 +13,14 @@ from exactproj.reading import files
 
 
 @dataclass(frozen=True)
-class Cells:
+class Excerpt:
+    """Some consecutive rows of the chosen columns."""
+
     columns: list[pl.Series]
     place: Callable[[int], str]  # of a row, for a message
 
 
-class Table(ABC):
+class DataTable(ABC):
     label: str
     names: list[str]
     mark = "."  # the decimal mark, or "" if the table does not show it
@@ -26,7 +28,7 @@ class Table(ABC):
     index: int | None = None  # a frame's index, where that can be the predictor
 
     @abstractmethod
-    def batches(self, chosen: Sequence[int]) -> Iterator[Cells]:
+    def batches(self, chosen: Sequence[int]) -> Iterator[Excerpt]:
         """The chosen columns. Blank rows and comments are not rows."""
 
     @abstractmethod

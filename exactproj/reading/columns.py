@@ -20,7 +20,7 @@ from exactproj.reading.tables import dates
 from exactproj.reading.tables.cells import Numerals, are_times, unit_in
 from exactproj.reading.tables.naming import Choice, Request, choose, parts_of_moment
 from exactproj.reading.tables.sources import open_table
-from exactproj.reading.tables.table import Cells, Table
+from exactproj.reading.tables.table import DataTable, Excerpt
 
 Item = TypeVar("Item")
 
@@ -50,7 +50,9 @@ def from_table(data: Any, request: Request, options: FileOptions, *, binary: boo
 class _Column:
     """One column of the fit. A date and its time may be two columns of the table."""
 
-    def __init__(self, table: Table, parts: list[int], options: FileOptions, binary: bool, is_predictor: bool) -> None:
+    def __init__(
+        self, table: DataTable, parts: list[int], options: FileOptions, binary: bool, is_predictor: bool
+    ) -> None:
         self.table, self.parts, self.name, glimpse = table, parts, table.names[parts[0]], table.glimpse(parts[0])
         markers = tuple(str(marker).strip() for marker in options.missing)
         self.numerals = Numerals(
@@ -67,7 +69,7 @@ class _Column:
         unit = "days" if self.holds_times else self.numerals.unit
         return f"{self.name} ({unit})" if unit and unit not in self.name else self.name
 
-    def read(self, cells: Cells, parts: list[pl.Series]) -> Decimals:
+    def read(self, cells: Excerpt, parts: list[pl.Series]) -> Decimals:
         if self.calendar:
             return self.calendar.days(self._moments(parts))
         return self.numerals.read(parts[0], partial(self.place, cells))
@@ -80,7 +82,7 @@ class _Column:
         if self.holds_times and self.table.glimpse(self.parts[0]).dtype == pl.String:
             yield f"the times in “{self.name}” start with hours, and are counted in days"
 
-    def place(self, cells: Cells, row: int) -> str:
+    def place(self, cells: Excerpt, row: int) -> str:
         return f"{cells.place(row)}, column {quoted(self.name)}"
 
     def _holds_dates(self, cells: pl.Series, options: FileOptions) -> bool:
@@ -120,7 +122,7 @@ class _Column:
 
 
 class _Columns:
-    def __init__(self, table: Table, choice: Choice, options: FileOptions, binary: bool) -> None:
+    def __init__(self, table: DataTable, choice: Choice, options: FileOptions, binary: bool) -> None:
         self.table, self.choice = table, choice
         others = [choice.y, *choice.weights]
         predictors = [parts_of_moment(table, j) for j in choice.xs]

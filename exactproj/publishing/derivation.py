@@ -1,19 +1,16 @@
 """A checked derivation, and every form that it can be written in."""
 
-import base64
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from exactproj.errors import InputError, quoted
+from exactproj.errors import InputError
 from exactproj.exact.pickling import Picklable
 from exactproj.isolation import isolated_members
-from exactproj.problems import files
+from exactproj.publishing import files, formats
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
-
-FORMATS = {".tex": "latex", ".pdf": "pdf", ".md": "markdown", ".html": "html", ".txt": "text", ".json": "json"}
 
 
 @dataclass(frozen=True)
@@ -39,50 +36,41 @@ class Derivation(Picklable):
         self.sources = list(sources)  # the files that its problems were read from
 
     def text(self, *, ascii_only: bool = False) -> str:
-        from exactproj.render.text import TextWriter
-
-        return TextWriter(self.style, ascii_only=ascii_only).write(self.title, self.chapters)
+        return self.written("text", ascii_only=ascii_only)
 
     def latex(self, *, fragment: bool = False) -> str:
         """A whole document, or a fragment to paste that needs amsmath and graphicx."""
-        return self._latex(self.chapters, fragment)
+        return self.written("latex", fragment=fragment)
 
     def markdown(self) -> str:
-        return self._markdown(self.chapters)
+        return self.written("markdown")
 
     def html(self) -> str:
         """One file that works offline, with its pictures inside."""
-        from exactproj.render.html import HtmlWriter
-
-        chapters, pictures = self._illustrated("figure", "png", always=True)
-        inline = {name: f"data:image/png;base64,{base64.b64encode(png).decode()}" for name, png in pictures.items()}
-        chapters = [replace(chapter, figure=inline.get(chapter.figure, "")) for chapter in chapters]
-        return HtmlWriter(self.style).write(self.title, chapters)
+        return self.written("html")
 
     def json(self) -> str:
         """The certificate, which `verify` checks again from the file alone."""
-        from exactproj.certificates.writing import certificate
-
-        return certificate(self.title, self.chapters)
+        return self.written("json")
 
     def pdf(self) -> bytes:
-        from exactproj.render import pdf
+        form = formats.named("pdf")
+        return _as_bytes(form.write(self._manuscript(form)))
 
-        pdf.engine()  # say that TeX is missing before drawing anything
-        chapters, pictures = self._illustrated("figure", "pdf", always=True)
-        return pdf.typeset(self._latex(chapters, False), pictures)
+    def written(self, form: str, *, fragment: bool = False, ascii_only: bool = False) -> str:
+        """In any format that is text."""
+        chosen = formats.named(form)
+        content = chosen.write(self._manuscript(chosen)._replace(fragment=fragment, ascii_only=ascii_only))
+        if isinstance(content, bytes):
+            raise InputError(f"form: {form} is not text, so save it to a file")
+        return content
 
     def save(self, path: files.PathLike, *, form: str | None = None, fragment: bool = False) -> None:
         """In the form that the extension names: .tex .pdf .md .html .txt or .json."""
-        form, path = form or format_of(path), Path(path)
-        pictures: dict[str, bytes] = {}
-        if form in ("latex", "markdown"):
-            chapters, pictures = self._illustrated(re.sub("[^A-Za-z0-9-]", "-", path.stem), "png", always=False)
-            content = self._latex(chapters, fragment) if form == "latex" else self._markdown(chapters)
-        else:
-            content = getattr(self, form)()
-        outputs = {path.with_name(name): picture for name, picture in pictures.items()}
-        outputs[path] = content.encode(errors="replace") if isinstance(content, str) else content
+        chosen, path = formats.named(form) if form else formats.of_file(path), Path(path)
+        job = self._manuscript(chosen, re.sub("[^A-Za-z0-9-]", "-", path.stem))._replace(fragment=fragment)
+        outputs = {} if chosen.holds_figures else {path.with_name(name): png for name, png in job.figures.items()}
+        outputs[path] = _as_bytes(chosen.write(job))
         files.require_apart(list(outputs), self.sources)
         for target, data in outputs.items():
             files.write(target, data)
@@ -102,24 +90,16 @@ class Derivation(Picklable):
     def _repr_markdown_(self) -> str:
         return self.markdown()
 
-    def _latex(self, chapters: Sequence[Chapter], fragment: bool) -> str:
-        from exactproj.render.latex import LatexWriter
-
-        return LatexWriter(self.style, fragment=fragment).write(self.title, chapters)
-
-    def _markdown(self, chapters: Sequence[Chapter]) -> str:
-        from exactproj.render.markdown import MarkdownWriter
-
-        return MarkdownWriter(self.style).write(self.title, chapters)
-
-    def _illustrated(self, stem: str, kind: str, *, always: bool) -> tuple[list[Chapter], dict[str, bytes]]:
-        chapters, drawn = [], {}
+    def _manuscript(self, form: formats.Format, stem: str = "") -> formats.Manuscript:
+        """`stem` is that of the file being saved. Without a file, no picture can lie beside it."""
+        form.require_tools()
+        chapters, figures = [], {}
         for k, (chapter, picture) in enumerate(zip(self.chapters, self.pictures), 1):
-            if picture and (always or picture.beside):
-                chapter = replace(chapter, figure=f"{stem}-{k}.{kind}")
-                drawn[chapter.figure] = picture.draw(kind)
+            if picture and form.figures and (form.holds_figures or picture.beside and stem):
+                chapter = replace(chapter, figure=f"{'figure' if form.holds_figures else stem}-{k}.{form.figures}")
+                figures[chapter.figure] = picture.draw(form.figures)
             chapters.append(chapter)
-        return chapters, drawn
+        return formats.Manuscript(self.title, chapters, self.style, figures)
 
 
 def joined(title: str, parts: Sequence[tuple[str, Derivation]], style: Style) -> Derivation:
@@ -129,8 +109,5 @@ def joined(title: str, parts: Sequence[tuple[str, Derivation]], style: Style) ->
     return Derivation(title, chapters, style, pictures, [source for _, part in parts for source in part.sources])
 
 
-def format_of(path: files.PathLike) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in FORMATS:
-        raise InputError(f"cannot tell a format from {quoted(path)}: end it in one of {' '.join(FORMATS)}")
-    return FORMATS[suffix]
+def _as_bytes(content: str | bytes) -> bytes:
+    return content.encode(errors="replace") if isinstance(content, str) else content

@@ -22,18 +22,19 @@ from exactproj.exact.batches import Row
 from exactproj.exact.enclosed import decimal_expr, is_sharp
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.tidy import to_expr
-from exactproj.problems.derivation import Derivation
-from exactproj.problems.gathering import SHORT, Gathered, points_of, weights_of
+from exactproj.problems.fitting.gathering import SHORT, Gathered, points_of, weights_of
+from exactproj.problems.fitting.models import FitModel
 from exactproj.problems.minimising import Minimum
-from exactproj.problems.models import Model
 from exactproj.problems.options import present
 from exactproj.problems.result import At, Given, styled
 from exactproj.proof.answers import combination, statistic
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import confirmed_residuals
+from exactproj.publishing.derivation import Derivation
 from exactproj.reading.datasets import Dataset
+from exactproj.reading.entries import NumberLike
 from exactproj.reading.points import read_points
-from exactproj.reading.reader import MatrixLike, NumberLike, Reader
+from exactproj.reading.reader import MatrixLike, Reader
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
 
@@ -45,7 +46,6 @@ class Fit(Minimum):
     """A statistic that does not exist is `nan`; F is ∞ for a perfect fit."""
 
     title = "Least-squares fit"
-    methods = ("normal", "inverse")
     illustrated = True
 
     def __init__(
@@ -53,7 +53,7 @@ class Fit(Minimum):
         given: Given,
         facts: Facts,
         found: Minimiser,
-        model: Model,
+        model: FitModel,
         data: Dataset,
         gathered: Gathered,
         again: Callable[[At], Fit],

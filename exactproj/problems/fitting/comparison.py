@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from exactproj.errors import InputError
 from exactproj.isolation import isolated
-from exactproj.problems.derivation import Derivation, Picture, joined
-from exactproj.problems.fitted import Fit, drawing
+from exactproj.problems.fitting.answer import Fit, drawing
+from exactproj.publishing.derivation import Derivation, Picture, joined
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

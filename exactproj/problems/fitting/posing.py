@@ -17,13 +17,15 @@ from exactproj.exact.enclosed import PRECISIONS, working_bits
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.isolation import isolated
-from exactproj.problems import gathering, options
-from exactproj.problems.fitted import Fit
-from exactproj.problems.models import Model, read_model
+from exactproj.problems import options
+from exactproj.problems.fitting import gathering
+from exactproj.problems.fitting.answer import Fit
+from exactproj.problems.fitting.models import FitModel, read_model
 from exactproj.problems.result import At, Given
 from exactproj.proof.facts import Facts
 from exactproj.reading.datasets import Dataset, from_values
-from exactproj.reading.reader import Floats, MatrixLike, NumberLike, Reader, Symbols
+from exactproj.reading.entries import Floats, NumberLike, Symbols
+from exactproj.reading.reader import MatrixLike, Reader
 
 EFFORT = 10**8  # rows times bits, past which the data is not summed again more precisely
 
@@ -110,7 +112,7 @@ def _data(reader: Reader, data: Any, x: MatrixLike, y: MatrixLike, weights: Matr
         ]:
             raise InputError(f"{unused[0]} describes a file, but no data= was given")
         return dataset, "y"
-    from exactproj.reading.tables.columns import from_table
+    from exactproj.reading.columns import from_table
     from exactproj.reading.tables.naming import Request
 
     reader.note_files(Path(data) if isinstance(data, str) else data)
@@ -118,7 +120,7 @@ def _data(reader: Reader, data: Any, x: MatrixLike, y: MatrixLike, weights: Matr
     return from_table(data, Request.of(x, y, weights), reader.options, binary=reader.binary)
 
 
-def _fit_again(model: Model, dataset: Dataset, ridge: Mat | None, at: At) -> Fit:
+def _fit_again(model: FitModel, dataset: Dataset, ridge: Mat | None, at: At) -> Fit:
     rows = [[at(to_expr(value)) for value in row] for batch in dataset.batches() for row in batch.rows()]
     k = dataset.predictors
     return fit(
@@ -131,7 +133,7 @@ def _fit_again(model: Model, dataset: Dataset, ridge: Mat | None, at: At) -> Fit
     )
 
 
-def _enclosed(facts: Facts, model: Model, dataset: Dataset) -> tuple[gathering.Gathered, Minimiser]:
+def _enclosed(facts: Facts, model: FitModel, dataset: Dataset) -> tuple[gathering.Gathered, Minimiser]:
     if facts.numbers.parameters:
         raise InputError("a fit with parameters needs a closed form, and this one has too many values for that")
     n = len(model.basis)

@@ -27,7 +27,7 @@ from exactproj.reading.reader import Reader
 
 
 @dataclass(frozen=True)
-class Model:
+class FitModel:
     variables: tuple[sp.Symbol, ...]
     basis: tuple[sp.Expr, ...]
     response: sp.Expr  # a formula in Y
@@ -69,7 +69,7 @@ class Model:
         return in_balls(self.terms, (*self.variables, Y), rows)
 
 
-def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept: bool, response: Any) -> Model:
+def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept: bool, response: Any) -> FitModel:
     """Names in the model are its own, so that data may hold parameters called x1 or y."""
     columns = data.names[:-1]
     own = _own_reader(reader, columns)
@@ -87,7 +87,7 @@ def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept
     elif not intercept and any(not function.has(*variables) for function in functions):
         raise InputError("intercept=False contradicts the constant in the basis")
     reader.names.met |= {name: meaning for name, meaning in own.names.met.items() if not meaning.is_Symbol}
-    return Model(variables, tuple(functions), formula)
+    return FitModel(variables, tuple(functions), formula)
 
 
 def _own_reader(reader: Reader, columns: list[str]) -> Reader:

@@ -17,7 +17,7 @@ from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.zero_test import as_ball
-from exactproj.problems.models import Model
+from exactproj.problems.fitting.models import FitModel
 from exactproj.reading.datasets import Dataset
 from exactproj.reading.reader import Reader
 
@@ -56,7 +56,7 @@ class Gathered:
             (self.last,) = batch.rows([len(batch) - 1])
 
 
-def exactly(reader: Reader, model: Model, data: Dataset) -> Gathered | None:
+def exactly(reader: Reader, model: FitModel, data: Dataset) -> Gathered | None:
     """None if a closed form would be unreadable or out of reach."""
     found = Gathered(build.zeros(0, 0))
     if model.polynomial is not None:
@@ -83,7 +83,7 @@ def exactly(reader: Reader, model: Model, data: Dataset) -> Gathered | None:
     return found
 
 
-def in_balls(model: Model, data: Dataset, bits: int) -> Gathered:
+def in_balls(model: FitModel, data: Dataset, bits: int) -> Gathered:
     size = len(model.terms)
     found, total = Gathered(build.zeros(0, 0)), arb_mat(size, size)
     with ctx.workprec(bits):
@@ -118,7 +118,7 @@ def _batches(data: Dataset, found: Gathered) -> Iterator[Batch]:
         raise InputError(f"there is no complete row to fit ({found.left_out:,} left out)")
 
 
-def _readable(model: Model, rows: list[Row], needed: bool) -> list[sp.Expr] | None:
+def _readable(model: FitModel, rows: list[Row], needed: bool) -> list[sp.Expr] | None:
     """Z, unless its entries are too varied. Balls cannot hold parameters or complex numbers."""
     entries: list[sp.Expr] = []
     design, response, denominator = set(), set(), sp.S.One

@@ -1,0 +1,1 @@
+"""Checked derivations as documents and files."""

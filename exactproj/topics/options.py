@@ -1,0 +1,23 @@
+"""The inputs that several topics share."""
+
+from exactproj.topics.records import Form, Input
+
+A = Input("A", Form.MATRIX, "the matrix", required=True, positional=True)
+B = Input("b", Form.VECTOR, "the vector", required=True, positional=True)
+WEIGHTS = Input("weights", Form.MATRIX, "W in the squared length e'We: its diagonal, or the matrix", placeholder="W")
+RIDGE = Input("ridge", Form.SCALAR, "add this times |x|^2 to what is minimised", placeholder="NUMBER")
+SUBJECT_TO = Input("subject_to", Form.MATRIX, "require Cx = d", arity=2, placeholder=("C", "d"))
+
+SYMBOLS = Input("symbols", Form.TEXT, "names such as e or i that are parameters here", placeholder="NAMES")
+FLOATS = Input("floats", Form.TEXT, "binary: a decimal stands for the nearest double", choices=("decimal", "binary"))
+NUMBERS = (SYMBOLS, FLOATS)
+
+FILES = (
+    Input("header", Form.FLAG, "whether a file's first row holds names"),
+    Input("sheet", Form.TEXT, "of a workbook: its name, or its number from 1"),
+    Input("encoding", Form.TEXT, "of a text file (default: utf-8)", placeholder="NAME"),
+    Input("skip", Form.WHOLE, "lines at the top of a file to pass over", placeholder="N"),
+    Input(
+        "decimal", Form.TEXT, "the decimal mark, where a file leaves it open", placeholder="MARK", choices=(".", ",")
+    ),
+)
