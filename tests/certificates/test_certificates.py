@@ -11,7 +11,7 @@ from forging import leaves, resealed, with_leaf
 import exactproj as ep
 from exactproj.cli import main
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 LINE = ("1 1; 1 2; 1 3", "2 2 4")
 CURVE = range(1, 9), [3, 1, 4, 1, 5, 9, 2, 6]
 PAGES = {
