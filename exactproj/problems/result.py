@@ -93,7 +93,7 @@ class Result(Picklable, ABC):
         """The problem solved again at a point, since the answer can jump where a condition fails."""
         pairs = [(point, value)] if value is not None else point
         known = self._given.reader.names.symbols
-        reader, values = Reader("binary" if self._given.reader.binary else "decimal", known.values()), {}
+        reader, values = Reader(self._given.reader.floats, known.values()), {}
         for name, number in pairs.items() if isinstance(pairs, Mapping) else pairs:
             with located(f"subs: {name}"):
                 if (symbol := known.get(str(name))) is None:

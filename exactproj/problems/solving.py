@@ -164,7 +164,8 @@ class Solution(Minimum):
 
     def confirmed(self, key: str) -> Mat:
         if key in ("projection", "error"):
-            return self._split[key == "error"]
+            p, e = self._split
+            return p if key == "projection" else e
         on_request = key in ("sse", "distance", "P", "null_basis")
         return getattr(self, f"_{key}") if on_request else super().confirmed(key)
 

@@ -12,7 +12,7 @@ from exactproj.topics.records import Form, Output
 
 
 def outputs(facts: Facts) -> tuple[Output, ...]:
-    """A page of general laws has none."""
+    """The parts of the answer that the topic declares. A page of general laws has none."""
     return () if facts.kind == "laws" else TOPICS[facts.kind].outputs
 
 
@@ -32,7 +32,7 @@ def answer(facts: Facts) -> dict[str, Any]:
 
 
 def keys(facts: Facts) -> set[str]:
-    """Of the values that `answer` or a table of statistics would report."""
+    """The keys of the values that `answer` or a table of statistics would report."""
     reported = {output.key or output.name for output in outputs(facts)} | {"freedom", "explained", "variance"}
     return {key for key in facts.values if key in reported or re.fullmatch("(se|t)_[0-9]+", key)}
 
@@ -47,7 +47,7 @@ def _listed(M: Mat, form: Form) -> Any:
 
 
 def statistic(facts: Facts, name: str) -> Any:
-    """None if it has not been worked out."""
+    """A statistic of a fit, or None if it has not been worked out."""
     values = facts.values
     is_error = name in ("standard_errors", "t_values") or name.startswith(("se_", "t_"))
     if name not in values and ("total" not in values or is_error and "variance" in values and not facts.has_errors):

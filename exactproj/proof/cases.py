@@ -32,11 +32,12 @@ def require_case_of(problem: Facts, case: Facts) -> None:
 def _inputs(facts: Facts, like: Facts) -> dict[str, Mat]:
     """The values that the others follow from."""
     following = ["A"] if "E" in like else []
-    if like.kind == "fit":
-        starts = "points" if "points" in like else "A" if "A" in like else "G"
-        following = {"points": "A b G c s rows_used", "A": "points G c s rows_used", "G": "points A b W rows_used"}[
-            starts
-        ].split()
+    if like.kind == "fit" and "points" in like:
+        following = ["A", "b", "G", "c", "s", "rows_used"]
+    elif like.kind == "fit" and "A" in like:
+        following = ["points", "G", "c", "s", "rows_used"]
+    elif like.kind == "fit":
+        following = ["points", "A", "b", "W", "rows_used"]
     return {key: facts.values[key] for key in shapes.given(facts).difference(following)}
 
 

@@ -118,7 +118,7 @@ def _is_admissible(facts: Facts) -> bool:
     with conditions.assuming(facts.numbers, facts.conditions):
         if shape.has(sp.I) or not Interval(on.x, on.lower, on.upper, facts.numbers.assumed).is_never_negative(shape):
             return False
-    return all(value.is_finite() for f in functions for value in sample_values(f, facts.interval))
+    return all(value.is_finite() for f in functions for value in sample_values(f, on))
 
 
 def _is_positive_diagonal(M: Mat, facts: Facts, strictly: bool) -> bool:

@@ -72,7 +72,7 @@ class Facts:
 
     @property
     def interval(self) -> Domain:
-        """Of an approximation."""
+        """The variable of an approximation, with its ends and the conditions on the parameters."""
         (variable,), (lower, upper) = self.formulas["variable"], self.formulas["interval"]
         return Domain(variable, lower, upper, self.conditions)
 

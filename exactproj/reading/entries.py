@@ -26,7 +26,8 @@ class EntryReader:
     def __init__(self, floats: Floats = "decimal", symbols: Symbols = None) -> None:
         if floats not in ("decimal", "binary"):
             raise InputError(f"floats: expected 'decimal' or 'binary', not {quoted(floats)}")
-        self.binary, self.field, self.names = floats == "binary", Field(), grammar.Meanings()
+        self.floats, self.binary = floats, floats == "binary"
+        self.field, self.names = Field(), grammar.Meanings()
         self.saw_decimals = False  # so that a page can show 0.225 and not 9/40
         self.bounded = True  # whether the limits on fields apply, as they must before elimination
         self.typed: list[sp.Expr] = []  # every entry that is not rational

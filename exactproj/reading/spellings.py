@@ -12,6 +12,7 @@ from flint import fmpq
 MISSING = r"(?i)^(|#?n/a|n\.?a\.?|[-+]?nan|null|none|<na>|nat|\?|[-—–]{1,2}|\.{1,3}|\*+)$"
 UNCALCULATED = "#UNCALCULATED!"  # stands for a workbook's formula whose value was never saved
 CALCULATE = "its formula was never calculated: open the file in a spreadsheet, and save it"
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 UNIT = "[%$€£¥₹]"
 GROUP = "[1-9][0-9]{0,2}"  # the digits before the first thousands mark
 CLOCK = r"(?i)^(-?)([0-9]+):([0-5][0-9])(?::([0-5][0-9])(?:[.,]([0-9]{1,9}))?)? ?(am|pm)?$"
@@ -49,7 +50,7 @@ _NUMERAL = re.compile(
 )
 _MISSING = re.compile(MISSING)
 _FAILED = re.compile(r"[-+]?(?i:inf|infinity)|#[A-Z/0]+[!?]|#{3,}")  # what stands where a number could not
-_MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_MONTH = f"(?i:{'|'.join(MONTHS)})"
 _DATE = re.compile(
     r"(?![0-9]+ [0-9 ]+$)[0-9]{1,4}[-/. ]+(\d{1,4}|[A-Za-z]{3,9})([-/., ]+[0-9]{1,4}([ T].*)?)?"
     rf"|[A-Za-z]{{3,9}}\.? [0-9]{{1,2}},? [0-9]{{2,4}}.*|{_MONTH}[a-z]{{0,6}}[-/. ]+[0-9]{{2,4}}"

@@ -78,13 +78,13 @@ def _x_hat(problem: Reference, x: Mat, _: Claimed) -> Failures:
 
 def _projection(problem: Reference, p: Mat, _: Claimed) -> Failures:
     yield from _require(
-        f"orthogonality, {_adjoint(problem)}(b − p) = 0,", problem.A.H @ weighted(problem.W, problem.b - p)
+        f"orthogonality, {_adjoint(problem)}(b − p) = 0,", problem.inner_products(problem.A, problem.b - p)
     )
     yield from _require("p in the column space of A, Pp = p,", problem.projected(p), p)
 
 
 def _error(problem: Reference, e: Mat, _: Claimed) -> Failures:
-    yield from _require(f"orthogonality, {_adjoint(problem)}e = 0,", problem.A.H @ weighted(problem.W, e))
+    yield from _require(f"orthogonality, {_adjoint(problem)}e = 0,", problem.inner_products(problem.A, e))
     yield from _require(
         "b − e in the column space of A, P(b − e) = b − e,", problem.projected(problem.b - e), problem.b - e
     )
@@ -110,7 +110,7 @@ def _q(problem: Reference, Q: Mat, claimed: Claimed) -> Failures:
         f"orthonormality, {_adjoint(problem, 'Q')}Q = I,", problem.inner_products(Q, Q), build.identity(Q.n)
     )
     if "R" not in claimed:
-        for failure in _r(problem, Q.H @ weighted(problem.W, problem.A), {"Q": Q}):
+        for failure in _r(problem, problem.inner_products(Q, problem.A), {"Q": Q}):
             yield f"with R = {_adjoint(problem, 'Q')}A, {failure}"
 
 

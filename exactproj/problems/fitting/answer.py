@@ -123,7 +123,7 @@ class Fit(Minimum):
     def predict(self, x: MatrixLike) -> sp.Expr | sp.Matrix:
         """A number for one point, and a column for a list of points. A frame or a dictionary goes by column name."""
         source = self._given.reader
-        reader = Reader("binary" if source.binary else "decimal", source.names.symbols.values())
+        reader = Reader(source.floats, source.names.symbols.values())
         reader.bounded = False  # the values are only put into a formula
         with located("predict"):
             rows, single = read_points(reader, self._data, list(map(str, self.variables)), x)

@@ -93,7 +93,7 @@ def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept
 def _own_reader(reader: Reader, columns: list[str]) -> Reader:
     """It knows the declared symbols, and takes a name such as e or cost for that column."""
     declared = [symbol for symbol in reader.names.symbols.values() if symbol.name not in reader.names.met]
-    own = Reader("binary" if reader.binary else "decimal", declared)
+    own = Reader(reader.floats, declared)
     for name in columns:
         own.names.symbols.setdefault(name, sp.Symbol(name))
     return own

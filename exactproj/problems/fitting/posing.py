@@ -107,9 +107,8 @@ def _data(reader: Reader, data: Any, x: MatrixLike, y: MatrixLike, weights: Matr
     """With the formula in y that is fitted, which is y itself unless a column was named inside one."""
     if data is None:
         dataset = from_values(reader, x, y, weights)
-        if unused := [
-            name for name in reader.options.given if name not in ("dates", "missing") and not reader.has_opened_a_file
-        ]:
+        unused = [name for name in reader.options.given if name not in ("dates", "missing")]
+        if unused and not reader.has_opened_a_file:
             raise InputError(f"{unused[0]} describes a file, but no data= was given")
         return dataset, "y"
     from exactproj.reading.columns import from_table

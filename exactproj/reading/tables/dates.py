@@ -13,9 +13,8 @@ from exactproj.exact.decimals import Decimals
 from exactproj.reading.containers import DAY, IN_UTC, date_of, has_zone
 from exactproj.reading.digits import Place
 from exactproj.reading.options import DATE_ORDERS
-from exactproj.reading.spellings import MISSING, is_missing
+from exactproj.reading.spellings import MISSING, MONTHS, is_missing
 
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _PART = r"[0-9]{1,4}|[a-z]{3,9}"
 _PATTERN = (
     rf"^(?P<a>{_PART})[-/., ]+(?P<b>{_PART})(?:(?:st|nd|rd|th)?[-/., ]+(?P<c>[0-9]{{1,4}}))?"
@@ -84,7 +83,8 @@ class Calendar:
     has_zones: bool
 
     def account(self, subject: str) -> list[str]:
-        return [f"{subject} are read as {self.reading}"] * bool(self.reading) + [IN_UTC] * self.has_zones
+        clauses = [f"{subject} are read as {self.reading}"] if self.reading else []
+        return [*clauses, IN_UTC] if self.has_zones else clauses
 
     def days(self, column: pl.Series) -> Decimals:
         start = (self.origin - datetime.date(1970, 1, 1)).days * DAY
