@@ -1,15 +1,18 @@
 """Facts and certificates made by hand, to be wrong in one chosen way."""
 
 import json
+from dataclasses import replace
 
 import sympy as sp
 
 from exactproj.algebra.rank import RankFactors
+from exactproj.certificates.flat import Flat, flattened, gathered
 from exactproj.certificates.schema import checksum
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
+from exactproj.proof.definitions.gram import normal_matrix, ranked
 from exactproj.proof.evaluation import Evaluator
-from exactproj.proof.facts import A, Facts, b
+from exactproj.proof.facts import A, b
 from exactproj.reading.reader import Reader
 
 
@@ -24,21 +27,35 @@ def witness(text):
 def forged(kind, ranks=None, formulas=None, conditions=(), **values):
     """Facts with these values. The Gram matrix, the rank and its witnesses are true unless they are given."""
     reader = Reader()
-    facts = Facts(kind, reader.field, {key: matrix(text, reader) for key, text in values.items()})
-    facts.formulas = {key: tuple(map(sp.sympify, group)) for key, group in (formulas or {}).items()}
-    facts.conditions, value = tuple(conditions), Evaluator(facts)
-    if "b" in facts:
+    values = {key: matrix(text, reader) for key, text in values.items()}
+    flat = Flat(values, {}, {key: tuple(map(sp.sympify, group)) for key, group in (formulas or {}).items()})
+    facts = gathered(kind, reader.field, flat)
+    if "b" in values:
         for key, (left, right) in {"G": (A, A), "c": (A, b), "s": (b, b)}.items():
-            facts.values.setdefault(key, value(left.H * facts.weighted(right)))
-    if kind != "laws":
-        facts.ranks = {key: witness(facts.values[key]) for key in ("E", "null_basis") if key in facts}
-        facts.ranks["rank"] = witness(value(facts.ranked))
-        if "ridge" in facts or "C" in facts:
-            M = value(facts.normal_matrix)
-            facts.ranks["system"] = witness(M.above(facts.values["C"]) if "C" in facts else M)
-        facts.ranks |= ranks or {}
-        facts.values.setdefault("rank", build.scalar(len(facts.ranks["rank"].rows)))
-    return facts
+            values.setdefault(key, Evaluator(facts)(facts.dot(left, right)))
+    value = Evaluator(facts := gathered(kind, reader.field, flat))
+    flat.ranks.update({key: witness(values[key]) for key in ("E", "null_basis") if key in values})
+    flat.ranks["rank"] = witness(value(ranked(facts)))
+    if not facts.problem.is_plain:
+        M = value(normal_matrix(facts))
+        flat.ranks["system"] = witness(M.above(values["C"]) if "C" in values else M)
+    flat.ranks.update(ranks or {})
+    values.setdefault("rank", build.scalar(len(flat.ranks["rank"].rows)))
+    return gathered(kind, reader.field, flat, tuple(conditions))
+
+
+def changed(facts, **changes):
+    """A change is a function of the old value, or None to take the value away."""
+    flat = flattened(facts)
+    with facts.precision():
+        for key, change in changes.items():
+            old = flat.values.pop(key)
+            flat.values.update({key: change(old)} if change else {})
+    return gathered(facts.kind, facts.numbers, flat, facts.conditions)
+
+
+def reposed(facts, **changes):
+    return replace(facts, problem=replace(facts.problem, **changes))
 
 
 def leaves(node, path=()):

@@ -20,25 +20,42 @@ class Gram:
         return Gram(whole.take(first, first), whole.take(first, last), whole.take(last, last))
 
 
-def weighted(W: Mat | None, M: Mat) -> Mat:
-    return M if W is None else W @ M
+@dataclass(frozen=True)
+class InnerProduct:
+    """⟨u, v⟩ = uᴴWv. Without a W it is the dot product.
+
+    For functions, a vector holds the coefficients of a combination, and W holds the integrals of their products.
+    """
+
+    W: Mat | None = None
+
+    def __call__(self, left: Mat, right: Mat) -> Mat:
+        """The inner product of each column on the left with each on the right."""
+        return left.H @ self.weighted(right)
+
+    def weighted(self, M: Mat) -> Mat:
+        return self.W @ M if self.W else M
+
+    def adjoint(self, M: Mat) -> Mat:
+        """MᴴW, which takes a vector to its inner products with the columns of M."""
+        return self.weighted(M).H
+
+    def gram_matrix(self, A: Mat) -> Mat:
+        return self._by_kernel(A, []) or self(A, A)
+
+    def gram(self, A: Mat, b: Mat) -> Gram:
+        if whole := self._by_kernel(A, [b]):
+            return Gram.split(whole)
+        Wb = self.weighted(b)
+        return Gram(self.gram_matrix(A), A.H @ Wb, b.H @ Wb)
+
+    def _by_kernel(self, A: Mat, others: list[Mat]) -> Mat | None:
+        if isinstance(self.W, DiagonalMat):
+            return A.tall_gram(others, self.W.weights)
+        return None if self.W else A.tall_gram(others, None)
 
 
-def gram_of(A: Mat, b: Mat, W: Mat | None) -> Gram:
-    if (whole := _by_kernel(A, [b], W)) is not None:
-        return Gram.split(whole)
-    Wb = weighted(W, b)
-    return Gram(gram_matrix(A, W), A.H @ Wb, b.H @ Wb)
-
-
-def gram_matrix(A: Mat, W: Mat | None) -> Mat:
-    return _by_kernel(A, [], W) or A.H @ weighted(W, A)
-
-
-def _by_kernel(A: Mat, others: list[Mat], W: Mat | None) -> Mat | None:
-    if isinstance(W, DiagonalMat):
-        return A.tall_gram(others, W.weights)
-    return A.tall_gram(others, None) if W is None else None
+DOT = InnerProduct()
 
 
 def pivot_rows(M: Mat) -> dict[int, Mat]:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from exactproj.algebra.gram import gram_matrix, pivot_rows, weighted
+from exactproj.algebra.gram import pivot_rows
 from exactproj.algebra.rank import cleared
+from exactproj.algebra.subspace import Subspace
 from exactproj.exact import build
 from exactproj.exact.field import Field, Scalar
 from exactproj.exact.matrix import Mat
@@ -41,11 +42,12 @@ class Factorisation:
         return self.Q.T.rows_scaled(build.vector(self.lengths)).T
 
 
-def orthogonalise(A: Mat, W: Mat | None = None) -> Orthogonalised:
+def orthogonalise(space: Subspace) -> Orthogonalised:
+    A = space.A
     # Rational pivots are cheap to find, which spares a wide matrix its large Gram matrix.
     used = A.minor().columns if isinstance(A, RationalMat) and A.n > A.m else range(A.n)
     n = len(used)
-    rows = pivot_rows(gram_matrix(A.take(None, used), W).beside(build.identity(n)))
+    rows = pivot_rows(space.inner.gram_matrix(A.take(None, used)).beside(build.identity(n)))
     squares = [row[0, j] for j, row in rows.items()]
     for square in squares:
         remember_divisor(square)
@@ -55,12 +57,12 @@ def orthogonalise(A: Mat, W: Mat | None = None) -> Orthogonalised:
     return Orthogonalised(A @ X, X, [used[j] for j in rows], squares)
 
 
-def factorise(field: Field, A: Mat, W: Mat | None) -> Factorisation:
-    whole = orthogonalise(A, W)
+def factorise(field: Field, space: Subspace) -> Factorisation:
+    whole = orthogonalise(space)
     sizes = lengths(field, whole.squares)
     whole_sizes = [size * whole.X[j, k] for k, (j, size) in enumerate(zip(whole.pivots, sizes))]
     shares = build.vector([1 / size for size in whole_sizes])
-    Q, R = whole.V.T.rows_scaled(shares).T, (whole.V.H @ weighted(W, A)).rows_scaled(shares)
+    Q, R = whole.V.T.rows_scaled(shares).T, space.inner(whole.V, space.A).rows_scaled(shares)
     return Factorisation(Q, R, whole, sizes, whole_sizes)
 
 

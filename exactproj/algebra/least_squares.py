@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from exactproj.algebra.gram import Gram, gram_matrix, weighted
+from exactproj.algebra.gram import Gram
 from exactproj.algebra.rank import RankFactors, inverse
+from exactproj.algebra.subspace import Subspace
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
@@ -35,13 +36,13 @@ def minimise(gram: Gram, ridge: Mat | None = None, constraints: tuple[Mat, Mat] 
     return Minimiser(x, factors, system, y, both.take(range(M.n, both.m)))
 
 
-def minimise_wide(A: Mat, b: Mat, W: Mat | None) -> Minimiser:
+def minimise_wide(space: Subspace, b: Mat) -> Minimiser:
     """x = Rᴴ(CᴴWARᴴ)⁻¹CᴴWb, which never forms the n×n matrix G."""
-    factors = RankFactors(A)
+    A, factors = space.A, space.factors
     if factors.rank == A.m:
         x, y = factors.shortest_solution(b)
         return Minimiser(x, factors, factors, y)
-    left = weighted(W, factors.C).H
+    left = space.inner.adjoint(factors.C)
     z = (left @ (A @ factors.R.H)).solve(left @ b)
     return Minimiser(factors.R.H @ z, factors, factors, build.selection(A.m, factors.rows) @ z)
 
@@ -59,12 +60,13 @@ def sum_of_squares(gram: Gram, x: Mat) -> Mat:
     return gram.s - gram.c.H @ x + x.H @ (gram.G @ x - gram.c)
 
 
-def projector(A: Mat, W: Mat | None, pivots: list[int], ridge: Mat | None = None) -> tuple[Mat, Mat]:
+def projector(space: Subspace, pivots: list[int], ridge: Mat | None = None) -> tuple[Mat, Mat]:
     """P, and X with P = AX. With a ridge it maps b to Ax̂ and is no projector."""
+    A, inner = space.A, space.inner
     if ridge is not None:
         pivots = list(range(A.n))
     C = A.take(None, pivots)
-    G, right = with_ridge(gram_matrix(C, W), ridge), weighted(W, C).H
+    G, right = with_ridge(inner.gram_matrix(C), ridge), inner.adjoint(C)
     G.require_room(A.m**2)
     # Inverting the small matrix once is cheaper than carrying m right sides through elimination.
     X = inverse(G) @ right
@@ -82,3 +84,8 @@ def pseudoinverse(A: Mat, C: Mat, R: Mat) -> tuple[Mat, Mat | None]:
         return inverse(core) @ A.H, None
     Y = inverse(core) if C.n == A.m else inverse(core) @ C.H
     return R.H @ Y, Y
+
+
+def pseudoinverse_of(A: Mat) -> Mat:
+    factors = RankFactors(A)
+    return pseudoinverse(A, factors.C, factors.R)[0]

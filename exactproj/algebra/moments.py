@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from exactproj.algebra.gram import gram_matrix
+from exactproj.algebra.gram import InnerProduct
 from exactproj.exact import build
 from exactproj.exact.batches import Batch, Row
 from exactproj.exact.diagonal import DiagonalMat
@@ -65,4 +65,4 @@ def design(rows: Sequence[Row], monomials: Sequence[Monomial]) -> Mat:
 
 def _of_rows(rows: Sequence[Row], monomials: Sequence[Monomial], weighted: bool) -> Mat:
     weights = DiagonalMat(build.vector([row[-1] for row in rows])) if weighted and rows else None
-    return gram_matrix(design(rows, monomials), weights)
+    return InnerProduct(weights).gram_matrix(design(rows, monomials))

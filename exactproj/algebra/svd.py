@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from exactproj.algebra import spectrum
 from exactproj.algebra.gram_schmidt import divide_columns, lengths, orthogonalise
 from exactproj.algebra.rank import RankFactors, cleared
+from exactproj.algebra.subspace import Subspace
 from exactproj.exact import build
 from exactproj.exact.field import Field, Scalar
 from exactproj.exact.matrix import Mat
@@ -54,7 +55,7 @@ def _orthogonal_null_vectors(M: Mat, count: int) -> list[Mat]:
     used = range(min(M.n, M.m + count))
     basis = RankFactors(M.take(None, used)).null_basis()
     basis = build.selection(M.n, used) @ basis.take(None, range(min(count, basis.n)))
-    return basis.columns() if basis.n == 1 else list(map(cleared, orthogonalise(basis).V.columns()))
+    return basis.columns() if basis.n == 1 else list(map(cleared, orthogonalise(Subspace(basis)).V.columns()))
 
 
 def _normalised(field: Field, size: int, vectors: list[Mat]) -> Mat:

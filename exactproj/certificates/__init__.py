@@ -1,6 +1,7 @@
 """The JSON form of a derivation. docs/certificates.md gives the format.
 
 schema     the tag and the fields of each node
+flat       the facts as three tables
 writing    a checked document as JSON
 decoding   JSON as a document, which is not yet believed
 verifying  `verify`: the checker's verdict on a file

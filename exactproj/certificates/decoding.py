@@ -1,11 +1,13 @@
 """One problem of a certificate, read back as a document. Nothing here is believed until it is checked."""
 
+from collections.abc import Callable
 from typing import Any
 
 import sympy as sp
 from flint import arb
 
 from exactproj.algebra.spectrum import characteristic
+from exactproj.certificates.flat import Flat, gathered
 from exactproj.certificates.schema import ASSUMPTIONS, FAMILIES, NODES
 from exactproj.errors import InputError
 from exactproj.exact import build, polynomials
@@ -16,7 +18,6 @@ from exactproj.exact.field import Field
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.limits import ENTRIES, require
 from exactproj.proof.document import Document
-from exactproj.proof.facts import Facts
 from exactproj.reading import grammar
 from exactproj.reading.literals import plain_number
 
@@ -32,7 +33,8 @@ class Decoder:
         }
         self.names, self.numbers = grammar.Meanings(symbols), dict[str, Entry]()
 
-    def document(self) -> Document:
+    def document(self, complete: Callable[[Flat], None] | None = None) -> Document:
+        """`complete` adds the witnesses that an older format lacked."""
         problem = self.problem
         conditions = tuple(map(self.condition, problem["answer"]["conditions"]))
         for condition in conditions:  # before any root is read, since signs split roots
@@ -41,14 +43,14 @@ class Decoder:
             self.number(text)
         if problem["kind"] == "svd":
             self.relate_singular_values(problem["values"])
-        facts = Facts(
-            problem["kind"],
-            self.field,
+        flat = Flat(
             {key: self.matrix(value) for key, value in problem["values"].items()},
             {key: self.read("rank_witness", value) for key, value in problem["ranks"].items()},
             {key: self.read("[expr]", value) for key, value in problem["formulas"].items()},
-            conditions,
         )
+        if complete:
+            complete(flat)
+        facts = gathered(problem["kind"], self.field, flat, conditions)
         return Document(
             facts, self.read("[block]", problem["steps"]), tuple(map(self.condition, problem["steps_need"]))
         )

@@ -98,7 +98,13 @@ def starts_from(facts: Facts) -> str:
     """What the checked claims take as given."""
     if facts.kind == "approximate":
         return "the functions"
-    return "the data" if "points" in facts else "the Gram matrix" if "G" in facts and "A" not in facts else "A"
+    return (
+        "the data"
+        if facts.problem.points
+        else "the Gram matrix"
+        if facts.kind == "fit" and not facts.problem.A
+        else "A"
+    )
 
 
 def checksum(whole: dict[str, Any]) -> str:

@@ -71,7 +71,7 @@ def _checked(problem: dict[str, Any], version: int, cases: tuple[Checked, ...] =
         raise VerificationError(
             f"the certificate has no place for {min(decoder.problem.keys() ^ PROBLEM)}, or lacks it"
         )
-    document = decoder.document()
+    document = decoder.document(version1.add_witnesses if version == 1 else None)
     checked = Checked(version1.completed(document, problem) if version == 1 else document, cases)
     if version > 1 and problem["starts_from"] != starts_from(document.facts):
         raise VerificationError("the certificate does not start from what it says")
@@ -83,7 +83,7 @@ def _require_answer(decoder: Decoder, facts: Facts) -> None:
     """The `answer` is what people read, so it must be the values that were checked."""
     stated, found = dict(decoder.problem["answer"]), answer(facts)
     del stated["conditions"]
-    if "basis" in facts.formulas:
+    if facts.problem.basis:
         gap = decoder.expression(stated.pop("function")) - decoder.expression(source(function(facts)))
         if gap != 0 and sp.expand(gap) != 0 and to_number(facts.numbers, gap):
             raise VerificationError("the answer's function is not its coefficients times the basis")
@@ -108,8 +108,8 @@ def _agrees(decoder: Decoder, stated: Any, value: Any) -> bool:
 
 def _unvouched(page: Checked) -> Iterator[str]:
     facts = page.document.facts
-    if facts.kind == "fit" and "points" not in facts:
-        start = "design matrix" if "A" in facts else "Gram matrix"
+    if facts.kind == "fit" and not facts.problem.points:
+        start = "design matrix" if facts.problem.A else "Gram matrix"
         yield f"that the {start} of the fit comes from its data and basis, since the file lacks the data"
     yield from page.unproved
     if assurances := list(page.integrals.values()):

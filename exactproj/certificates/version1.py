@@ -9,14 +9,20 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from flint import ctx
+
 from exactproj.algebra.enclosure import enclosed_inverse
+from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.gram_schmidt import orthogonalise
+from exactproj.algebra.subspace import Subspace
+from exactproj.certificates.flat import Flat
 from exactproj.derive.qr import scaled_columns
 from exactproj.derive.summary import INFERENCE
 from exactproj.errors import VerificationError
 from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
-from exactproj.proof.definitions import squared_error
+from exactproj.exact.enclosed import working_bits
+from exactproj.proof.definitions.functions import squared_error
 from exactproj.proof.document import Display, Document, Unprinted, Unproved
 from exactproj.proof.terms import SquaredError
 from exactproj.render.source import source
@@ -34,17 +40,22 @@ def upgraded(problem: Json) -> Json:
     return problem | {"values": values, "ranks": upgrade.node(problem["ranks"]), "steps": steps, "steps_need": []}
 
 
+def add_witnesses(flat: Flat) -> None:
+    values = flat.values
+    if (W := values.get("W")) and not isinstance(W, DiagonalMat):
+        values["W_basis"] = orthogonalise(Subspace(build.identity(W.n), InnerProduct(W))).X
+    if "near_inverse" in values:
+        with ctx.workprec(working_bits(*map(values.get, "Gcs"))):
+            values["covariance"] = enclosed_inverse(values["G"])
+
+
 def completed(document: Document, problem: Json) -> Document:
+    """With the claims that its page lacked."""
     facts, blocks = document.facts, list(document.blocks)
-    if (W := facts.values.get("W")) and not isinstance(W, DiagonalMat):
-        facts.values["W_basis"] = orthogonalise(build.identity(W.n), W).X
-    if facts.in_balls:
-        with facts.precision():
-            facts.values["covariance"] = enclosed_inverse(facts.values["G"])
-    if "orthogonal_basis" in facts and facts.kind != "qr":
+    if "orthogonal_basis" in facts.letters:
         blocks.append(Unprinted(tuple(scaled_columns(facts))))
     for text in re.findall(r'"expr": ("Integral\(.*?")}', json.dumps(problem["steps"])):
-        if json.loads(text) != source(squared_error(facts)):
+        if json.loads(text) != source(squared_error(facts.problem)):
             blocks.append(Display((Unproved("the integral that the page says is minimised", SquaredError()),)))
     return replace(document, blocks=tuple(blocks))
 

@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 from flint import arb
 
+from exactproj.certificates.flat import flattened
 from exactproj.certificates.schema import ASSUMPTIONS, FORMAT, NODES, VERSION, checksum, starts_from
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat, decimal_expr
@@ -43,25 +44,23 @@ def _spread(value: Any) -> str:
 def _problem(checked: Checked) -> dict[str, Any]:
     document, facts = checked.document, checked.document.facts
     found = answer(facts)
-    found |= {"function": function(facts)} if "basis" in facts.formulas else {}
+    found |= {"function": function(facts)} if facts.problem.basis else {}
     return {
         "kind": facts.kind,
         "answer": {name: _entries(value) for name, value in found.items()}
         | {"conditions": _encoded(facts.conditions)}
         | ({"is_exact": not facts.in_balls} if facts.kind == "fit" else {}),
         "starts_from": starts_from(facts),
-        "symbols": {s.name: [a for a in ASSUMPTIONS if getattr(s, f"is_{a}")] for s in facts.symbols},
+        "symbols": {s.name: [a for a in ASSUMPTIONS if getattr(s, f"is_{a}")] for s in facts.problem.symbols},
         "circular": [source(g) for g in reversed(facts.numbers.generators) if isinstance(g, sp.sin | sp.cos)],
-        "values": _encoded(facts.values),
-        "formulas": _encoded(facts.formulas),
-        "ranks": _encoded(facts.ranks),
+        **_encoded(flattened(facts)._asdict()),
         "steps": _encoded(document.blocks),
         "steps_need": _encoded(document.working),
     }
 
 
 def function(facts: Facts) -> sp.Expr:
-    return combination(list(map(_expr, facts.values["x_hat"].entries())), facts.formulas["basis"])
+    return combination(list(map(_expr, facts.values["x_hat"].entries())), facts.problem.basis)
 
 
 def _expr(x: Any) -> sp.Expr:

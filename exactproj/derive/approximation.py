@@ -5,7 +5,8 @@ import sympy as sp
 from exactproj.derive import routes
 from exactproj.derive.page import Page, unknown
 from exactproj.proof.claims import Combination, Stated, equal
-from exactproj.proof.definitions import inner_product
+from exactproj.proof.definitions.functions import integral
+from exactproj.proof.definitions.least_squares import SumOfSquares
 from exactproj.proof.document import Display
 from exactproj.proof.facts import G, c, s, sse, x
 from exactproj.proof.terms import Applied, Integral, Name, SquaredError
@@ -13,8 +14,8 @@ from exactproj.proof.terms import Applied, Integral, Name, SquaredError
 ALL_INTEGRALS = 3  # functions, up to which the steps show each entry of G
 
 
-def narrate(page: Page, method: str) -> None:
-    (f,), basis = page.facts.formulas["f"], page.facts.formulas["basis"]
+def narrate(page: Page, route: routes.Route) -> None:
+    f, basis = page.problem.f, page.problem.basis
     page.heading("The problem")
     page.say("Approximate")
     page.show(Stated("f", 0, f))
@@ -24,21 +25,21 @@ def narrate(page: Page, method: str) -> None:
     page.show(SquaredError())
     if page.detail != "answer":
         _inner_products(page)
-        routes.ROUTES[method](page)
+        route(page)
         page.heading("The approximation")
     page.blocks.append(Display((result(page),), boxed=True))
-    if page.detail != "answer" and "sse" in page:
+    if page.detail != "answer" and page.has(SumOfSquares):
         page.say("With {s} the inner product of {} with itself, the squared error is", unknown("f"))
         page.show(equal(s, _integral(page, f, f, s, 0, 0), page.written(s)))
         page.show(page.stated(sse, s - c.H * x, decimals=True))
 
 
 def result(page: Page) -> Combination:
-    return Combination(page.written(x), page.facts.formulas["basis"])
+    return Combination(page.written(x), page.problem.basis)
 
 
 def _inner_products(page: Page) -> None:
-    basis, (f,) = page.facts.formulas["basis"], page.facts.formulas["f"]
+    basis, f = page.problem.basis, page.problem.f
     page.heading("The inner products")
     page.say(
         "The error is least when it is perpendicular to every {}, with an integral in place of the "
@@ -62,4 +63,4 @@ def _inner_products(page: Page) -> None:
 
 
 def _integral(page: Page, u: sp.Expr, v: sp.Expr, name: Name, i: int, j: int) -> Integral:
-    return inner_product(page.facts, u, v, page[name.key].take([i], [j]))
+    return integral(page.problem, u, v, page[name.key].take([i], [j]))

@@ -14,6 +14,7 @@ from exactproj.errors import counted
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import size
 from exactproj.proof.claims import Combination, Encloses, Model, RowEquation, Samples, equal
+from exactproj.proof.definitions.least_squares import Split, SumOfSquares
 from exactproj.proof.document import Display, Posed, Table
 from exactproj.proof.facts import A, G, W, b, c, e, ridge, s, sse, x
 from exactproj.proof.terms import ZERO, Form, Formula, Name, NormSquared, Part, Term, Value
@@ -35,7 +36,7 @@ class Story:
     inference: Inference | None
 
 
-def narrate(page: Page, method: str, story: Story) -> None:
+def narrate(page: Page, route: routes.Route, story: Story) -> None:
     page.heading("The model")
     _model(page, story, data=True)
     if page.detail != "answer":
@@ -43,7 +44,7 @@ def narrate(page: Page, method: str, story: Story) -> None:
         if page.facts.in_balls:
             _enclosure(page)
         else:
-            routes.ROUTES[method](page)
+            route(page)
         page.heading("The fitted function")
     exact = function(page)
     decimal = Combination(page.written(x, "decimal"), exact.basis)
@@ -57,21 +58,21 @@ def narrate(page: Page, method: str, story: Story) -> None:
             page.show(decimal)
     if page.detail != "answer":
         _residuals(page)
-    if page.proofs and not page.facts.numbers.parameters:
+    if page.proofs and not page.problem.numbers.parameters:
         page.heading("Summary")
         table(page, story.inference, story.names)
 
 
 def summary(page: Page, story: Story) -> None:
     _model(page, story, data=False)
-    if not page.facts.numbers.parameters:
+    if not page.problem.numbers.parameters:
         table(page, story.inference, story.names)
     else:
         page.show(function(page))
 
 
 def function(page: Page) -> Combination:
-    return Combination(page.written(x), page.facts.formulas["basis"])
+    return Combination(page.written(x), page.problem.basis)
 
 
 def axis_labels(
@@ -82,11 +83,11 @@ def axis_labels(
 
 
 def _model(page: Page, story: Story, *, data: bool) -> None:
-    formulas, count = page.facts.formulas, int(page["rows_used"][0, 0])
+    count = int(page["rows_used"][0, 0])
     page.say(f"Fit to {counted(count, 'point')}, by least squares, the model")
-    page.show(Model(formulas["basis"], *formulas["response"]))
+    page.show(Model(page.problem.basis, page.problem.response))
     clauses, parts = [], list[str | Term]()
-    for k, symbol in enumerate((*formulas["variables"], sp.Symbol("y"))):
+    for k, symbol in enumerate((*page.problem.variables, sp.Symbol("y"))):
         name, origin = story.names[k] if story.names else None, story.origins.get(k)
         if name == "":
             clauses.append("{} counts the rows from 0")
@@ -99,7 +100,7 @@ def _model(page: Page, story: Story, *, data: bool) -> None:
     if clauses:
         page.say(f"where {', '.join(clauses)}.", *parts)
     if data and count <= TABULATED:
-        symbols = (*formulas["variables"], sp.Symbol("y"))
+        symbols = (*page.problem.variables, sp.Symbol("y"))
         lines = [
             (text("{}", Formula(symbol)), *(page.cell(Part(POINTS, i, j), page.plain) for i in range(count)))
             for j, symbol in enumerate(symbols)
@@ -110,7 +111,7 @@ def _model(page: Page, story: Story, *, data: bool) -> None:
         page.say(f"{counted(story.left_out, 'row')} with {cause} {'was' if story.left_out == 1 else 'were'} left out.")
     if story.weighted:
         page.say("Each squared residual is multiplied by its weight; the weights are the diagonal of {W}.")
-    if "ridge" in page:
+    if page.problem.ridge:
         beta = unknown("beta")
         page.say(
             "The penalty {} is added to the sum of squares, with {}.", ridge * NormSquared(beta), page.stated(ridge)
@@ -121,26 +122,26 @@ def _equations(page: Page, story: Story) -> None:
     n, beta = page["x_hat"].m, unknown("beta")
     rows, values = story.design.take(None, range(n)), story.design.column(n)
     page.heading("One equation for each point")
-    if "A" in page and rows.m <= EQUATIONS and is_followable(story.design):
+    if page.problem.A and rows.m <= EQUATIONS and is_followable(story.design):
         for i in range(rows.m):
             entries = tuple(Value(rows.take([i], [j]), page.plain) for j in range(n))
             page.show(RowEquation(i, entries, Value(values.take([i]), page.plain)))
-    if not page.facts.formulas["response"][0].is_Symbol:
-        page.say("The values of {} make up {b}.", Formula(*page.facts.formulas["response"]))
-    powers = [sp.Symbol("x") ** k for k in range(n)] == list(page.facts.formulas["basis"])
+    if not page.problem.response.is_Symbol:
+        page.say("The values of {} make up {b}.", Formula(page.problem.response))
+    powers = [sp.Symbol("x") ** k for k in range(n)] == list(page.problem.basis)
     name = "Vandermonde matrix" if powers and n > 2 else "design matrix"
     page.say(
         f"The equations are {{}}, where each row of the {name} {{A}} holds the basis at one point:", Posed(A * beta, b)
     )
-    if "A" in page:
-        page.show(*(page.stated(key, "plain") for key in (A, b, *([W] if "W" in page else []))))
+    if page.problem.A:
+        page.show(*(page.stated(key, "plain") for key in (A, b, *([W] if page.problem.W else []))))
         M, right = routes.normal_equations(page)
         page.say("The best coefficients solve the normal equations {}.", equal(M * x, right))
         return
-    points = POINTS if POINTS.key in page else page.let("excerpt", story.points)
+    points = POINTS if page.problem.points else page.let("excerpt", story.points)
     form: Form = page.plain if points is POINTS else "excerpt"
     page.show(Samples("basis", Value(rows, form), points), Samples("response", Value(values, form), points))
-    left = A.H * W if story.weighted else A.H
+    left = A.H * W if story.weighted else A.H  # a long fit does not keep W, so its facts have no inner product
     page.say(
         "One pass over the data sums {} and {}, and the normal equations need nothing else.",
         Posed(G, left * A),
@@ -161,18 +162,18 @@ def _enclosure(page: Page) -> None:
 
 
 def _residuals(page: Page) -> None:
-    if "sse" not in page:
+    if not page.has(SumOfSquares):
         return
     page.heading("The residuals")
-    if "error" in page:
+    if page.has(Split):
         page.show(page.stated(e, b - A * x))
-        if "ridge" not in page:
+        if not page.problem.ridge:
             page.say(
                 "They are perpendicular to every column, {}, and their sum of squares is",
-                equal(A.H * page.facts.weighted(e), ZERO),
+                equal(page.facts.dot(A, e), ZERO),
             )
         page.show(page.stated(sse, page.facts.norm_squared(e), decimals=True))
     else:
         page.say("With {s} the sum of the squares of {b}, the residuals' sum of squares is")
-        formula = s - c.H * x - ridge * NormSquared(x) if "ridge" in page else s - c.H * x
+        formula = s - c.H * x - ridge * NormSquared(x) if page.problem.ridge else s - c.H * x
         page.show(page.stated(sse, formula, decimals=True))

@@ -2,6 +2,7 @@
 
 from exactproj.derive.page import Page
 from exactproj.proof.claims import Law, Unequal, equal
+from exactproj.proof.definitions.least_squares import ProjectionMatrix, Split, symmetry
 from exactproj.proof.facts import P, W, b, e, p
 from exactproj.proof.terms import ZERO, Group, Inverse, Name, Square, Term
 
@@ -10,17 +11,16 @@ A = Name("A")
 
 def on_these_numbers(page: Page) -> None:
     weighted, norm = page.facts.weighted, page.facts.norm_squared
-    page.say("For these {}, by exact arithmetic:", "entries" if page.facts.numbers.parameters else "numbers")
-    if "error" in page:
+    page.say("For these {}, by exact arithmetic:", "entries" if page.problem.numbers.parameters else "numbers")
+    if page.has(Split):
         perpendicular = page.worked(A.H * weighted(e))
         page.show(equal(*perpendicular.terms[:-1], ZERO))
-    if "P" in page:
-        symmetry = equal(Group(W * P).H, W * P) if "W" in page else equal(P.H, P)
-        claims = [equal(Square(P), P), symmetry, equal(P * A, A)]
-        page.show(*claims, *([equal(P * b, p), equal(P * e, ZERO)] if "error" in page else []))
-        if "W" in page and not page["P"].H.equals(page["P"]):
-            page.say("With these weights {}, but {}.", Unequal(P.H, P), symmetry)
-    if "error" in page:
+    if page.has(ProjectionMatrix):
+        claims = [equal(Square(P), P), symmetry(page.facts), equal(P * A, A)]
+        page.show(*claims, *([equal(P * b, p), equal(P * e, ZERO)] if page.has(Split) else []))
+        if page.problem.W and not page["P"].H.equals(page["P"]):
+            page.say("With these weights {}, but {}.", Unequal(P.H, P), symmetry(page.facts))
+    if page.has(Split):
         parts = page.written(norm(p)) + page.written(norm(e))
         page.show(equal(norm(p) + norm(e), parts, page.written(norm(b)), norm(b)))
 
@@ -42,7 +42,7 @@ def in_general(page: Page, letter: str, *, with_error: bool = False) -> None:
     """`letter` names the matrix whose columns are independent."""
     if not page.proofs:
         return
-    if letter == "A" and "A" in page and len(page.facts.ranks["rank"].columns) < page["A"].n:
+    if letter == "A" and page.problem.A and len(page.pivots) < page["A"].n:
         if page["A"].is_zero():
             return
         letter = "B"
@@ -53,17 +53,17 @@ def in_general(page: Page, letter: str, *, with_error: bool = False) -> None:
     formula = M * Inverse(gram) * left
 
     def law(*terms: Term) -> None:
-        page.show(Law(terms, letter, "W" in page))
+        page.show(Law(terms, letter, bool(page.problem.W)))
 
-    also = " and every positive definite {W}" if "W" in page else ""
+    also = " and every positive definite {W}" if page.problem.W else ""
     page.say(f"For every {{}} with independent columns{also}, by cancelling {{}} against its inverse:", M, gram)
     law(Square(P), M * Inverse(gram) * Group(gram) * Inverse(gram) * left, formula, P)
-    if "W" in page:
+    if page.problem.W:
         law(Group(W * P).H, W * M * Inverse(gram).H * left, W * formula, W * P)
     else:
         law(P.H, M * Inverse(gram).H * left, formula, P)
     law(P * M, M * Inverse(gram) * Group(gram), M)
-    if with_error or "error" in page:
+    if with_error or page.has(Split):
         law(left * e, left * b - Group(gram) * Inverse(gram) * left * b, ZERO)
         law(P * e, P * Group(b - P * b), P * b - Square(P) * b, ZERO)
         cross = p.H * weighted(e) + e.H * weighted(p)

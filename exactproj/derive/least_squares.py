@@ -2,15 +2,17 @@
 
 from exactproj.algebra.rank import RankFactors
 from exactproj.derive import identities, projector, routes
-from exactproj.derive.page import FOLLOWABLE, Page, is_numeric, unknown
+from exactproj.derive.page import FOLLOWABLE, Page, unknown
+from exactproj.exact.signs import is_numeric
 from exactproj.proof.claims import Rank, Unequal, equal
+from exactproj.proof.definitions.least_squares import Distance, ProjectionMatrix
 from exactproj.proof.document import Posed
 from exactproj.proof.facts import A, C, P, b, d, e, p, ridge, sse, x
 from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, NormSquared, Root
 
 
-def narrate(page: Page, method: str) -> None:
-    projecting = page.facts.kind == "project"
+def narrate(page: Page, route: routes.Route) -> None:
+    projecting = page.problem.kind == "project"
     page.heading("The problem")
     if projecting:
         projector.subspace(page, "Find the projection {projection} of {b} onto", b)
@@ -25,16 +27,16 @@ def narrate(page: Page, method: str) -> None:
         _solvability(page)
     if page.proofs:
         page.heading("The idea")
-        (_penalised_idea if "ridge" in page or "C" in page else _idea)(page)
-    routes.ROUTES[method](page)
+        (_penalised_idea if not page.problem.is_plain else _idea)(page)
+    route(page)
     _projection_and_error(page, projecting)
-    if "ridge" in page or "C" in page:
+    if not page.problem.is_plain:
         _penalised_checks(page)
         return
     page.heading("The projection matrix")
     letter = "A"
-    if "P" in page:
-        letter = projector.form(page, inverted=method == "inverse")
+    if page.has(ProjectionMatrix):
+        letter = projector.form(page, inverted=route is routes.by_inverse)
     else:
         size = page["A"].m
         page.say(f"{{P}} has {size:,} × {size:,} entries and is not needed, so it is not formed.")
@@ -46,10 +48,10 @@ def narrate(page: Page, method: str) -> None:
 def _problem(page: Page) -> None:
     v = unknown("x")
     objective = page.facts.norm_squared(b - A * v)
-    given = [A, b, *([ridge] if "ridge" in page else [])]
-    if "ridge" in page:
+    given = [A, b, *([ridge] if page.problem.ridge else [])]
+    if page.problem.ridge:
         objective += ridge * NormSquared(v)
-    if "C" in page:
+    if page.problem.C:
         page.say("Find the {x_hat} that minimises {} subject to {}, where", objective, Posed(C * v, d))
         given += [C, d]
     else:
@@ -63,7 +65,7 @@ def _solvability(page: Page) -> None:
     if page["error"].is_zero():
         page.because(equal(A * x, b))
         page.say("Here {b} lies in the column space of {A}, so {} is solved exactly.", system)
-    elif "ridge" in page or "C" in page:
+    elif not page.problem.is_plain:
         return
     elif max(page["A"].shape) <= FOLLOWABLE and is_numeric(whole := page["A"].beside(page["b"])):
         page.say(
@@ -89,16 +91,16 @@ def _idea(page: Page) -> None:
         equal(e, b - A * x),
     )
     page.show(equal(left * Group(b - A * x), ZERO), equal(left * A * x, left * b))
-    if len(page.facts.ranks["rank"].rows) == page["A"].n <= 60:
+    if len(page.pivots) == page["A"].n <= 60:
         inverse = page.inverse(left * A)
         page.say("The columns are independent, so {} is invertible, and", left * A)
-        projection = [equal(p, A * x, P * b), equal(P, A * inverse * left)] if "P" in page else []
+        projection = [equal(p, A * x, P * b), equal(P, A * inverse * left)] if page.has(ProjectionMatrix) else []
         page.show(equal(x, inverse * left * b), *projection)
 
 
 def _penalised_idea(page: Page) -> None:
     M, right = routes.normal_equations(page)
-    if "C" not in page:
+    if not page.problem.C:
         page.say("At the minimum the gradient is zero, which adds {ridge} to the diagonal of the normal equations:")
         page.show(equal(M * x, right))
         return
@@ -110,7 +112,7 @@ def _penalised_idea(page: Page) -> None:
 
 
 def _projection_and_error(page: Page, projecting: bool) -> None:
-    plain = "ridge" not in page and "C" not in page
+    plain = page.problem.is_plain
     page.heading("The projection and the error" if plain else "The fitted values and the error")
     fitted = page.worked(p, A * x)
     page.show(equal(*fitted.terms[:-1]) if projecting else fitted)
@@ -122,7 +124,7 @@ def _projection_and_error(page: Page, projecting: bool) -> None:
         return
     page.because(equal(sse, page.facts.norm_squared(e)))
     squared = page.stated(page.facts.norm_squared(e))
-    if "distance" in page:
+    if page.has(Distance):
         page.show(squared, page.stated(Name("distance"), Root(squared.terms[-1]), decimals=True))
     else:
         page.show(squared)
@@ -130,16 +132,16 @@ def _projection_and_error(page: Page, projecting: bool) -> None:
 
 def _penalised_checks(page: Page) -> None:
     left = page.facts.adjoint(A)
-    if "P" in page:
+    if page.has(ProjectionMatrix):
         page.heading("The matrix that maps {b} to {projection}")
         page.show(page.stated(P, A * page.inverse(left * A + ridge * Identity(page["A"].n)) * left))
         if not (page["P"] @ page["P"]).equals(page["P"]):
             page.say("It shrinks what it keeps, so it is no projector: {}.", Unequal(P * P, P))
     page.heading("Checks")
-    pulls = [*([ridge * x] if "ridge" in page else []), *([C.H * Name("mu")] if "C" in page else [])]
+    pulls = [*([ridge * x] if page.problem.ridge else []), *([C.H * Name("mu")] if page.problem.C else [])]
     page.say("By exact arithmetic, the error is not perpendicular to the columns but balances the rest:")
     page.show(page.stated(left * e, sum(pulls[1:], start=pulls[0])))
-    if "C" in page:
+    if page.problem.C:
         page.show(equal(*page.worked(C * x).terms, d))
-    if "P" in page:
+    if page.has(ProjectionMatrix):
         page.show(equal(P * b, p))

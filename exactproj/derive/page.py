@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, TypeAlias
 
 import sympy as sp
@@ -14,10 +15,11 @@ from exactproj.exact.enclosed import BallMat
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
-from exactproj.exact.signs import is_constant
+from exactproj.exact.signs import is_numeric
 from exactproj.exact.tidy import size
 from exactproj.proof import terms as t
 from exactproj.proof.claims import Claim, Equal, Rounds, Shown, equal
+from exactproj.proof.definitions.gram import Dimension
 from exactproj.proof.document import Block, Display, Heading, Math, Text, Unprinted, walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts
@@ -48,17 +50,24 @@ def unknown(name: str) -> t.Term:
 class Page:
     def __init__(self, facts: Facts, detail: Detail, *, proofs: bool = True, decimals: bool = False) -> None:
         self.plain: Form = "positional" if decimals else "plain"  # as the data was typed
-        self.facts = facts.copy()
-        self.value = Evaluator(self.facts)
+        self.problem, self.has = facts.problem, facts.has
+        self.value = Evaluator(facts)
         self.detail = detail
         self.proofs = proofs  # whether the general theory is told too
         self.blocks: list[Block] = []
 
-    def __getitem__(self, key: str) -> Mat:
-        return self.facts.values[key]
+    @property
+    def facts(self) -> Facts:
+        """With the letters that the page has introduced so far."""
+        return self.value.facts
 
-    def __contains__(self, key: str) -> bool:
-        return key in self.facts
+    @property
+    def pivots(self) -> list[int]:
+        """The indices of independent columns of A that span the rest."""
+        return self.facts.found(Dimension).pivots
+
+    def __getitem__(self, key: str) -> Mat:
+        return self.facts[key]
 
     def heading(self, template: str, *parts: str | Math) -> None:
         self.blocks.append(Heading(text(template, *parts)))
@@ -78,7 +87,9 @@ class Page:
 
     def let(self, key: str, value: t.Term | Mat) -> t.Name:
         M = value if isinstance(value, Mat) else self.value(value)
-        if not self.facts.values.setdefault(key, M).equals(M):
+        if key not in self.facts.values:
+            self.value.facts = replace(self.facts, letters={**self.facts.letters, key: M})
+        elif not self[key].equals(M):
             raise VerificationError(f"a page gives {key} a second value")
         return t.Name(key)
 
@@ -137,10 +148,6 @@ def _fractions_first(factors: list[t.Term]) -> t.Term:
 
 def is_followable(M: Mat) -> bool:
     return max(M.shape) <= FOLLOWABLE and all(size(x) <= 24 for x in M.entries())
-
-
-def is_numeric(M: Mat) -> bool:
-    return isinstance(M, RationalMat) or all(is_constant(x) for x in M.entries())
 
 
 def wants_decimals(M: Mat) -> bool:

@@ -3,10 +3,12 @@
 from exactproj.algebra.rank import RankFactors
 from exactproj.derive import identities
 from exactproj.derive.elimination import invert
-from exactproj.derive.page import FOLLOWABLE, Page, is_numeric, joined, unknown
+from exactproj.derive.page import FOLLOWABLE, Page, joined, unknown
 from exactproj.errors import counted
 from exactproj.exact import build
+from exactproj.exact.signs import is_numeric
 from exactproj.proof.claims import Rank, equal
+from exactproj.proof.definitions.gram import Dimension, ranked
 from exactproj.proof.document import Posed
 from exactproj.proof.facts import A, P, W
 from exactproj.proof.terms import ZERO, Formula, Name, Term, Value
@@ -17,7 +19,7 @@ def narrate(page: Page) -> None:
     subspace(page, "Find the matrix {P} that projects onto")
     if page.detail != "answer":
         page.heading("The projection matrix")
-        if page.proofs and page.facts.ranks["rank"].rows:
+        if page.proofs and page.pivots:
             page.say(
                 "The projection of any {b} is a combination {} of the columns, chosen so that what "
                 "is left of {b} is perpendicular to them all. Solving for the combination gives "
@@ -35,11 +37,11 @@ def narrate(page: Page) -> None:
 def subspace(page: Page, task: str, *more: Term) -> None:
     """States the task for the column space of A, or for the solutions of equations."""
     others = [page.stated(name, "plain") for name in more]
-    if "E" not in page:
+    if not page.problem.E:
         page.say(f"{task} the {'line through the column' if page['A'].n == 1 else 'column space'} of {{A}}, where")
         page.show(page.stated(A, "plain"), *others)
     else:
-        names = page.facts.formulas["coordinates"]
+        names = page.problem.coordinates
         template, parts = joined([Formula(name) for name in names[:12]])
         order = f"in the coordinates {template}" + (" and so on" if len(names) > 12 else "")
         page.say(f"{task} the solutions of {{}}, {order}, where", Posed(Name("E") * unknown("v"), ZERO), *parts)
@@ -50,7 +52,7 @@ def subspace(page: Page, task: str, *more: Term) -> None:
 
 
 def inner_product(page: Page) -> None:
-    if "W" in page:
+    if page.problem.W:
         v = unknown("v")
         page.say(
             "Lengths and right angles are weighted, {}. The weights multiply the squares, and are "
@@ -62,10 +64,9 @@ def inner_product(page: Page) -> None:
 
 def independent_columns(page: Page) -> Name:
     """A, or its pivot columns B."""
-    witness = page.facts.ranks["rank"]
-    if len(witness.columns) == page["A"].n:
+    if len(page.pivots) == page["A"].n:
         return A
-    numbers = [str(j + 1) for j in witness.columns]
+    numbers = [str(j + 1) for j in page.pivots]
     template, parts = joined(numbers) if len(numbers) <= 12 else ("of the reduced form's pivots", [])
     page.say(
         f"The columns of {{A}} are dependent: it has {counted(page['A'].n, 'column')} and {{}}. "
@@ -74,30 +75,28 @@ def independent_columns(page: Page) -> Name:
         rank_claim(page),
         *parts,
     )
-    B = page.let("B", page["A"].take(None, witness.columns))
-    page.because(equal(B, A * Value(build.selection(page["A"].n, witness.columns))))
+    B = page.let("B", page["A"].take(None, page.pivots))
+    page.because(equal(B, A * Value(build.selection(page["A"].n, page.pivots))))
     page.show(page.stated(B, "plain"))
     return B
 
 
 def rank_claim(page: Page) -> Rank:
     """About A where that is cheap and needs no more conditions, and else about its Gram matrix."""
-    if "A" in page and max(page["A"].shape) <= FOLLOWABLE and is_numeric(page["A"]):
+    if page.problem.A and max(page["A"].shape) <= FOLLOWABLE and is_numeric(page["A"]):
         return Rank(A, RankFactors(page["A"]).witness())
-    term = page.facts.ranked
-    if "A" not in page:
-        return Rank(term, page.facts.ranks["rank"])
-    shown = {"G": A.H * page.facts.weighted(A), "H": A * A.H}
-    return Rank(shown.get(term.key, term), page.facts.ranks["rank"])
+    term, witness = ranked(page.facts), page.facts.found(Dimension).rank_witness
+    shown = {"G": page.facts.dot(A, A), "H": A * A.H} if page.problem.A else {}
+    return Rank(shown.get(term.key, term), witness)
 
 
 def form(page: Page, *, inverted: bool, final: bool = False) -> str:
     """Works out P, and returns the letter of the independent columns it used."""
-    if not page.facts.ranks["rank"].rows:
+    if not page.pivots:
         page.say("The column space holds only the zero vector, so {}.", equal(P, ZERO))
         return "A"
     M = independent_columns(page)
-    gram, left = M.H * page.facts.weighted(M), page.facts.adjoint(M)
+    gram, left = page.facts.dot(M, M), page.facts.adjoint(M)
     if final and page[M.key].n > 1:
         page.show(page.worked(gram, form="plain"))
     if page[M.key].n == 1:

@@ -5,7 +5,8 @@ from exactproj.derive.elimination import invert
 from exactproj.derive.page import Page
 from exactproj.derive.projector import independent_columns
 from exactproj.proof.claims import equal
-from exactproj.proof.definitions import penrose
+from exactproj.proof.criteria import penrose
+from exactproj.proof.definitions.gram import ranked
 from exactproj.proof.facts import A, pinv
 from exactproj.proof.terms import ZERO, Name, Term
 
@@ -25,7 +26,7 @@ def narrate(page: Page) -> None:
     page.heading("Checks")
     if max(page["A"].shape) <= PENROSE:
         page.say("Only one matrix satisfies the four Penrose equations. By exact arithmetic:")
-        page.show(*(claim for _, claim in penrose(pinv)))
+        page.show(*(claim for _, claim in penrose()))
     else:
         page.say(
             "By exact arithmetic {}, and the columns of {pinv} lie in the row space of {A}. "
@@ -36,8 +37,7 @@ def narrate(page: Page) -> None:
 
 def form(page: Page) -> None:
     """Ends with the formula and its numbers; the caller shows the result."""
-    witness, (m, n) = page.facts.ranks["rank"], page["A"].shape
-    rank = len(witness.rows)
+    rank, (m, n) = len(page.pivots), page["A"].shape
     if rank == 0:
         page.say("The matrix is zero, and so {}.", equal(pinv, ZERO))
         return
@@ -49,7 +49,7 @@ def form(page: Page) -> None:
         formula = A.H * _inverted(page, A * A.H)
     else:
         B = independent_columns(page)
-        F = page.let("F", RankFactors(page.value(page.facts.ranked)).F)
+        F = page.let("F", RankFactors(page.value(ranked(page.facts))).F)
         page.say("The non-zero rows {F} of the reduced form rebuild every column of {A} from these:")
         page.show(page.stated(F, "plain"), equal(A, B * F))
         page.say("{B} has a left inverse and {F} has a right inverse.")

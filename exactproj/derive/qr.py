@@ -6,8 +6,9 @@ from exactproj.derive.page import Page, is_followable, unknown
 from exactproj.derive.projector import inner_product
 from exactproj.exact.rational import RationalMat
 from exactproj.proof.claims import Claim, Staircase, equal
+from exactproj.proof.definitions.factors import orthonormality
 from exactproj.proof.facts import A, Facts, Q, R
-from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, Root, Term, Value
+from exactproj.proof.terms import ZERO, Blocks, Group, Name, Root, Term, Value
 
 STEPWISE = 12  # columns that are worked one by one
 
@@ -27,7 +28,7 @@ def narrate(page: Page, found: Factorisation) -> None:
     if page.detail != "answer":
         page.heading("Checks")
         page.say("By exact arithmetic:")
-        page.show(equal(Q.H * page.facts.weighted(Q), Identity(len(found.whole.pivots))), equal(Q * R, A))
+        page.show(orthonormality(page.facts, Q), equal(Q * R, A))
 
 
 def steps(page: Page, found: Factorisation) -> None:
@@ -36,13 +37,13 @@ def steps(page: Page, found: Factorisation) -> None:
     if page["A"].n > STEPWISE:
         page.say("The results are the columns of")
         page.show(page.stated(page.let("orthogonal_basis", found.U), "plain"))
-        page.because(*([] if page.facts.kind == "qr" else scaled_columns(page.facts)))
+        page.because(*([] if page.problem.kind == "qr" else scaled_columns(page.facts)))
     else:
         _normalise(page, _orthogonalise(page, found))
     page.say(
         "The {} are the columns of {Q}, and {} holds the coefficients.",
         unknown("q_j"),
-        equal(R, Q.H * page.facts.weighted(A)),
+        equal(R, page.facts.dot(Q, A)),
     )
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from exactproj.algebra import gram_schmidt, least_squares, svd
-from exactproj.algebra.rank import RankFactors
+from exactproj.algebra.gram_schmidt import Factorisation
+from exactproj.algebra.svd import Decomposition
 from exactproj.derive import pseudoinverse, qr
 from exactproj.derive import svd as svd_steps
 from exactproj.derive.elimination import invert, reduce_augmented
@@ -11,10 +11,15 @@ from exactproj.derive.page import FOLLOWABLE, Page, unknown
 from exactproj.derive.projector import rank_claim
 from exactproj.errors import counted
 from exactproj.exact import build
+from exactproj.exact.matrix import Mat
 from exactproj.proof.claims import Descending, Rank, Staircase, equal
+from exactproj.proof.definitions.factors import orthonormality
+from exactproj.proof.definitions.least_squares import Coefficients, FreeDirections
 from exactproj.proof.document import Posed
 from exactproj.proof.facts import A, C, N, Q, R, b, d, pinv, ridge, x
 from exactproj.proof.terms import ZERO, Blocks, Identity, Name, Term, Value
+
+Route = Callable[[Page], None]
 
 REDUCIBLE = 60  # unknowns; beyond this the witnesses of a row reduction cost more than solving
 
@@ -22,8 +27,8 @@ REDUCIBLE = 60  # unknowns; beyond this the witnesses of a row reduction cost mo
 def normal_equations(page: Page) -> tuple[Term, Term]:
     """Their matrix and right side. A problem that starts from its Gram matrix has no A."""
     left = page.facts.adjoint(A)
-    gram, right = (left * A, left * b) if "A" in page else (Name("G"), Name("c"))
-    return gram + ridge * Identity(page["x_hat"].m) if "ridge" in page else gram, right
+    gram, right = (left * A, left * b) if page.problem.A else (Name("G"), Name("c"))
+    return gram + ridge * Identity(page["x_hat"].m) if page.problem.ridge else gram, right
 
 
 def normal(page: Page) -> None:
@@ -32,7 +37,7 @@ def normal(page: Page) -> None:
         page.say("Eliminating in the {} normal equations gives", f"{page['x_hat'].m:,}")
     elif _has_orthogonal_columns(page):
         _dot_products(page)
-    elif "C" in page:
+    elif page.problem.C:
         _products(page)
         _bordered(page)
     else:
@@ -45,7 +50,7 @@ def normal(page: Page) -> None:
 
 
 def by_inverse(page: Page) -> None:
-    witness = page.facts.ranks["system" if "ridge" in page else "rank"]
+    witness = page.facts.found(Coefficients).system(page.facts)[1]
     if len(witness.rows) < page["x_hat"].m:
         page.say(
             "The columns are dependent, so {} has no inverse. Row reduction still works.", normal_equations(page)[0]
@@ -56,7 +61,7 @@ def by_inverse(page: Page) -> None:
     M, right = normal_equations(page)
     page.heading("The inverse")
     inverse = invert(page, M)
-    if "A" in page:
+    if page.problem.A:
         mapping = inverse * page.facts.adjoint(A)
         page.say("The matrix that maps {b} to {x_hat} is")
         page.show(page.worked(mapping))
@@ -67,9 +72,8 @@ def by_inverse(page: Page) -> None:
     return conclude(page)
 
 
-def by_pseudoinverse(page: Page) -> None:
-    factors = RankFactors(page["A"])
-    page.let("pinv", least_squares.pseudoinverse(page["A"], factors.C, factors.R)[0])
+def by_pseudoinverse(page: Page, inverse: Mat) -> None:
+    page.let("pinv", inverse)
     page.heading("The pseudoinverse")
     pseudoinverse.form(page)
     page.show(page.stated(pinv))
@@ -78,19 +82,18 @@ def by_pseudoinverse(page: Page) -> None:
     conclude(page)
 
 
-def by_qr(page: Page) -> None:
-    found = gram_schmidt.factorise(page.facts.numbers, page["A"], page.facts.values.get("W"))
+def by_qr(page: Page, found: Factorisation) -> None:
     if found.whole.pivots:
         page.let("Q", found.Q)
         page.because(Staircase(page.let("R", found.R)))
         qr.steps(page, found)
         page.show(page.stated(Q), page.stated(R))
         page.heading("Back substitution")
-        right = Q.H * page.facts.weighted(b)
+        right = page.facts.dot(Q, b)
         page.say(
             "With {} and {}, the normal equations become the triangular system {}:",
             equal(A, Q * R),
-            equal(Q.H * page.facts.weighted(Q), Identity(len(found.whole.pivots))),
+            orthonormality(page.facts, Q),
             equal(R * x, right),
         )
         page.show(equal(page.written(R) * x, page.written(right)))
@@ -99,49 +102,39 @@ def by_qr(page: Page) -> None:
     conclude(page)
 
 
-def by_svd(page: Page) -> None:
-    found = svd.decompose(page.facts.numbers, page["A"], full=False)
+def by_svd(page: Page, found: Decomposition, inverse: Mat) -> None:
     U, S, V = page.let("U", found.U), page.let("S", found.S), page.let("V", found.V)
-    orthonormal = (equal(M.H * M, Identity(found.S.n)) for M in (U, V))
+    orthonormal = (orthonormality(page.facts, M) for M in (U, V))
     page.because(equal(A, U * S * V.H), *orthonormal, Descending(S, Name("rank")))
     svd_steps.steps(page, found)
     svd_steps.factors(page, boxed=False)
     page.heading("The solution")
-    inverse = svd_steps.pseudoinverse(page, found)
-    page.show(equal(x, V * inverse * U.H * b, page.written(pinv) * page.written(b, "plain")))
+    inverted = svd_steps.pseudoinverse(page, found, inverse)
+    page.show(equal(x, V * inverted * U.H * b, page.written(pinv) * page.written(b, "plain")))
     conclude(page)
 
 
-ROUTES: dict[str, Callable[[Page], None]] = {
-    "normal": normal,
-    "inverse": by_inverse,
-    "pinv": by_pseudoinverse,
-    "qr": by_qr,
-    "svd": by_svd,
-}
-
-
 def conclude(page: Page) -> None:
-    if page.facts.kind == "solve":
+    if page.problem.kind == "solve":
         page.box(x, "plain")
     else:
-        page.show(page.stated(x, "plain", decimals=page.facts.kind != "project"))
-    if page.facts.kind != "project":
+        page.show(page.stated(x, "plain", decimals=page.problem.kind != "project"))
+    if page.problem.kind != "project":
         other_solutions(page)
 
 
 def other_solutions(page: Page) -> None:
-    if "null_basis" not in page:
-        if len(page.facts.ranks["rank"].rows) < page["x_hat"].m and "system" not in page.facts.ranks:
+    if not page.has(FreeDirections):
+        if len(page.pivots) < page["x_hat"].m and page.problem.is_plain:
             page.say("This is the shortest of many solutions, since {}.", rank_claim(page))
         return
     count = page["null_basis"].n
     if not count:
         return
-    taken = {symbol.name for symbol in page.facts.numbers.parameters}
+    taken = {symbol.name for symbol in page.problem.numbers.parameters}
     t = unknown(next(letter for letter in ("t", "s", "tau", "t_free") if letter not in taken))
     free, what = (t * N, "any number {}") if count == 1 else (N * t, f"any vector {{}} of {count} numbers")
-    page.because(Rank(N, page.facts.ranks["null_basis"]), equal(N.H * x, ZERO))
+    page.because(Rank(N, page.facts.found(FreeDirections).null_basis_witness), equal(N.H * x, ZERO))
     page.say(f"This is the shortest solution. For {what}, {{}} fits equally well, where", t, x + free)
     page.show(page.stated(N, "plain"))
 
@@ -149,17 +142,17 @@ def other_solutions(page: Page) -> None:
 def _products(page: Page) -> None:
     M, right = normal_equations(page)
     page.heading("The normal equations")
-    if "A" not in page:
+    if not page.problem.A:
         page.show(page.stated(Name("G"), "plain"), page.stated(right, "plain"))
     else:
-        page.show(page.worked(A.H * page.facts.weighted(A), form="plain"))
+        page.show(page.worked(page.facts.dot(A, A), form="plain"))
         page.show(page.worked(right, form="plain"))
-    if "ridge" in page:
+    if page.problem.ridge:
         page.show(page.stated(M, "plain"))
 
 
 def _has_orthogonal_columns(page: Page) -> bool:
-    if "ridge" in page or "C" in page or "A" not in page or page["A"].n > FOLLOWABLE:
+    if not page.problem.is_plain or not page.problem.A or page["A"].n > FOLLOWABLE:
         return False
     G = page.value(normal_equations(page)[0])
     return all(bool(G[i, j]) == (i == j) for i in range(G.n) for j in range(i + 1))
@@ -174,11 +167,11 @@ def _dot_products(page: Page) -> None:
         page.show(page.worked(top), page.worked(bottom))
         page.show(equal(x, top / bottom, page.written(top) / page.written(bottom)))
         return
-    columns = [page.let(f"a_{j}", column) for j, column in enumerate(page["A"].columns(), page.facts.first_index)]
+    columns = [page.let(f"a_{j}", column) for j, column in enumerate(page["A"].columns(), page.problem.first_index)]
     page.because(equal(A, Blocks((tuple(columns),))))
     page.say("The columns {} of {A} are orthogonal, so the normal equations separate:", unknown("a_j"))
     page.show(page.stated(A.H * weighted(A), "plain"))
-    entries = [page.let(f"x_hat_{j + page.facts.first_index}", page["x_hat"].take([j])) for j in range(n)]
+    entries = [page.let(f"x_hat_{j + page.problem.first_index}", page["x_hat"].take([j])) for j in range(n)]
     page.because(equal(x, Blocks(tuple((entry,) for entry in entries))))
     for a, entry in zip(columns, entries):
         top, bottom = a.H * weighted(b), a.H * weighted(a)

@@ -11,6 +11,8 @@ from exactproj.derive.page import Page, joined, text, unknown
 from exactproj.exact import build
 from exactproj.proof.answers import statistic
 from exactproj.proof.claims import Undefined
+from exactproj.proof.definitions.fits import Goodness
+from exactproj.proof.definitions.least_squares import FreeDirections
 from exactproj.proof.document import Math, Table, Text, Unproved
 from exactproj.proof.terms import Formula, Name, Part, Square, Value
 
@@ -19,15 +21,18 @@ INFERENCE = "the p-values and intervals"
 
 
 def table(page: Page, inference: Inference | None, names: Sequence[str]) -> None:
-    formulas = page.facts.formulas
-    columns = {symbol: name for symbol, name in zip(formulas["variables"], names) if name}
+    columns = {symbol: name for symbol, name in zip(page.problem.variables, names) if name}
     labels: list[str | Math] = [
-        _short(columns[u]) if u in columns else "constant" if u == 1 else Formula(u) for u in formulas["basis"]
+        _short(columns[u]) if u in columns else "constant" if u == 1 else Formula(u) for u in page.problem.basis
     ]
     _dependence(page, labels)
     page.say(
         "All figures are rounded decimals."
-        + (" Intervals and p-values assume independent normal errors." if inference and "variance" in page else "")
+        + (
+            " Intervals and p-values assume independent normal errors."
+            if inference and page.facts.found(Goodness).variance
+            else ""
+        )
     )
     level = f"{float(100 * inference.level):g}%" if inference else ""
     header = ["term", "estimate", "std. error", "t", *(["p", f"{level} from", "to"] if inference else [])]
@@ -41,7 +46,7 @@ def table(page: Page, inference: Inference | None, names: Sequence[str]) -> None
         ]
         rows.append((*cells, *(_inferred(inference.rows[j]) if inference else ())))
     page.blocks.append(Table(tuple(text("{}", word) for word in header), tuple(rows)))
-    squared, centring = Square(unknown("R")), " (uncentred)" if page.facts.intercept is None else ""
+    squared, centring = Square(unknown("R")), " (uncentred)" if page.problem.intercept is None else ""
     degrees = (page.cell(Name(key), "count").parts[0] for key in ("explained", "freedom"))
     lines = [
         (text("rows used"), page.cell(Name("rows_used"), "count")),
@@ -53,14 +58,14 @@ def table(page: Page, inference: Inference | None, names: Sequence[str]) -> None
         *([(text("p of F"), _p(inference.p_of_f))] if inference else []),
     ]
     page.blocks.append(Table((text("statistic"), text("value")), tuple(lines)))
-    if "ridge" in page:
+    if page.problem.ridge:
         page.say("A ridge biases the estimates, so the classical errors and tests do not exist.")
     elif page["freedom"].is_zero():
         page.say("No degrees of freedom are left, so the errors cannot be estimated.")
 
 
 def _dependence(page: Page, labels: list[str | Math]) -> None:
-    if "null_basis" not in page or not page["null_basis"].n:
+    if not page.has(FreeDirections) or not page["null_basis"].n:
         return
     involved = [label for j, label in enumerate(labels) if not page["null_basis"].take([j]).is_zero()]
     template, parts = joined(involved)
@@ -77,7 +82,11 @@ def _short(name: str) -> str:
 
 
 def _named(page: Page, key: str) -> Text:
-    return page.cell(Name(key)) if key in page else text("{}", Undefined(key, statistic(page.facts, key) is sp.oo))
+    return (
+        page.cell(Name(key))
+        if key in page.facts.values
+        else text("{}", Undefined(key, statistic(page.facts, key) is sp.oo))
+    )
 
 
 def _decimal(x: arb | None) -> Text:

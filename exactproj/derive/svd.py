@@ -1,20 +1,20 @@
 """The singular value decomposition, from the eigenvectors of AᴴA."""
 
-from exactproj.algebra import least_squares
-from exactproj.algebra.rank import RankFactors
 from exactproj.algebra.svd import Decomposition
 from exactproj.derive.page import Page, unknown
 from exactproj.exact import build
 from exactproj.exact.field import Number, Scalar
+from exactproj.exact.matrix import Mat
 from exactproj.proof.claims import Characteristic, Equal, equal
+from exactproj.proof.definitions.factors import orthonormality
 from exactproj.proof.document import Display, Posed
 from exactproj.proof.facts import A, S, U, V, pinv
-from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, NormSquared, Part, Root, Term
+from exactproj.proof.terms import ZERO, Blocks, Group, Name, NormSquared, Part, Root, Term
 
 STEPWISE = 12  # vectors that are shown one by one
 
 
-def narrate(page: Page, found: Decomposition) -> None:
+def narrate(page: Page, found: Decomposition, inverse: Mat | None) -> None:
     page.heading("The problem")
     page.say(
         "Factor {A} as {}, with orthonormal columns in {U} and {V}, and the singular values "
@@ -29,10 +29,10 @@ def narrate(page: Page, found: Decomposition) -> None:
         return
     page.heading("Checks")
     page.say("By exact arithmetic:")
-    orthonormal = (equal(M.H * M, Identity(page[M.key].n)) for M in (U, V))
+    orthonormal = (orthonormality(page.facts, M) for M in (U, V))
     page.show(equal(A, U * S * V.H), *orthonormal)
-    if found.rank:
-        pseudoinverse(page, found)
+    if inverse and found.rank:
+        pseudoinverse(page, found, inverse)
 
 
 def steps(page: Page, found: Decomposition) -> None:
@@ -83,19 +83,18 @@ def factors(page: Page, *, boxed: bool) -> None:
     for name, letter in ((U, "u"), (S, ""), (V, "v")):
         M = page[name.key]
         claim = page.stated(name, "plain", decimals=True)
-        if letter and f"{letter}_1" in page and any(map(_is_nested, M.entries())):
+        if letter and f"{letter}_1" in page.facts.letters and any(map(_is_nested, M.entries())):
             columns = Blocks((tuple(Name(f"{letter}_{k + 1}") for k in range(M.n)),))
             claim = equal(name, columns, page.written(name, "decimal"))
         page.blocks.append(Display((claim,), boxed))
 
 
-def pseudoinverse(page: Page, found: Decomposition) -> Term:
+def pseudoinverse(page: Page, found: Decomposition, whole: Mat) -> Term:
     """Shows that VΣ⁺Uᴴ is A⁺, and returns the name of Σ⁺."""
     sigmas = found.S.diagonal().entries()
     inverted = build.diagonal([1 / x if x else 0 for x in sigmas], found.S.n, found.S.m)
     inverse = page.let("S_plus", inverted)
-    factors = RankFactors(page["A"])
-    page.let("pinv", least_squares.pseudoinverse(page["A"], factors.C, factors.R)[0])
+    page.let("pinv", whole)
     page.because(
         equal(S * inverse * S, S),
         equal(inverse * S * inverse, inverse),

@@ -40,6 +40,14 @@ class Field:
     def parameters(self) -> list[sp.Symbol]:
         return sorted({s for g in self.generators for s in g.free_symbols}, key=str)
 
+    @property
+    def has_i(self) -> bool:
+        return bool(self.relations) and sp.I in self.relations
+
+    @property
+    def is_real_and_constant(self) -> bool:
+        return not self.has_i and not self.parameters
+
     def adjoin(self, generator: sp.Expr) -> Number:
         if generator not in self.generators:
             self.generators.insert(0, generator)

@@ -8,6 +8,8 @@ from flint import arb, ctx, fmpq_poly
 from exactproj.errors import InputError
 from exactproj.exact.balls import ball, excludes_zero
 from exactproj.exact.field import Field, Number, Poly, Scalar
+from exactproj.exact.matrix import Mat
+from exactproj.exact.rational import RationalMat
 from exactproj.exact.tidy import expanded, to_expr
 from exactproj.exact.zero_test import PRECISIONS, enclosure, polynomial_ball, sample_points
 
@@ -24,6 +26,11 @@ def is_real(x: Scalar) -> bool:
 
 def is_constant(x: Scalar) -> bool:
     return not isinstance(x, Number) or not x.parameters
+
+
+def is_numeric(M: Mat) -> bool:
+    """Whether no entry holds a parameter."""
+    return isinstance(M, RationalMat) or all(map(is_constant, M.entries()))
 
 
 def sign(x: Scalar) -> int:

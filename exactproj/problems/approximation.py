@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import sympy as sp
@@ -10,7 +10,7 @@ import sympy as sp
 from exactproj import limits
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.integrals import ADVICE, NoClosedForm, closed_forms, deadline
-from exactproj.algebra.least_squares import minimise
+from exactproj.algebra.least_squares import Minimiser, minimise
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError, located
 from exactproj.exact import build, conditions
@@ -22,10 +22,13 @@ from exactproj.exact.intervals import Interval, scale_and_shape
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.isolation import isolated
-from exactproj.problems.minimising import Minimum
-from exactproj.problems.result import At, Given
+from exactproj.problems.given import Given
+from exactproj.problems.minimising import Minimum, minimum
 from exactproj.proof.answers import combination
-from exactproj.proof.facts import Facts
+from exactproj.proof.definitions.functions import Integrals
+from exactproj.proof.definitions.least_squares import SumOfSquares
+from exactproj.proof.facts import Facts, Finding
+from exactproj.proof.problem import Problem
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.functions import read_degree, read_functions, variable_of
 from exactproj.reading.reader import MatrixLike, Reader
@@ -80,23 +83,27 @@ def approximate(
     with located("weight"), deadline(f"the sign of {density}"):
         _require_positive(given, density, Interval(x, *ends, reader.field.assumed))
     reader.names.met.pop(x.name, None)
-    formulas = {"f": (target,), "weight": (density,), "variable": (x,), "interval": ends, "basis": tuple(functions)}
-    return Approximation(given, Facts("approximate", reader.field, {}, formulas=formulas))
+    given.arguments |= {"f": target, "on": ends, "basis": functions, "weight": density}
+    problem = Problem(
+        "approximate", reader.field, f=target, weight=density, variable=x, interval=ends, basis=tuple(functions)
+    )
+    G, c = _products(given, problem, functions, functions), _products(given, problem, functions, [target])
+    try:
+        s, unknown_error = _products(given, problem, [target], [target]), ""
+    except NoClosedForm as error:  # the coefficients do not need it
+        s, unknown_error = None, str(error)
+    found = minimise(Gram(G, c, s))
+    return Approximation(given, minimum(problem, Integrals(G, c, s), found), found, unknown_error)
 
 
 class Approximation(Minimum):
     title = "Best approximation of a function"
     illustrated = True
 
-    def __init__(self, given: Given, facts: Facts) -> None:
-        self._given, self._facts, self._unknown_error = given, facts, ""
-        basis, f = facts.formulas["basis"], facts.formulas["f"]
-        G, c, s = self._products(basis, basis), self._products(basis, f), None
-        try:
-            s = self._products(f, f)
-        except NoClosedForm as error:  # the coefficients do not need it
-            self._unknown_error = str(error)
-        super().__init__(given, facts, Gram(G, c, s), minimise(Gram(G, c, s)))
+    def __init__(self, given: Given, facts: Facts, minimiser: Minimiser, unknown_error: str) -> None:
+        """`unknown_error` is the reason why the squared error has no value, if it has none."""
+        super().__init__(given, facts, minimiser)
+        self._unknown_error = unknown_error
 
     @property
     def coefficients(self) -> sp.Matrix:
@@ -104,7 +111,7 @@ class Approximation(Minimum):
 
     @property
     def function(self) -> sp.Expr:
-        return combination(list(self.coefficients), self._facts.formulas["basis"])
+        return combination(list(self.coefficients), self._problem.basis)
 
     @property
     def sse(self) -> sp.Expr:
@@ -113,42 +120,16 @@ class Approximation(Minimum):
             raise InputError(f"sse: {self._unknown_error}")
         return super().sse
 
-    def _products(self, rows: Sequence[sp.Expr], columns: Sequence[sp.Expr]) -> Mat:
-        (weight,) = self._facts.formulas["weight"]
-        return build.matrix(
-            len(rows), len(columns), [self._integral(conjugated(u) * v * weight) for u in rows for v in columns]
-        )
-
-    def _integral(self, integrand: sp.Expr) -> Scalar:
-        """The first closed form that quadrature confirms, with its conditions added to those of the problem."""
-        numbers, on, name = self._facts.numbers, self._facts.interval, f"the integral of {integrand}"
-        for value, divisors in closed_forms(integrand, Interval(*on[:3], numbers.assumed)):
-            with located(name), conditions.assuming(numbers, self._given.conditions):
-                entry = to_number(numbers, value)
-                nonzero = (conditions.nonzero(to_number(numbers, divisor)) for divisor in divisors)
-                needed = conditions.merged([self._given.conditions, conditions.domain(numbers, [value]), *nonzero])
-                is_confirmed = assurance(integrand, on._replace(conditions=tuple(needed)), to_expr(entry))
-            if is_confirmed:
-                self._given.conditions = needed
-                return entry
-        advice = f" for every value of the parameters: {ADVICE}" if numbers.parameters else ""
-        raise NoClosedForm(f"{name} diverges or is out of reach: quadrature does not confirm SymPy's {value}{advice}")
-
-    def _posed_again(self, at: At) -> Approximation:
-        (f,), ends, basis, (weight,) = (
-            list(map(at, self._facts.formulas[key])) for key in ("f", "interval", "basis", "weight")
-        )
-        return approximate(f, on=ends, basis=basis, weight=weight)
-
-    def _prepare(self, detail: Detail) -> None:
-        self._show_null_basis()
+    def _shown(self, detail: Detail) -> Iterator[type[Finding]]:
+        yield from super()._shown(detail)
         if not self._unknown_error:
-            _ = self._sse
+            yield SumOfSquares
 
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.approximation import narrate
+        from exactproj.problems.routes import route
 
-        narrate(page, method)
+        narrate(page, route(method, self._problem))
 
     def _glimpse(self, page: Page) -> None:
         from exactproj.derive.approximation import result
@@ -157,14 +138,38 @@ class Approximation(Minimum):
 
     @property
     def has_picture(self) -> bool:
-        formulas = [e for group in self._facts.formulas.values() for e in group]
-        return not any(e.has(sp.I) or e.free_symbols - {*self._facts.formulas["variable"]} for e in formulas)
+        formulas = [e for group in self._problem.formulas.values() for e in group]
+        return not any(e.has(sp.I) or e.free_symbols - {self._problem.variable} for e in formulas)
 
     def _drawing(self) -> Drawing:
         from exactproj.plots import functions
 
-        formulas = self._facts.formulas
-        return functions.drawing(formulas["variable"][0], formulas["interval"], formulas["f"][0], self.function)
+        problem = self._problem
+        return functions.drawing(problem.variable, problem.interval, problem.f, self.function)
+
+
+def _products(given: Given, problem: Problem, rows: Sequence[sp.Expr], columns: Sequence[sp.Expr]) -> Mat:
+    return build.matrix(
+        len(rows),
+        len(columns),
+        [_integral(given, problem, conjugated(u) * v * problem.weight) for u in rows for v in columns],
+    )
+
+
+def _integral(given: Given, problem: Problem, integrand: sp.Expr) -> Scalar:
+    """The first closed form that quadrature confirms, with its conditions added to those of the problem."""
+    numbers, on, name = problem.numbers, Facts(problem).domain, f"the integral of {integrand}"
+    for value, divisors in closed_forms(integrand, Interval(*on[:3], numbers.assumed)):
+        with located(name), conditions.assuming(numbers, given.conditions):
+            entry = to_number(numbers, value)
+            nonzero = (conditions.nonzero(to_number(numbers, divisor)) for divisor in divisors)
+            needed = conditions.merged([given.conditions, conditions.domain(numbers, [value]), *nonzero])
+            is_confirmed = assurance(integrand, on._replace(conditions=tuple(needed)), to_expr(entry))
+        if is_confirmed:
+            given.conditions = needed
+            return entry
+    advice = f" for every value of the parameters: {ADVICE}" if numbers.parameters else ""
+    raise NoClosedForm(f"{name} diverges or is out of reach: quadrature does not confirm SymPy's {value}{advice}")
 
 
 def _interval(given: Given, on: MatrixLike) -> tuple[sp.Expr, sp.Expr]:

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Unpack
 
 import sympy as sp
 
 from exactproj import limits
 from exactproj.algebra import gram_schmidt, least_squares
-from exactproj.algebra.gram import gram_matrix
 from exactproj.algebra.rank import RankFactors
+from exactproj.algebra.subspace import Subspace
+from exactproj.algebra.svd import Decomposition, decompose
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
-from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 from exactproj.isolation import isolated
 from exactproj.problems import options
-from exactproj.problems.result import At, Given, Result
-from exactproj.proof.facts import Facts
+from exactproj.problems.given import Given
+from exactproj.problems.minimising import dimension
+from exactproj.problems.result import Result
+from exactproj.proof.definitions.factors import GeneralisedInverse, OrthogonalBasis, QRFactors, SingularFactors
+from exactproj.proof.definitions.gram import InnerProducts, RowProducts
+from exactproj.proof.facts import Facts, Finding
+from exactproj.proof.problem import Problem
 from exactproj.reading.containers import require_same_index
 from exactproj.reading.entries import Floats, Symbols
 from exactproj.reading.options import FileKeywords
@@ -42,8 +49,8 @@ def pinv(
     [-1/2,   0,  1/2]])
     """
     given = Given(Reader(floats, symbols, **reading))
-    M = options.read_matrix(given, A)
-    return Pseudoinverse(given, Facts("pinv", given.reader.field, {"A": M}))
+    M = given.arguments["A"] = options.read_matrix(given, A)
+    return pseudoinverse(given, Problem("pinv", given.reader.field, M))
 
 
 @isolated
@@ -64,10 +71,8 @@ def qr(
     """
     given = Given(Reader(floats, symbols, **reading))
     require_same_index([("A", A), ("weights", weights)])
-    M = options.read_matrix(given, A, spanning=True)
-    limits.require(min(M.shape), limits.QR_RANK, "A: its smaller side")
-    W = options.read_weights(given, weights, M.m)
-    return QR(given, Facts("qr", given.reader.field, options.present(A=M, W=W)))
+    M = given.arguments["A"] = options.read_matrix(given, A, spanning=True)
+    return factorisation(given, options.weighted(given, Problem("qr", given.reader.field, M), weights))
 
 
 @isolated
@@ -86,44 +91,68 @@ def svd(
     """
     given = Given(Reader(floats, symbols, **reading))
     M = options.read_matrix(given, A)
-    if parameters := given.reader.field.parameters:
+    given.arguments |= {"A": M, "full": full}
+    return decomposition(given, Problem("svd", given.reader.field, M), full)
+
+
+def pseudoinverse(given: Given, problem: Problem) -> Pseudoinverse:
+    """A⁺ comes from a basis C of the columns and a basis ZA of the rows."""
+    A, products = options.subspace_of(problem).A, list[Finding]()
+    if isinstance(A, RationalMat):
+        factors = RankFactors(A)
+        C, Z = factors.C, build.selection(A.m, factors.rows).T
+    elif A.m < A.n and (factors := RankFactors(A @ A.H)).rank == A.m:
+        # With parameters, a Gram determinant excludes fewer points than any one minor.
+        products.append(RowProducts(factors.M))
+        C = Z = build.identity(A.m)
+    else:
+        factors = RankFactors(A.H @ A)
+        products.append(InnerProducts(factors.M))
+        C = A.take(None, factors.columns)
+        Z = C.H
+    X, Y = least_squares.pseudoinverse(A, C, Z @ A)
+    inverse = GeneralisedInverse(X, Y, Z) if Y else GeneralisedInverse(X)
+    return Pseudoinverse(given, Facts(problem, (*products, dimension(factors), inverse)))
+
+
+def factorisation(given: Given, problem: Problem) -> QR:
+    space = options.subspace_of(problem)
+    limits.require(min(space.A.shape), limits.QR_RANK, "A: its smaller side")
+    given.note_domain()
+    found = gram_schmidt.factorise(problem.numbers, space)
+    return QR(given, Facts(problem, qr_findings(space, found)), found)
+
+
+def qr_findings(space: Subspace, found: gram_schmidt.Factorisation) -> tuple[Finding, ...]:
+    lengths = DiagonalMat(build.vector(found.whole_lengths))
+    factors = QRFactors(found.Q, found.R, found.whole.V, found.whole.X, lengths, build.scalar(found.Q.n))
+    if found.Q.n == min(space.A.shape):
+        return (factors,)
+    if isinstance(space.A, RationalMat):
+        return (replace(factors, rank_witness=RankFactors(space.A).witness()),)
+    return InnerProducts(space.G), replace(factors, rank_witness=space.factors.witness())
+
+
+def decomposition(given: Given, problem: Problem, full: bool = False) -> SVD:
+    A = options.subspace_of(problem).A
+    if parameters := problem.numbers.parameters:
         raise InputError(
             f"A: the SVD needs numbers, and {parameters[0]} is a parameter: the order of the "
             "singular values, and the form of their vectors, would depend on it"
         )
-    limits.require(max(M.shape) if full else min(M.shape), limits.SYMBOLIC_RANK, "A: its size for an exact SVD")
-    return SVD(given, Facts("svd", given.reader.field, {"A": M}), full)
+    limits.require(max(A.shape) if full else min(A.shape), limits.SYMBOLIC_RANK, "A: its size for an exact SVD")
+    found = decompose(problem.numbers, A, full)
+    factors = SingularFactors(found.U, found.S, found.V, found.S.diagonal(), build.scalar(found.rank))
+    return SVD(given, Facts(problem, (factors,)), found)
 
 
 class Pseudoinverse(Result):
     title = "Pseudoinverse"
     headline = ("pinv",)
 
-    def __init__(self, given: Given, facts: Facts) -> None:
-        A = facts.values["A"]
-        if isinstance(A, RationalMat):
-            factors = RankFactors(A)
-            C, Z = factors.C, build.selection(A.m, factors.rows).T
-        elif A.m < A.n and (factors := RankFactors(A @ A.H)).rank == A.m:
-            # With parameters, a Gram determinant excludes fewer points than any one minor.
-            facts.values["H"] = factors.M
-            C = Z = build.identity(A.m)
-        else:
-            facts.values["G"] = A.H @ A
-            factors = RankFactors(facts.values["G"])
-            C = A.take(None, factors.columns)
-            Z = C.H
-        X, Y = least_squares.pseudoinverse(A, C, Z @ A)
-        facts.values |= options.present(pinv=X, Y=Y, Z=Y and Z)
-        facts.ranks["rank"] = factors.witness()
-        super().__init__(given, facts, factors.rank)
-
     @property
     def pinv(self) -> sp.Matrix:
         return self._matrix("pinv")
-
-    def _posed_again(self, at: At) -> Pseudoinverse:
-        return pinv(at(self._facts.values["A"]))
 
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.pseudoinverse import narrate
@@ -135,17 +164,9 @@ class QR(Result):
     title = "QR factorisation by Gram–Schmidt"
     headline = ("Q", "R")
 
-    def __init__(self, given: Given, facts: Facts) -> None:
-        A, W = facts.values["A"], facts.values.get("W")
-        given.note_domain()
-        found = self._found = gram_schmidt.factorise(facts.numbers, A, W)
-        facts.values |= {"Q": found.Q, "R": found.R, "V": found.whole.V, "X": found.whole.X}
-        facts.values["whole_lengths"] = DiagonalMat(build.vector(found.whole_lengths))
-        if found.Q.n < min(A.shape):
-            if not isinstance(A, RationalMat):
-                facts.values["G"] = gram_matrix(A, W)
-            facts.ranks["rank"] = RankFactors(facts.values.get("G", A)).witness()
-        super().__init__(given, facts, found.Q.n)
+    def __init__(self, given: Given, facts: Facts, working: gram_schmidt.Factorisation) -> None:
+        super().__init__(given, facts)
+        self._working = working
 
     @property
     def Q(self) -> sp.Matrix:
@@ -160,33 +181,27 @@ class QR(Result):
         """The columns of Q before they are normalised."""
         return [column.to_sympy() for column in self.confirmed("orthogonal_basis").columns()]
 
-    def confirmed(self, key: str) -> Mat:
-        self._prepare("answer")
-        return super().confirmed(key)
+    def _orthogonal_basis(self) -> OrthogonalBasis:
+        return OrthogonalBasis(self._working.U, DiagonalMat(build.vector(self._working.lengths)))
 
-    def _posed_again(self, at: At) -> QR:
-        return qr(at(self._facts.values["A"]), weights=options.weights_at(self._facts, at))
+    finders = {OrthogonalBasis: _orthogonal_basis}
 
-    def _prepare(self, detail: Detail) -> None:
-        if "orthogonal_basis" not in self._facts:
-            self._confirm(orthogonal_basis=self._found.U, lengths=DiagonalMat(build.vector(self._found.lengths)))
+    def _shown(self, detail: Detail) -> Iterator[type[Finding]]:
+        yield OrthogonalBasis
 
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.qr import narrate
 
-        narrate(page, self._found)
+        narrate(page, self._working)
 
 
 class SVD(Result):
     title = "Singular value decomposition"
     headline = ("singular_values",)
 
-    def __init__(self, given: Given, facts: Facts, full: bool) -> None:
-        from exactproj.algebra.svd import decompose
-
-        found = self._found = decompose(facts.numbers, facts.values["A"], full)
-        facts.values |= {"U": found.U, "S": found.S, "V": found.V, "singular_values": found.S.diagonal()}
-        super().__init__(given, facts, found.rank)
+    def __init__(self, given: Given, facts: Facts, working: Decomposition) -> None:
+        super().__init__(given, facts)
+        self._working = working
 
     @property
     def U(self) -> sp.Matrix:
@@ -204,10 +219,7 @@ class SVD(Result):
     def singular_values(self) -> sp.Matrix:
         return self._matrix("singular_values")
 
-    def _posed_again(self, at: At) -> SVD:
-        return self  # it has no parameters
-
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.svd import narrate
 
-        narrate(page, self._found)
+        narrate(page, self._working, None if page.detail == "answer" else least_squares.pseudoinverse_of(page["A"]))

@@ -1,19 +1,24 @@
 """Weights, ridges, constraints and subspaces: read, and held to what the mathematics needs."""
 
+from dataclasses import replace
+from functools import partial
+
 import sympy as sp
 
 from exactproj import limits
+from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.gram_schmidt import orthogonalise
 from exactproj.algebra.rank import RankFactors
+from exactproj.algebra.subspace import Subspace
 from exactproj.errors import InputError, counted, located
 from exactproj.exact import build, conditions
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
-from exactproj.problems.result import At, Given
-from exactproj.proof.facts import Facts
+from exactproj.problems.given import Given
+from exactproj.proof.problem import Problem
 from exactproj.reading.entries import NumberLike
-from exactproj.reading.equations import are_equations, read_equations
+from exactproj.reading.equations import Equations, are_equations, read_equations
 from exactproj.reading.reader import MatrixLike
 
 
@@ -37,23 +42,30 @@ def require_matching(A: Mat, b: Mat, name: str) -> None:
         raise InputError(f"{name} has {counted(A.m, 'row')} but b has {counted(b.m, 'entry', 'entries')}{hint}")
 
 
-def read_subspace(given: Given, facts: Facts, value: MatrixLike, name: str, dimension: int | None) -> Mat:
-    """Columns that span it. If it came as equations, they are added to the facts."""
+def read_subspace(given: Given, kind: str, value: MatrixLike, name: str, dimension: int | None) -> Problem:
+    """A problem whose A spans the subspace. If that came as equations, it has them too."""
     if not are_equations(value):
-        return read_matrix(given, value, name, flat="column", spanning=True)
+        A = given.arguments[name] = read_matrix(given, value, name, flat="column", spanning=True)
+        return Problem(kind, given.reader.field, A)
     with located(name):
         equations = read_equations(given.reader, value, dimension)
-    factors = RankFactors(equations.matrix)
-    facts.values["E"], facts.ranks["E"] = equations.matrix, factors.witness()
-    facts.formulas["coordinates"] = tuple(equations.coordinates)
-    return factors.null_basis() if factors.free else build.zeros(equations.matrix.n, 1)
+    given.arguments[name] = partial(Equations.as_sympy, equations)
+    E, factors = equations.matrix, RankFactors(equations.matrix)
+    witness, A = factors.witness(), factors.null_basis() if factors.free else build.zeros(E.n, 1)
+    return Problem(kind, given.reader.field, A, E=E, E_witness=witness, coordinates=tuple(equations.coordinates))
 
 
-def read_weights(given: Given, value: MatrixLike, rows: int) -> Mat | None:
+def subspace_of(problem: Problem) -> Subspace:
+    assert problem.A
+    return Subspace(problem.A, InnerProduct(problem.W))
+
+
+def weighted(given: Given, problem: Problem, value: MatrixLike) -> Problem:
+    """The problem with these weights, if there are any."""
     if value is None:
-        return None
-    W = given.reader.matrix(value, "weights", flat="column")
-    W = W.T if W.m == 1 else W
+        return problem
+    W, rows = given.reader.matrix(value, "weights", flat="column"), subspace_of(problem).A.m
+    W = given.arguments["weights"] = W.T if W.m == 1 else W
     if W.shape not in ((rows, 1), (rows, rows)):
         what = counted(W.m, "entry", "entries") if W.n == 1 else f"{W.m} rows and {W.n} columns"
         raise InputError(f"weights has {what} but A has {counted(rows, 'row')}")
@@ -62,21 +74,15 @@ def read_weights(given: Given, value: MatrixLike, rows: int) -> Mat | None:
             if (needed := conditions.positive(weight)) is None:
                 raise InputError(f"weights: entry {k} is {to_expr(weight)}, but a weight must be positive")
             given.conditions += needed
-        return DiagonalMat(W)
+        return replace(problem, W=DiagonalMat(W))
     if not W.H.equals(W):
         raise InputError("weights: the matrix is not symmetric (Hermitian, if it is complex)")
-    found = orthogonalise(build.identity(rows), W)
-    given.witnesses["W_basis"] = found.X
+    found = orthogonalise(Subspace(build.identity(rows), InnerProduct(W)))
     for k in range(rows):
         if k not in found.pivots or (needed := conditions.positive(found.squares[k])) is None:
             raise InputError(f"weights: the matrix is not positive definite: its pivot {k + 1} is not positive")
         given.conditions += needed
-    return W
-
-
-def weights_at(facts: Facts, at: At) -> MatrixLike:
-    W = facts.values.get("W")
-    return at(W.weights if isinstance(W, DiagonalMat) else W)
+    return replace(problem, W=W, W_basis=found.X)
 
 
 def read_ridge(given: Given, value: NumberLike) -> Mat | None:
@@ -87,12 +93,15 @@ def read_ridge(given: Given, value: NumberLike) -> Mat | None:
         if (needed := conditions.positive(ridge, strictly=False)) is None:
             raise InputError(f"it is {to_expr(ridge)}, but it must not be negative")
     given.conditions += needed
+    given.arguments["ridge"] = build.scalar(ridge)
     return build.scalar(ridge) if ridge else None
 
 
-def read_constraints(given: Given, value: MatrixLike, columns: int) -> tuple[Mat, Mat] | None:
+def constrained(given: Given, problem: Problem, value: MatrixLike) -> Problem:
+    """The problem with these constraints, if there are any."""
     if value is None:
-        return None
+        return problem
+    columns = subspace_of(problem).A.n
     if not isinstance(value, list | tuple) or len(value) != 2:
         raise InputError("subject_to: expected the pair (C, d) of the constraints Cx = d")
     C = given.reader.matrix(value[0], "subject_to: C", flat="row")
@@ -101,8 +110,5 @@ def read_constraints(given: Given, value: MatrixLike, columns: int) -> tuple[Mat
         raise InputError(f"subject_to: C has {counted(C.n, 'column')} but A has {columns}")
     if C.m != d.m:
         raise InputError(f"subject_to: C has {counted(C.m, 'row')} but d has {counted(d.m, 'entry', 'entries')}")
-    return C, d
-
-
-def present(**values: Mat | None) -> dict[str, Mat]:
-    return {key: value for key, value in values.items() if value is not None}
+    given.arguments["subject_to"] = C, d
+    return replace(problem, C=C, d=d)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -13,20 +13,19 @@ import sympy as sp
 
 from exactproj.derive import opening
 from exactproj.derive.page import Detail, Page
-from exactproj.errors import InputError, located, quoted
-from exactproj.exact import build, conditions
+from exactproj.errors import InputError, quoted
+from exactproj.exact import conditions
 from exactproj.exact.matrix import Mat
-from exactproj.exact.operations import substituted
 from exactproj.exact.pickling import Picklable
 from exactproj.isolation import isolated_members
+from exactproj.problems.given import Given
 from exactproj.proof import scope
 from exactproj.proof.document import Conditions, Display, Document, Heading, Refused, Text
-from exactproj.proof.facts import Facts
+from exactproj.proof.facts import Facts, Finding, Found
 from exactproj.proof.gate import Checked, Referee
 from exactproj.proof.terms import Name
 from exactproj.publishing.derivation import Derivation, Picture
 from exactproj.reading.entries import NumberLike
-from exactproj.reading.reader import Reader
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
 from exactproj.topics import TOPICS
@@ -37,43 +36,34 @@ if TYPE_CHECKING:
 
     from exactproj.plots.canvas import Drawing
 
-At = Callable[[Any], Any]  # puts a point into a Mat or an expression, and leaves None alone
 CASES = 8  # exceptional values that a derivation works out
 GLIMPSE = 3_000  # characters of a result's repr, past which it only gives its size
 
 
-@dataclass
-class Given:
-    """How a problem was read."""
-
-    reader: Reader
-    conditions: list[sp.Rel] = field(default_factory=list)  # of weights and the like
-    witnesses: dict[str, Mat] = field(default_factory=dict)  # that the weights are positive definite
-
-    def note_domain(self) -> None:
-        """Adds where the entries are defined. From then on, roots are taken with those signs in mind."""
-        self.conditions = conditions.merged([self.conditions, conditions.domain(self.reader.field, self.reader.typed)])
-
-
 @isolated_members
 class Result(Picklable, ABC):
+    """A solver's findings, once the checker has confirmed them."""
+
     title: ClassVar[str]
     illustrated: ClassVar[bool] = False
     headline: ClassVar[tuple[str, ...]]  # the values that a glance at the result shows
+    finders: ClassVar[Mapping[type[Finding], Callable[[Any], Finding]]] = {}  # of the parts that wait to be asked for
 
     def __init_subclass__(cls) -> None:
         isolated_members(cls)
 
-    def __init__(self, given: Given, facts: Facts, rank: int | None = None) -> None:
-        self._given, self._facts, self._referee = given, facts, Referee(facts)
-        if rank is not None:
-            self.rank = rank
-            facts.values["rank"] = build.scalar(rank)
+    def __init__(self, given: Given, facts: Facts) -> None:
         if facts.numbers.parameters or given.conditions:
             given.note_domain()
-            facts.conditions = tuple(given.conditions)
-        self._confirm(**given.witnesses)
-        self._settled = facts.copy()  # so that the conditions do not depend on what is asked for later
+        self._given, self._problem = given, facts.problem
+        # These never grow, so neither the conditions nor a page depend on what has been asked for.
+        self._facts = replace(facts, conditions=tuple(given.conditions))
+        self._referee = Referee(self._facts)
+        self._referee.confirm()
+
+    @property
+    def rank(self) -> int:
+        return int(self._facts["rank"][0, 0])
 
     @property
     def methods(self) -> tuple[str, ...]:
@@ -87,29 +77,12 @@ class Result(Picklable, ABC):
 
     @cached_property
     def _conditions(self) -> tuple[sp.Rel, ...]:
-        return _sufficient(self._settled)
+        return _sufficient(self._facts)
 
     def subs(self, point: Mapping[Any, NumberLike] | Any, value: NumberLike = None) -> Self:
         """The problem solved again at a point, since the answer can jump where a condition fails."""
-        pairs = [(point, value)] if value is not None else point
-        known = self._given.reader.names.symbols
-        reader, values = Reader(self._given.reader.floats, known.values()), {}
-        for name, number in pairs.items() if isinstance(pairs, Mapping) else pairs:
-            with located(f"subs: {name}"):
-                if (symbol := known.get(str(name))) is None:
-                    raise InputError(f"not a parameter of this problem ({', '.join(known) or 'it has none'})")
-                values[symbol] = reader.expression(number)
-                if broken := [
-                    k for k, v in symbol.assumptions0.items() if getattr(values[symbol], f"is_{k}") is (not v)
-                ]:
-                    raise InputError(f"{values[symbol]} contradicts what the symbol assumes ({min(broken, key=len)})")
-
-        def at(given: Any) -> Any:
-            if isinstance(given, Mat):
-                return given.to_sympy().applyfunc(at)
-            return None if given is None else substituted(given, values)
-
-        result: Self = self._posed_again(at)
+        arguments = self._given.arguments_at(dict(point) if value is None else {point: value})
+        result: Self = TOPICS[self._problem.kind].function(**arguments)
         return result
 
     def derivation(
@@ -153,7 +126,10 @@ class Result(Picklable, ABC):
 
     def confirmed(self, key: str) -> Mat:
         """A value of the answer in our own representation, for the rest of the package."""
-        return self._facts.values[key]
+        for kind in self.finders:
+            if key in kind.__dataclass_fields__ and key not in self._facts.values:
+                self._found(kind)
+        return self._referee.facts[key]
 
     def __repr__(self) -> str:
         return self._glance(lambda glimpse: glimpse.text().split("\n", 3)[3].rstrip())
@@ -162,14 +138,11 @@ class Result(Picklable, ABC):
         return self._glance(lambda glimpse: glimpse.markdown().split("\n", 2)[2])
 
     @abstractmethod
-    def _posed_again(self, at: At) -> Any:
-        """The result of the same problem, with `at` applied to each input."""
-
-    @abstractmethod
     def _narrate(self, page: Page, method: str) -> None: ...
 
-    def _prepare(self, detail: Detail) -> None:  # noqa: B027
-        """Works out whatever a page shows that is otherwise only formed on request."""
+    def _shown(self, detail: Detail) -> Iterable[type[Finding]]:
+        """The further parts of the answer that a page has."""
+        return ()
 
     @property
     def has_picture(self) -> bool:
@@ -192,12 +165,18 @@ class Result(Picklable, ABC):
         self._require_picture()
         return canvas.saved(self._drawing(), kind)
 
-    def _confirm(self, **values: Mat) -> None:
-        """Adds to the facts. Nothing is returned to a user before it has passed through here."""
-        self._referee.confirm(**values)
+    def _found(self, kind: type[Found]) -> Found:
+        """A part of the answer. It is found and confirmed when it is first needed."""
+        if not self._referee.facts.has(kind):
+            with self._facts.precision():
+                self._referee.confirm(self.finders[kind](self))
+        return self._referee.facts.found(kind)
+
+    def _with(self, kinds: Iterable[type[Finding]]) -> Facts:
+        return self._facts.including(*map(self._found, kinds))
 
     def _matrix(self, key: str) -> sp.Matrix:
-        return self._facts.values[key].to_sympy()
+        return self.confirmed(key).to_sympy()
 
     def _checked(
         self,
@@ -209,11 +188,9 @@ class Result(Picklable, ABC):
         *,
         at: tuple[sp.Expr, ...] = (),
     ) -> Checked:
-        self._prepare(detail)
-        page = Page(self._facts, detail, proofs=proofs, decimals=self._given.reader.saw_decimals)
-        if at:
-            page.facts.formulas["at"] = at
-        else:
+        facts = replace(self._with(self._shown(detail)), problem=replace(self._problem, at=at))
+        page = Page(facts, detail, proofs=proofs, decimals=self._given.reader.saw_decimals)
+        if not at:
             opening.reading(page, self._given.reader.notes)
             opening.letters(page, self._given.reader.names.met)
         self._narrate(page, method)
@@ -223,9 +200,8 @@ class Result(Picklable, ABC):
 
     def _sealed(self, page: Page, cases: Sequence[Checked] = (), refusals: Sequence[Refused] = ()) -> Checked:
         """Puts the conditions after the statement of the problem, and has the page checked."""
-        facts, blocks = page.facts, page.blocks
-        facts.conditions = self.conditions
-        facts.conditions = _sufficient(facts)
+        facts, blocks = replace(page.facts, conditions=self.conditions), page.blocks
+        facts = replace(facts, conditions=_sufficient(facts))
         working = tuple(scope.missing_for_steps(facts, blocks, ()))
         ends = [k for k, b in enumerate(blocks) if isinstance(b, Heading) or isinstance(b, Display) and b.boxed]
         after_problem = ends[1] if len(ends) > 1 else len(blocks)
@@ -239,7 +215,7 @@ class Result(Picklable, ABC):
             (symbol,) = self._facts.numbers.parameters
             try:
                 special = self.subs({symbol: value})
-                if special._facts.in_balls and "points" not in special._facts:
+                if special._facts.in_balls and not special._problem.points:
                     raise InputError("the fit there has no closed form")
                 route = method if method in special.methods else special.methods[0]
                 cases.append(special._checked(route, detail, False, at=(symbol, value)))
@@ -252,7 +228,7 @@ class Result(Picklable, ABC):
         page = Page(self._facts, "answer")
         self._glimpse(page)
         sizes = ", ".join(f"{key} is {m} × {n}" for key, (m, n) in zip(self.headline, shapes))
-        rank = f"rank {self.rank}, " if "rank" in self._facts else ""
+        rank = f"rank {self.rank}, " if "rank" in self._facts.values else ""
         shown = write(Derivation(self.title, [Chapter(self._sealed(page), brief=True)], Style()))
         return shown if len(shown) <= GLIMPSE else f"{self.title}: {rank}{sizes}"
 

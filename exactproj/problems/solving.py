@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 import sympy as sp
 
 from exactproj import limits
 from exactproj.algebra import least_squares
-from exactproj.algebra.gram import gram_matrix, gram_of, weighted
-from exactproj.algebra.rank import RankFactors
-from exactproj.derive.page import Detail, Page, is_numeric
+from exactproj.algebra.gram import InnerProduct
+from exactproj.algebra.least_squares import Minimiser
+from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError
 from exactproj.exact import build
-from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.roots import root
+from exactproj.exact.signs import is_numeric
 from exactproj.isolation import isolated
 from exactproj.problems import options
-from exactproj.problems.minimising import Minimum
-from exactproj.problems.result import At, Given, Result
-from exactproj.proof.facts import Facts
+from exactproj.problems.given import Given
+from exactproj.problems.minimising import Minimum, dimension, minimum, split
+from exactproj.problems.result import Result
+from exactproj.proof.definitions.gram import InnerProducts
+from exactproj.proof.definitions.least_squares import Distance, ProjectionMatrix, Split, SumOfSquares
+from exactproj.proof.facts import Facts, Finding
+from exactproj.proof.problem import Problem
 from exactproj.reading.containers import require_same_index
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.options import FileKeywords
@@ -54,10 +59,10 @@ def solve(
     require_same_index([("A", A), ("b", b), ("weights", weights)])
     M, v = options.read_matrix(given, A), given.reader.vector(b, "b")
     M = options.matched(given, M, v, A)
-    W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
-    constraints = options.read_constraints(given, subject_to, M.n)
-    values = options.present(A=M, b=v, W=W, ridge=penalty) | dict(zip("Cd", constraints or ()))
-    return Solution(given, Facts("solve", given.reader.field, values))
+    given.arguments |= {"A": M, "b": v}
+    problem = options.weighted(given, Problem("solve", given.reader.field, M, v), weights)
+    problem = replace(problem, ridge=options.read_ridge(given, ridge))
+    return solution(given, options.constrained(given, problem, subject_to))
 
 
 @isolated
@@ -77,12 +82,10 @@ def project(
     """
     given = Given(Reader(floats, symbols, **reading))
     require_same_index([("b", b), ("onto", onto), ("weights", weights)])
-    v, facts = given.reader.vector(b, "b"), Facts("project", given.reader.field, {})
-    A = options.read_subspace(given, facts, onto, "onto", v.m)
-    options.require_matching(A, v, "onto")
-    W = options.read_weights(given, weights, A.m)
-    facts.values |= options.present(A=A, b=v, W=W)
-    return Projection(given, facts)
+    v = given.arguments["b"] = given.reader.vector(b, "b")
+    problem = options.read_subspace(given, "project", onto, "onto", v.m)
+    options.require_matching(options.subspace_of(problem).A, v, "onto")
+    return Projection(given, *_minimised(options.weighted(given, replace(problem, b=v), weights)))
 
 
 @isolated
@@ -106,37 +109,53 @@ def projector(
     """
     given = Given(Reader(floats, symbols, **reading))
     require_same_index([("A", A), ("weights", weights)])
-    facts = Facts("projector", given.reader.field, {})
-    M = options.read_subspace(given, facts, A, "A", dimension)
-    W = options.read_weights(given, weights, M.m)
-    facts.values |= options.present(A=M, W=W)
-    return Projector(given, facts)
+    problem = options.read_subspace(given, "projector", A, "A", dimension)
+    given.arguments["dimension"] = options.subspace_of(problem).A.m
+    return projection_matrix(given, options.weighted(given, problem, weights))
+
+
+def solution(given: Given, problem: Problem) -> Solution:
+    return Solution(given, *_minimised(problem))
+
+
+def projection_matrix(given: Given, problem: Problem) -> Projector:
+    space = options.subspace_of(problem)
+    limits.require(space.A.m**2, limits.ENTRIES, "the number of entries of P")
+    products = () if space.is_wide else (InnerProducts(space.G),)
+    rank = dimension(space.factors)
+    return Projector(
+        given, Facts(problem, (*products, rank, ProjectionMatrix(*least_squares.projector(space, rank.pivots))))
+    )
+
+
+def _minimised(problem: Problem) -> tuple[Facts, Minimiser]:
+    space, b = options.subspace_of(problem), problem.b
+    assert b
+    if space.is_wide and problem.is_plain:
+        found, products = least_squares.minimise_wide(space, b), None
+    else:
+        limits.require(space.A.n, limits.RANK, "the number of columns")
+        gram, constraints = space.inner.gram(space.A, b), (problem.C, problem.d) if problem.C and problem.d else None
+        found, products = (
+            least_squares.minimise(gram, problem.ridge, constraints),
+            InnerProducts(gram.G, gram.c, gram.s),
+        )
+    facts = minimum(problem, products, found)
+    return facts.including(split(facts)) if problem.kind == "project" else facts, found
 
 
 class Solution(Minimum):
     title = "Least-squares solution"
 
-    def __init__(self, given: Given, facts: Facts) -> None:
-        values = facts.values
-        A, b, W, ridge = values["A"], values["b"], values.get("W"), values.get("ridge")
-        constraints = (values["C"], values["d"]) if "C" in values else None
-        is_plain = ridge is None and constraints is None
-        if A.m < A.n and isinstance(A, RationalMat) and is_plain and is_numeric(W or A):
-            super().__init__(given, facts, None, least_squares.minimise_wide(A, b, W))
-            return
-        limits.require(A.n, limits.RANK, "the number of columns")
-        gram = gram_of(A, b, W)
-        super().__init__(given, facts, gram, least_squares.minimise(gram, ridge, constraints))
-
     @property
     def methods(self) -> tuple[str, ...]:
-        if "C" in self._facts:
+        if self._problem.C:
             return ("normal",)
-        if "ridge" in self._facts:
+        if self._problem.ridge:
             return ("normal", "inverse")
-        if "W" in self._facts:
+        if self._problem.W:
             return ("normal", "inverse", "qr")
-        has_svd = is_numeric(self._facts.values["A"])
+        has_svd = is_numeric(self._facts["A"])
         return tuple(route for route in super().methods if route != "svd" or has_svd)
 
     @property
@@ -146,136 +165,86 @@ class Solution(Minimum):
     @property
     def projection(self) -> sp.Matrix:
         """p = Ax̂."""
-        return self._split[0].to_sympy()
+        return self._matrix("projection")
 
     @property
     def error(self) -> sp.Matrix:
         """e = b − Ax̂."""
-        return self._split[1].to_sympy()
+        return self._matrix("error")
 
     @property
     def distance(self) -> sp.Expr:
-        return self._distance.to_sympy()[0]
+        return self._matrix("distance")[0]
 
     @property
     def P(self) -> sp.Matrix:
         """The matrix with p = Pb. With a ridge it is no projector."""
-        return self._P.to_sympy()
+        return self._matrix("P")
 
-    def confirmed(self, key: str) -> Mat:
-        if key in ("projection", "error"):
-            p, e = self._split
-            return p if key == "projection" else e
-        on_request = key in ("sse", "distance", "P", "null_basis")
-        return getattr(self, f"_{key}") if on_request else super().confirmed(key)
+    def _sum_of_squares(self) -> SumOfSquares:
+        if self._facts.has(InnerProducts):
+            return super()._sum_of_squares()
+        e = self._found(Split).error
+        return SumOfSquares(InnerProduct(self._problem.W)(e, e))
 
-    @cached_property
-    def _split(self) -> tuple[Mat, Mat]:
-        p = self._facts.values["A"] @ self._found.x
-        self._confirm(projection=p, error=(e := self._facts.values["b"] - p))
-        return p, e
+    def _distance(self) -> Distance:
+        return Distance(build.scalar(root(self._problem.numbers, self._found(SumOfSquares).sse[0, 0])))
 
-    @cached_property
-    def _sse(self) -> Mat:
-        if self._gram is not None:
-            return super()._sse
-        e = self._split[1]
-        self._confirm(sse=(sse := e.H @ weighted(self._facts.values.get("W"), e)))
-        return sse
-
-    @cached_property
-    def _distance(self) -> Mat:
-        self._confirm(distance=(distance := build.scalar(root(self._facts.numbers, self._sse[0, 0]))))
-        return distance
-
-    @cached_property
-    def _P(self) -> Mat:
-        values = self._facts.values
-        if "C" in values:
+    def _projection_matrix(self) -> ProjectionMatrix:
+        if self._problem.C:
             raise InputError("P: under constraints p is not a linear function of b, so there is no P")
-        P, X = least_squares.projector(values["A"], values.get("W"), self._found.factors.columns, values.get("ridge"))
-        self._confirm(P=P, X=X)
-        return P
+        space, pivots = options.subspace_of(self._problem), self._minimiser.factors.columns
+        return ProjectionMatrix(*least_squares.projector(space, pivots, self._problem.ridge))
 
-    def _posed_again(self, at: At) -> Solution:
-        A, b, ridge, C, d = (at(self._facts.values.get(key)) for key in ("A", "b", "ridge", "C", "d"))
-        constraints = None if C is None else (C, d)
-        return solve(A, b, weights=options.weights_at(self._facts, at), ridge=ridge, subject_to=constraints)
+    finders = {
+        **Minimum.finders,
+        SumOfSquares: _sum_of_squares,
+        Distance: _distance,
+        ProjectionMatrix: _projection_matrix,
+    }
 
-    def _prepare(self, detail: Detail) -> None:
-        A = self._facts.values["A"]
-        _ = self._split, self._sse
-        self._show_null_basis()
-        if not self._facts.numbers.parameters:
-            _ = self._distance
+    def _shown(self, detail: Detail) -> Iterator[type[Finding]]:
+        A = self._facts["A"]
+        yield Split
+        yield SumOfSquares
+        yield from super()._shown(detail)
+        if not self._problem.numbers.parameters:
+            yield Distance
         small = A.m <= (P_SHOWN if isinstance(A, RationalMat) else SYMBOLIC_P_SHOWN)
-        if small and detail != "answer" and "C" not in self._facts:
-            _ = self._P
+        if small and detail != "answer" and not self._problem.C:
+            yield ProjectionMatrix
 
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.least_squares import narrate
+        from exactproj.problems.routes import route
 
-        narrate(page, method)
+        narrate(page, route(method, self._problem))
 
     @property
     def has_picture(self) -> bool:
-        values = self._facts.values
-        plain = not ({"ridge", "C"} & values.keys() or self._facts.numbers.parameters)
-        return plain and values["A"].m in (2, 3) and sp.I not in self._facts.numbers.generators
+        return self._problem.is_plain and self._facts["A"].m in (2, 3) and self._problem.numbers.is_real_and_constant
 
     def _drawing(self) -> Drawing:
         from exactproj.plots import geometry
 
-        values = self._facts.values
-        return geometry.drawing(
-            values["A"].take(None, self._found.factors.columns), values["b"], self._split[0], "W" in values
-        )
+        basis = self._facts["A"].take(None, self._minimiser.factors.columns)
+        return geometry.drawing(basis, self._facts["b"], self.confirmed("projection"), bool(self._problem.W))
 
 
 class Projection(Solution):
     title = "Projection onto a subspace"
     headline = ("projection",)
 
-    def __init__(self, given: Given, facts: Facts) -> None:
-        super().__init__(given, facts)
-        _ = self._split
-
-    def _posed_again(self, at: At) -> Projection:
-        facts = self._facts
-        return project(at(facts.values["b"]), _subspace_at(facts, at), weights=options.weights_at(facts, at))
-
 
 class Projector(Result):
     title = "Projection matrix"
     headline = ("P",)
 
-    def __init__(self, given: Given, facts: Facts) -> None:
-        A, W = facts.values["A"], facts.values.get("W")
-        limits.require(A.m**2, limits.ENTRIES, "the number of entries of P")
-        if A.m >= A.n or not (isinstance(A, RationalMat) and is_numeric(W or A)):
-            facts.values["G"] = gram_matrix(A, W)
-        factors = RankFactors(facts.values.get("G", A))
-        facts.ranks["rank"] = factors.witness()
-        facts.values["P"], facts.values["X"] = least_squares.projector(A, W, factors.columns)
-        super().__init__(given, facts, factors.rank)
-
     @property
     def P(self) -> sp.Matrix:
         return self._matrix("P")
-
-    def _posed_again(self, at: At) -> Projector:
-        facts = self._facts
-        return projector(_subspace_at(facts, at), weights=options.weights_at(facts, at), dimension=facts.values["A"].m)
 
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.projector import narrate
 
         narrate(page)
-
-
-def _subspace_at(facts: Facts, at: At) -> MatrixLike:
-    if "E" not in facts:
-        return at(facts.values["A"])
-    sides = at(facts.values["E"]) * sp.Matrix(facts.formulas["coordinates"])
-    first = facts.formulas["coordinates"][0]  # on both sides, so that 0 = 0 still names a coordinate
-    return [sp.Eq(side + first, first, evaluate=False) for side in sides]

@@ -6,6 +6,7 @@ from exactproj.exact.field import Field
 from exactproj.proof.document import Document
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked
+from exactproj.proof.problem import Problem
 from exactproj.publishing.derivation import Derivation
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
@@ -14,6 +15,6 @@ TITLE = "Why the projection formula is right"
 
 
 def theory() -> Derivation:
-    page = Page(Facts("laws", Field(), {}), "full")
+    page = Page(Facts(Problem("laws", Field())), "full")
     identities.theory(page)
     return Derivation(TITLE, [Chapter(Checked(Document(page.facts, tuple(page.blocks))))], Style())

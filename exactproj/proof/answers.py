@@ -1,11 +1,11 @@
 """Which values of a problem are its answer, under their public names and in their public shape."""
 
-import re
 from typing import Any
 
 import sympy as sp
 
 from exactproj.exact.matrix import Mat
+from exactproj.proof.definitions.fits import ERROR_KEY, Goodness, StandardErrors
 from exactproj.proof.facts import Facts
 from exactproj.topics import TOPICS
 from exactproj.topics.records import Form, Output
@@ -19,22 +19,18 @@ def outputs(facts: Facts) -> tuple[Output, ...]:
 def answer(facts: Facts) -> dict[str, Any]:
     """Nested lists of exact entries. A statistic that does not exist is nan, or ∞ in the limit."""
     found: dict[str, Any] = {}
-    for name, form, key in outputs(facts):
-        if (key := key or name) in facts:
-            found[name] = _listed(facts.values[key], form)
-        elif (
-            facts.kind == "fit"
-            and key not in ("error", "null_basis", "sse")
-            and (value := statistic(facts, name)) is not None
-        ):
-            found[name] = value
+    for output in outputs(facts):
+        if M := facts.values.get(output.key or output.name):
+            found[output.name] = _listed(M, output.form)
+        elif output.is_statistic and (value := statistic(facts, output.name)) is not None:
+            found[output.name] = value
     return found
 
 
 def keys(facts: Facts) -> set[str]:
     """The keys of the values that `answer` or a table of statistics would report."""
     reported = {output.key or output.name for output in outputs(facts)} | {"freedom", "explained", "variance"}
-    return {key for key in facts.values if key in reported or re.fullmatch("(se|t)_[0-9]+", key)}
+    return {key for key in facts.values if key in reported or ERROR_KEY.fullmatch(key)}
 
 
 def _listed(M: Mat, form: Form) -> Any:
@@ -48,16 +44,17 @@ def _listed(M: Mat, form: Form) -> Any:
 
 def statistic(facts: Facts, name: str) -> Any:
     """A statistic of a fit, or None if it has not been worked out."""
-    values = facts.values
-    is_error = name in ("standard_errors", "t_values") or name.startswith(("se_", "t_"))
-    if name not in values and ("total" not in values or is_error and "variance" in values and not facts.has_errors):
+    if name in facts.values:
+        return facts[name][0, 0]
+    if not facts.has(Goodness):
         return None
-    if prefix := {"standard_errors": "se", "t_values": "t"}.get(name):
-        return [statistic(facts, f"{prefix}_{j + 1}") for j in range(values["x_hat"].m)]
-    if name in values:
-        return values[name][0, 0]
+    goodness, prefix = facts.found(Goodness), {"standard_errors": "se", "t_values": "t"}.get(name)
+    if (prefix or ERROR_KEY.fullmatch(name)) and goodness.variance and not facts.has(StandardErrors):
+        return None
+    if prefix:
+        return [statistic(facts, f"{prefix}_{j + 1}") for j in range(facts["x_hat"].m)]
     # If F has both its degrees of freedom and something to explain, it is missing only because the fit is perfect.
-    perfect = name == "f_statistic" and "adjusted_r_squared" in values and values["explained"][0, 0]
+    perfect = name == "f_statistic" and goodness.adjusted_r_squared and goodness.explained[0, 0]
     return sp.oo if perfect else sp.nan
 
 

@@ -18,13 +18,14 @@ from exactproj.exact.sampling import Y, number_at
 from exactproj.exact.signs import is_constant, is_real, sign
 from exactproj.proof import answers, enclosures, laws, shapes
 from exactproj.proof import claims as c
+from exactproj.proof.definitions.gram import Dimension
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import A, Facts, b, x
 from exactproj.proof.terms import ZERO, Blocks, Name, Part, Term, Value
 
 
 def holds(claim: c.Claim, value: Evaluator) -> bool:
-    facts = value.facts
+    facts, problem = value.facts, value.facts.problem
     match claim:
         case c.Equal(terms):
             return len(terms) > 1 and _all_equal(terms, value)
@@ -63,19 +64,19 @@ def holds(claim: c.Claim, value: Evaluator) -> bool:
         case c.Undefined(key, infinite):
             return answers.statistic(facts, key) is (sp.oo if infinite else sp.nan)
         case c.Samples(functions, rows, points):
-            return _are_samples(facts, facts.formulas[functions], value(rows), value(points))
+            return _are_samples(facts, problem.formulas[functions], value(rows), value(points))
         case c.Admissible():
             return _is_admissible(facts)
         case c.Stated(key, index, expr):
-            return facts.formulas[key][index] == expr
+            return problem.formulas[key][index] == expr
         case c.Model(basis, response):
-            return (facts.formulas["basis"], facts.formulas["response"]) == (basis, (response,))
+            return (problem.basis, problem.response) == (basis, response)
         case c.RowEquation(row, entries, right):
             return value(Part(A, row, None)).equals(value(Blocks((entries,)))) and _is_value_of(
                 Part(b, row, 0), right, value
             )
         case c.Combination(coefficients, basis):
-            return basis == facts.formulas["basis"] and _is_value_of(x, coefficients, value)
+            return basis == problem.basis and _is_value_of(x, coefficients, value)
     return False
 
 
@@ -93,17 +94,17 @@ def _is_value_of(term: Term, shown: Value, value: Evaluator) -> bool:
 
 def _has_hypotheses(facts: Facts, law: c.Law) -> bool:
     """Whether P and e mean on this page what they mean in the law."""
-    if facts.kind not in ("laws", "solve", "project", "projector") or "ridge" in facts or "C" in facts:
+    if facts.kind not in ("laws", "solve", "project", "projector") or not facts.problem.is_plain:
         return False
-    if law.weighted != ("W" in facts):
+    if law.weighted != bool(facts.problem.W):
         return False
-    if law.letter not in facts:  # it stands for any matrix with independent columns
+    if law.letter not in facts.values:  # it stands for any matrix with independent columns
         return True
-    return facts.values[law.letter].equals(facts.values["A"].take(None, facts.ranks["rank"].columns))
+    return facts[law.letter].equals(facts["A"].take(None, facts.found(Dimension).pivots))
 
 
 def _are_samples(facts: Facts, functions: tuple[sp.Expr, ...], rows: Mat, points: Mat) -> bool:
-    symbols, data = (*facts.formulas["variables"], Y), [tuple(point.entries()) for point in points.T.columns()]
+    symbols, data = (*facts.problem.variables, Y), [tuple(point.entries()) for point in points.T.columns()]
     if rows.shape != (points.m, len(functions)) or points.n != len(symbols):
         return False
     if isinstance(rows, BallMat):
@@ -113,8 +114,11 @@ def _are_samples(facts: Facts, functions: tuple[sp.Expr, ...], rows: Mat, points
 
 
 def _is_admissible(facts: Facts) -> bool:
-    (weight,), on = facts.formulas["weight"], facts.interval
-    functions, shape = (*facts.formulas["f"], *facts.formulas["basis"], weight), scale_and_shape(weight, on.x)[1]
+    weight, on = facts.problem.weight, facts.domain
+    functions, shape = (
+        (*facts.problem.formulas.get("f", ()), *facts.problem.basis, weight),
+        scale_and_shape(weight, on.x)[1],
+    )
     with conditions.assuming(facts.numbers, facts.conditions):
         if shape.has(sp.I) or not Interval(on.x, on.lower, on.upper, facts.numbers.assumed).is_never_negative(shape):
             return False

@@ -49,11 +49,11 @@ def contain_samples(M: Mat, functions: Sequence[sp.Expr], symbols: Sequence[sp.S
 
 
 def contain_the_sums(value: Evaluator) -> bool:
-    formulas, points = value.facts.formulas, value(Name("points"))
-    functions, symbols = (*formulas["basis"], *formulas["response"]), (*formulas["variables"], Y)
+    problem, points = value.facts.problem, value(Name("points"))
+    functions, symbols = (*problem.basis, problem.response), (*problem.variables, Y)
     rows = [tuple(point.entries()) for point in points.T.columns()]
     Z = WZ = arb_mat(len(rows), len(functions), in_balls(functions, symbols, rows))
-    if "W" in value.facts:
+    if problem.W:
         WZ = arb_mat(len(rows), len(rows), _balls(value(W))) * Z
     stated = build.from_blocks([[value(G), value(c)], [value(c).T, value(s)]])
     return _contains(stated, Z.transpose() * WZ)

@@ -14,7 +14,7 @@ from exactproj.proof.facts import Facts
 
 class Evaluator:
     def __init__(self, facts: Facts) -> None:
-        self.facts, self.field, self.values = facts, facts.numbers, facts.values
+        self.facts, self.field = facts, facts.numbers
         self.named: set[str] = set()  # the keys that terms have asked for
         self.integrals: dict[sp.Expr, Assurance] = {}  # each integrand that was met, and how it was confirmed
         self._products: dict[tuple[Mat, Mat], Mat] = {}  # by identity: a page repeats AᴴA often
@@ -23,7 +23,7 @@ class Evaluator:
         match term:
             case t.Name(key):
                 self.named.add(key)
-                return self.values[key]
+                return self.facts[key]
             case t.Value(matrix):
                 return matrix
             case t.Product(factors):
@@ -36,7 +36,7 @@ class Evaluator:
                 return -self(inner)
             case t.Group(inner):
                 return self(inner)
-            case t.Identity(size) if size <= max(max(M.shape) for M in self.values.values()):
+            case t.Identity(size) if size <= max(max(M.shape) for M in self.facts.values.values()):
                 return build.identity(size)
             case t.Square(inner):
                 return self(inner * inner)
@@ -61,10 +61,8 @@ class Evaluator:
                 if witness.shape != M.shape or not self._times(M, witness).equals(build.identity(M.n)):
                     raise VerificationError("the witness of an inverse is not the inverse")
                 return witness
-            case t.Integral(integrand, x, lower, upper, witness) if (x, lower, upper) == (on := self.facts.interval)[
-                :3
-            ]:
-                if not (how := assurance(integrand, on, to_expr(self.scalar(t.Value(witness))))):
+            case t.Integral(integrand, x, lower, upper, witness) if (x, lower, upper) == self.facts.domain[:3]:
+                if not (how := assurance(integrand, self.facts.domain, to_expr(self.scalar(t.Value(witness))))):
                     raise VerificationError(f"quadrature does not confirm the integral of {integrand}")
                 self.integrals[integrand] = how
                 return witness

@@ -1,35 +1,26 @@
-"""A problem with its answer, and the names that claims call its parts by.
+"""A problem with the parts of its answer, and the names that claims call their values by."""
 
-Keys of `Facts.values` are the public attribute names, and
+from __future__ import annotations
 
-    G = AᴴWA   c = AᴴWb   s = bᴴWb     the Gram matrix of [A | b]
-    X, Y, Z, y, mu                      witnesses: "lies in a column space", multipliers
-    points                              the data of a short fit, with a row (x…, y) for each point
-"""
-
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from dataclasses import MISSING, dataclass, field, fields, replace
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar, Self, TypeVar
 
 import sympy as sp
 from flint import ctx
 
+from exactproj.errors import VerificationError
 from exactproj.exact.build import scalar
 from exactproj.exact.closed_forms import Domain
 from exactproj.exact.enclosed import working_bits
 from exactproj.exact.field import Field
-from exactproj.exact.matrix import Mat, RankWitness
+from exactproj.exact.matrix import Mat
 from exactproj.proof.claims import Claim
-from exactproj.proof.terms import (
-    Identity,
-    Name,
-    NormSquared,
-    Term,
-    Value,
-)
-from exactproj.topics import TOPICS
-from exactproj.topics.records import Definition
+from exactproj.proof.problem import Problem
+from exactproj.proof.terms import Name, NormSquared, Term, Value
 
 Properties = Iterator[tuple[str, Claim]]
 
@@ -38,88 +29,102 @@ x, p, e, P, N, sse = map(Name, ("x_hat", "projection", "error", "P", "null_basis
 Q, R, U, S, V, pinv = map(Name, ("Q", "R", "U", "S", "V", "pinv"))
 
 
-@dataclass
-class Facts:
-    """A problem, as much of its answer as has been asked for, and the witnesses."""
+@dataclass(frozen=True)
+class Finding(ABC):
+    """One part of an answer, with its witnesses. Whoever holds it is held to all of its properties.
 
-    kind: str
-    numbers: Field
-    values: dict[str, Mat]
-    ranks: dict[str, RankWitness] = field(default_factory=dict)
-    formulas: dict[str, tuple[sp.Expr, ...]] = field(default_factory=dict)
+    A claim refers to a matrix by the name of its field. A field that ends in `_witness` shows a rank.
+    """
+
+    sizes: ClassVar[Mapping[str, str]] = {}  # as two letters, so that Q is "mr" where A is "mn"; a dot is any size
+    is_exact: ClassVar[bool] = True
+
+    @abstractmethod
+    def properties(self, facts: Facts) -> Properties:
+        """Named claims that together define this part, whatever route found it."""
+
+    def contents(self) -> Mapping[str, Any]:
+        return vars(self)
+
+    @classmethod
+    def among(cls, named: Mapping[str, Any]) -> Self | None:
+        """The finding that these named values make up, if they have every field that it cannot do without."""
+        if any(part.default is MISSING and part.name not in named for part in fields(cls)):
+            return None
+        return cls(**{part.name: named[part.name] for part in fields(cls) if part.name in named})
+
+
+Found = TypeVar("Found", bound=Finding)
+
+
+@dataclass(frozen=True)
+class Facts:
+    problem: Problem
+    findings: tuple[Finding, ...] = ()
+    letters: Mapping[str, Mat] = field(default_factory=dict)  # that a page introduces on the way, such as u₂
     conditions: tuple[sp.Rel, ...] = ()  # on the parameters
 
-    def __contains__(self, key: str) -> bool:
-        return key in self.values
+    def including(self, *findings: Finding) -> Facts:
+        return replace(self, findings=tuple({id(found): found for found in (*self.findings, *findings)}.values()))
 
-    def copy(self) -> "Facts":
-        return replace(self, values=dict(self.values), ranks=dict(self.ranks), formulas=dict(self.formulas))
+    def has(self, kind: type[Finding]) -> bool:
+        return any(isinstance(finding, kind) for finding in self.findings)
+
+    def found(self, kind: type[Found]) -> Found:
+        for finding in self.findings:
+            if isinstance(finding, kind):
+                return finding
+        raise KeyError(kind.__name__)
+
+    @cached_property
+    def values(self) -> Mapping[str, Mat]:
+        """What each name in a claim stands for."""
+        records = (vars(self.problem), *(finding.contents() for finding in self.findings), self.letters)
+        pairs = [(key, M) for record in records for key, M in record.items() if isinstance(M, Mat)]
+        if len(values := dict(pairs)) < len(pairs):
+            raise VerificationError("a name has two values")
+        return values
+
+    def __getitem__(self, key: str) -> Mat:
+        return self.values[key]
 
     @property
-    def definition(self) -> Definition:
-        """A page of general laws belongs to no topic, and is given nothing."""
-        return Definition("exactproj.proof.definitions:LAWS") if self.kind == "laws" else TOPICS[self.kind].definition
+    def kind(self) -> str:
+        return self.problem.kind
+
+    @property
+    def numbers(self) -> Field:
+        return self.problem.numbers
 
     @property
     def in_balls(self) -> bool:
         """Whether this is a fit that is not exact."""
-        return self.kind == "fit" and "near_inverse" in self
+        return not all(finding.is_exact for finding in self.findings)
 
     @property
-    def has_errors(self) -> bool:
-        """Whether the standard errors of a fit have been worked out. In balls the covariance comes with x̂."""
-        return "variance" in self and ("se_1" if self.in_balls else "covariance") in self
+    def domain(self) -> Domain:
+        """The variable of the functions, with its ends and the conditions on the parameters."""
+        lower, upper = self.problem.interval
+        return Domain(self.problem.variable, lower, upper, self.conditions)
 
-    @property
-    def interval(self) -> Domain:
-        """The variable of an approximation, with its ends and the conditions on the parameters."""
-        (variable,), (lower, upper) = self.formulas["variable"], self.formulas["interval"]
-        return Domain(variable, lower, upper, self.conditions)
-
-    def precision(self) -> AbstractContextManager[None]:
-        """For arithmetic on the balls of a fit that is not exact."""
+    def precision(self) -> AbstractContextManager[object]:
+        """The working precision that the balls of a fit need."""
         return ctx.workprec(working_bits(*map(self.values.get, "Gcs")))
 
+    # The inner product of the problem, as terms.
+
     def weighted(self, term: Term) -> Term:
-        return W * term if "W" in self else term
+        return W * term if self.problem.W else term
 
     def adjoint(self, term: Term) -> Term:
         """MᴴW, which takes a vector to its inner products with the columns of M."""
-        return term.H * W if "W" in self else term.H
+        return term.H * W if self.problem.W else term.H
+
+    def dot(self, left: Term, right: Term) -> Term:
+        return self.adjoint(left) * right
 
     def norm_squared(self, term: Term) -> Term:
-        return NormSquared(term, W if "W" in self else None)
-
-    @property
-    def symbols(self) -> list[sp.Symbol]:
-        """The parameters and the variables."""
-        in_formulas = (s for group in self.formulas.values() for expr in group for s in expr.free_symbols)
-        return sorted({*self.numbers.parameters, *in_formulas}, key=str)
-
-    @property
-    def intercept(self) -> int | None:
-        """Where the basis of a fit has a constant."""
-        basis, variables = self.formulas["basis"], self.formulas["variables"]
-        return next((j for j, u in enumerate(basis) if u != 0 and not u.has(*variables)), None)
-
-    @property
-    def first_index(self) -> int:
-        """Of the entries of x̂. An intercept is β₀."""
-        return int(self.kind != "fit" or self.formulas["basis"][0] != 1)
-
-    @property
-    def gram(self) -> Term:
-        return G if "G" in self else A.H * self.weighted(A)
-
-    @property
-    def ranked(self) -> Name:
-        """The matrix that the rank witness speaks of. Each of these has the rank of A."""
-        return G if "G" in self else Name("H") if "H" in self else A
-
-    @property
-    def normal_matrix(self) -> Term:
-        size = self.values["G" if "G" in self else "A"].n
-        return self.gram + ridge * Identity(size) if "ridge" in self else self.gram
+        return NormSquared(term, W if self.problem.W else None)
 
 
 @lru_cache(maxsize=256)

@@ -21,7 +21,7 @@ from exactproj.proof.claims import Claim, Equal, Rounds, Shown
 from exactproj.proof.definitions import properties
 from exactproj.proof.document import Conditions, Document, Heading, Posed, Refused, Unproved, walk
 from exactproj.proof.evaluation import Evaluator
-from exactproj.proof.facts import Facts
+from exactproj.proof.facts import Facts, Finding
 from exactproj.proof.terms import Formula, Integral, Name, Value
 
 MALFORMED = (ValueError, LookupError, ZeroDivisionError)
@@ -31,33 +31,40 @@ class Referee:
     """Confirms the defining properties of facts as they grow."""
 
     def __init__(self, facts: Facts) -> None:
-        self.facts, self.value = facts, Evaluator(facts)
+        self.value = Evaluator(facts)
         self._confirmed: set[Claim] = set()
+        self._covered: set[str] = set()
 
-    def confirm(self, **values: Mat) -> None:
-        """Adds the values to the facts, if the facts then have every property and no value is left uncovered."""
-        before = dict(self.facts.values)
-        if any(before.get(key, M) is not M for key, M in values.items()):
-            self._confirmed.clear()
-        self.facts.values.update(values)
+    @property
+    def facts(self) -> Facts:
+        return self.value.facts
+
+    def confirm(self, *findings: Finding) -> None:
+        """Adds the findings, if the facts then have every property and no value is left uncovered."""
+        before = self.facts, set(self._confirmed), set(self._covered)
         try:
+            self.value.facts = self.facts.including(*findings)
             if uncovered := self.check_properties():
                 raise VerificationError(f"no defining property covers the value {min(uncovered)}")
         except BaseException:
-            self.facts.values.clear()
-            self.facts.values.update(before)
-            self._confirmed.clear()
+            self.value.facts, self._confirmed, self._covered = before
             raise
 
     def check_properties(self) -> set[str]:
         """Returns the keys of the values that are neither given nor named by a property."""
-        shapes.require_well_formed(self.facts)
-        with self.facts.precision(), _refusing("a defining property lacks a value"):
-            for name, claim in properties(self.facts):
-                if claim not in self._confirmed:
-                    self.require(claim, f"a defining property fails: {name}")
-                    self._confirmed.add(claim)
-        return self.facts.values.keys() - self.value.named - shapes.given(self.facts)
+        whole = self.facts
+        facts = replace(whole, letters={}) if whole.letters else whole  # no property may rest on a page's letters
+        shapes.require_well_formed(facts)
+        self.value.facts, self.value.named = facts, self._covered
+        try:
+            with facts.precision(), _refusing("a defining property lacks a value"):
+                for name, claim in properties(facts):
+                    if claim not in self._confirmed:
+                        self.require(claim, f"a defining property fails: {name}")
+                        self._confirmed.add(claim)
+        finally:
+            self.value.facts, self.value.named = whole, set()
+        return whole.values.keys() - self._covered - shapes.given(facts)
 
     def require(self, claim: Claim, complaint: str) -> None:
         with _refusing(complaint, (*MALFORMED, VerificationError)):
@@ -77,7 +84,8 @@ class Checked:
     integrals: Mapping[sp.Expr, Assurance] = field(init=False)  # each integrand, and how it was confirmed
 
     def __post_init__(self) -> None:
-        facts, blocks = self.document.facts.copy(), tuple(self.document.blocks)
+        facts = replace(self.document.facts, letters=dict(self.document.facts.letters))
+        blocks = tuple(self.document.blocks)
         referee = Referee(facts)
         letters = referee.check_properties()
         if unchecked := letters & answers.keys(facts):
@@ -94,13 +102,13 @@ class Checked:
         vars(self).update(document=document, claims=count, unproved=unproved, integrals=referee.value.integrals)
 
 
-def confirmed_residuals(facts: Facts, in_balls: bool) -> Mat:
+def confirmed_residuals(facts: Facts, A: Mat, b: Mat, W: Mat | None) -> Mat:
     """b − Ax̂ for a fit that started from its sums. They must give the sum of squares that those sums gave."""
-    referee = Referee(facts)
+    referee = Referee(facts := replace(facts, problem=replace(facts.problem, A=A, b=b, W=W)))
     e = referee.value(Name("b") - Name("A") * Name("x_hat"))
     squares = facts.norm_squared(Value(e)), Name("sse")
     complaint = "the residuals do not give the sum of squares: has the file changed?"
-    referee.require(Rounds(squares) if in_balls else Equal(squares), complaint)
+    referee.require(Rounds(squares) if facts.in_balls else Equal(squares), complaint)
     return e
 
 
@@ -125,7 +133,7 @@ def _only_writes_out(claim: Claim) -> bool:
 
 
 def _require_no_loose_numbers(facts: Facts, blocks: Any) -> None:
-    formulas = [expr for group in facts.formulas.values() for expr in group]
+    formulas = [expr for group in facts.problem.formulas.values() for expr in group]
     for node in walk(blocks, stop=Claim | Unproved):
         is_foreign = isinstance(node, Formula) and not _is_letter(node.expr) and node.expr not in formulas
         if is_foreign or isinstance(node, Value | Integral):
@@ -143,7 +151,7 @@ def _is_letter(expr: sp.Expr) -> bool:
 def _is_unknown(facts: Facts, node: object) -> bool:
     if isinstance(node, Formula):
         return bool(node.expr.is_Symbol)
-    return isinstance(node, Name) and node.key not in facts
+    return isinstance(node, Name) and node.key not in facts.values
 
 
 def _require_conditions(document: Document) -> None:

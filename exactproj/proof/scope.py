@@ -42,9 +42,9 @@ def missing_for_steps(facts: Facts, blocks: Sequence[Block], working: Sequence[s
 
 def _defined(facts: Facts) -> list[sp.Rel]:
     entries = [to_expr(x) for key in sorted(shapes.given(facts)) for x in _symbolic_entries(facts.values[key])]
-    formulas = [expr for key in ("f", "weight", "interval", "basis") for expr in facts.formulas.get(key, ())]
-    variables = (*facts.formulas.get("variable", ()), *facts.formulas.get("variables", ()))
-    return conditions.domain(facts.numbers, entries + formulas, variables)
+    named = facts.problem.formulas
+    formulas = [expr for key in ("f", "weight", "interval", "basis") for expr in named.get(key, ())]
+    return conditions.domain(facts.numbers, entries + formulas, (*named.get("variable", ()), *facts.problem.variables))
 
 
 def _needs(facts: Facts, tree: object) -> Iterator[list[sp.Rel]]:
@@ -58,7 +58,7 @@ def _needs(facts: Facts, tree: object) -> Iterator[list[sp.Rel]]:
                 yield conditions.nonzero(value.scalar(bottom))
             case Staircase(term):
                 yield from (conditions.nonzero(next(filter(None, row.entries()))) for row in value(term).T.columns())
-    named = [facts.values[node.key] for node in nodes if isinstance(node, Name) and node.key in facts]
+    named = [facts.values[node.key] for node in nodes if isinstance(node, Name) and node.key in facts.values]
     matrices = dict.fromkeys(M for M in (*named, *nodes) if isinstance(M, Mat))
     yield conditions.poles(facts.numbers, (x for M in matrices for x in _symbolic_entries(M)))
 

@@ -1,37 +1,48 @@
 """That a problem is given what its topic declares, in the right sizes. A claim takes a 1×1 matrix for a scalar,
 so it would not notice a wrong size by itself."""
 
-from exactproj.errors import VerificationError
-from exactproj.proof.facts import Facts
+from collections.abc import Iterator, Mapping
 
-INPUTS = {"A", "b", "W", "ridge", "C", "d", "E", "points"}
-# A letter is one size throughout, and a dot is any size.
-SHAPES = dict(
-    pair.split(":")
-    for pair in """A:mn b:m1 W:mm ridge:11 C:kn d:k1 E:.m points:m. G:nn c:n1 s:11 W_basis:mm covariance:nn
-    x_hat:n1 mu:k1 null_basis:n. projection:m1 error:m1 P:mm pinv:nm""".split()
-)
+from exactproj.errors import VerificationError
+from exactproj.exact.matrix import Mat
+from exactproj.proof.definitions import kinds_of_finding
+from exactproj.proof.facts import Facts
+from exactproj.proof.problem import SIZES, Problem
 
 
 def given(facts: Facts) -> set[str]:
     """The keys of the values that state the problem."""
-    return {*facts.definition.given, *facts.definition.optional} & facts.values.keys()
+    definition = facts.problem.definition
+    return {*definition.given, *definition.optional} & facts.values.keys()
 
 
 def require_well_formed(facts: Facts) -> None:
-    if missing := set(facts.definition.given) - facts.values.keys():
+    problem, definition = facts.problem, facts.problem.definition
+    if missing := set(definition.given) - facts.values.keys():
         raise VerificationError(f"the problem has no {min(missing)}")
-    formulas = facts.formulas.keys() - {"at", *facts.definition.formulas}
-    if foreign := formulas | INPUTS & facts.values.keys() - given(facts):
+    formulas = problem.formulas.keys() - {"at", *definition.formulas}
+    inputs = {key for key in SIZES if key in facts.values} - given(facts) - {"W_basis"}
+    findings = {type(found).__name__ for found in facts.findings if type(found) not in kinds_of_finding(problem)}
+    if foreign := formulas | inputs | findings:
         raise VerificationError(f"a problem of this kind has no {min(foreign)}")
-    letters = [letter for key in ("coordinates", "variable", "variables") for letter in facts.formulas.get(key, ())]
+    letters = (*problem.coordinates, *problem.variables, *problem.formulas.get("variable", ()))
     if not all(letter.is_Symbol for letter in letters):
         raise VerificationError("a variable is not a letter")
-    sizes = {"1": 1}
-    sizes |= {"n": len(facts.formulas["basis"])} if "basis" in facts.formulas else {}
-    sizes |= {"m": len(facts.formulas["coordinates"])} if "coordinates" in facts.formulas else {}
-    sizes |= {"q": min(facts.values["A"].shape)} if facts.kind == "svd" else {}
-    for key, shape in {**SHAPES, **facts.definition.sizes}.items():
-        for letter, size in zip(shape, facts.values[key].shape if key in facts else ()):
-            if letter != "." and sizes.setdefault(letter, size) != size:
-                raise VerificationError(f"{key} has the wrong size")
+    for key, _ in misfits(problem, facts.values):
+        raise VerificationError(f"{key} has the wrong size")
+
+
+def misfits(problem: Problem, values: Mapping[str, Mat]) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """Each value whose size does not go with those before it, and the size that it should have."""
+    shapes = SIZES | {key: shape for kind in kinds_of_finding(problem) for key, shape in kind.sizes.items()}
+    sizes = {"1": 1} | {
+        letter: len(listed) for letter, listed in (("n", problem.basis), ("m", problem.coordinates)) if listed
+    }
+    for key in (key for key in shapes if key in values):
+        trial = dict(sizes)
+        pairs = zip(shapes[key], values[key].shape)
+        expected = tuple(size if letter == "." else trial.setdefault(letter, size) for letter, size in pairs)
+        if expected == values[key].shape:
+            sizes = trial
+        else:
+            yield key, expected

@@ -25,6 +25,11 @@ class Equations:
     matrix: Mat
     coordinates: list[sp.Symbol]
 
+    def as_sympy(self) -> list[sp.Eq]:
+        first = self.coordinates[0]  # on both sides, so that 0 = 0 still names a coordinate
+        sides = self.matrix.to_sympy() * sp.Matrix(self.coordinates)
+        return [sp.Eq(side + first, first, evaluate=False) for side in sides]
+
 
 def are_equations(value: MatrixLike) -> bool:
     if isinstance(value, list | tuple):

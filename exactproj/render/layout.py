@@ -156,7 +156,7 @@ class Layout:
         label = self.terms(name, self.n.line)
         if label.level < ATOM or isinstance(name, t.Name) and self.terms.names.has_subscript(name.key):
             label = self.n.parens(label)
-        first = self.terms.facts.first_index if name == t.Name("x_hat") else 1
+        first = self.terms.facts.problem.first_index if name == t.Name("x_hat") else 1
         for k, x in enumerate(M.entries()):
             index = f"{k // M.n + 1},{k % M.n + 1}" if M.n > 1 else str(k + first)
             head = self.n.subscript(label, index) if M.m * M.n > 1 else label

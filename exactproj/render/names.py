@@ -29,10 +29,10 @@ class Names:
         self.n, self.style, self.facts = notation, style, document.facts
         self.letters = LETTERS | {"projection": style.projection, "error": style.error}
         self.letters |= LETTERS_OF_KIND.get(self.facts.kind, {})
-        if not self.facts.formulas.get("response", (sp.Symbol("y"),))[0].is_Symbol:
+        if (response := self.facts.problem.response) is not None and not response.is_Symbol:
             self.letters["b"] = "w" if style.error == "z" else "z"  # y is still the data
         self._require_distinct()
-        if "null_basis" in self.facts and self.facts.values["null_basis"].n == 1:
+        if (null_basis := self.facts.values.get("null_basis")) and null_basis.n == 1:
             self.letters["null_basis"] = "n"
         generators = self.facts.numbers.generators
         # Matrices and vectors turn bold when a parameter, or Euler's e, has one of their letters.
@@ -57,7 +57,7 @@ class Names:
         if key in ("pinv", "S_plus"):
             return n.power(self("A" if key == "pinv" else "S"), n.sign("plus"))
         if key == "distance":
-            return self.norm(self("error"), "W" in self.facts)
+            return self.norm(self("error"), bool(self.facts.problem.W))
         whole, index = (m[1], m[2]) if (m := re.fullmatch(r"(x_hat|c)_([0-9]+)", key)) else (key, "")
         letter = self.letters.get(whole, whole) + (f"_{index}" if index else "")
         if key == "ridge" and "lambda" in self.taken:
@@ -120,7 +120,7 @@ class Names:
                 scale, root = to_expr(M[0, 0]).as_coeff_Mul()
                 if isinstance(root, sp.CRootOf):
                     found.setdefault(root, (sp.Symbol(key), scale))
-        sources = [*reversed(self.facts.numbers.generators), *self.facts.formulas.get("at", ())]
+        sources = [*reversed(self.facts.numbers.generators), *self.facts.problem.at]
         for root in (root for expr in sources for root in expr.atoms(sp.CRootOf)):
             found.setdefault(root, (sp.Symbol(f"rho_{len(found) + 1}"), sp.S.One))
         return found

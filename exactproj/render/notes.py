@@ -28,14 +28,16 @@ def spelled_out(document: Document) -> Iterator[Block]:
 def assurances(checked: Checked) -> Iterator[Block]:
     facts, sampled = checked.document.facts, [f for f, how in checked.integrals.items() if how == "sampled"]
     sums = (
-        ["the sums over the data, from which its claims start"] if facts.kind == "fit" and "points" not in facts else []
+        ["the sums over the data, from which its claims start"]
+        if facts.kind == "fit" and not facts.problem.points
+        else []
     )
     if unproved := [*checked.unproved, *sums]:
         yield Text((f"Computed, but not proved by the checker: {'; '.join(unproved)}.",))
     if not checked.integrals:
         return
     words = f"The integrals come from SymPy and are not proved, but each agrees with quadrature to {DIGITS} digits"
-    has_parameters = len(sp.Tuple(*checked.integrals, *facts.interval[:3]).free_symbols) > 1
+    has_parameters = len(sp.Tuple(*checked.integrals, *facts.domain[:3]).free_symbols) > 1
     words += ", at sample values of the parameters in each of their regions." if has_parameters else "."
     if not sampled:
         yield Text((f"{words} All were enclosed, with a proved bound on the error.",))
@@ -44,7 +46,7 @@ def assurances(checked: Checked) -> Iterator[Block]:
     else:
         more = f" and {len(sampled) - LISTED} more like them" if len(sampled) > LISTED else ""
         words += f" They were enclosed, with a proved bound on the error, but for these{more}, which were only sampled:"
-        yield from _listed(words, tuple(sp.Integral(f, facts.interval[:3]) for f in sampled[:LISTED]))
+        yield from _listed(words, tuple(sp.Integral(f, facts.domain[:3]) for f in sampled[:LISTED]))
 
 
 def _listed(words: str, formulas: tuple[sp.Basic, ...]) -> Iterator[Block]:

@@ -11,7 +11,7 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
-from exactproj.proof.definitions import squared_error
+from exactproj.proof.definitions.functions import squared_error
 from exactproj.proof.document import Document, Math, Posed, Unproved, walk
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, row
 from exactproj.render.names import Names
@@ -27,7 +27,7 @@ class Terms:
     def __init__(self, document: Document, notation: Notation, style: Style) -> None:
         self.n, self.facts = notation, document.facts
         self.names = Names(document, notation, style)
-        self.scalars = Scalars(notation, self.facts.symbols)
+        self.scalars = Scalars(notation, self.facts.problem.symbols)
         self._set: dict[tuple[t.Term, float], tuple[Box, bool]] = {}
         self.values = Values(self.scalars, style.digits, self.names.expr)
 
@@ -51,9 +51,9 @@ class Terms:
             case t.Formula(expr):
                 return self.scalars(self.names.expr(expr))
             case t.Applied(letter):
-                return self.scalars(sp.Function(letter)(self.facts.interval.x))
+                return self.scalars(sp.Function(letter)(self.facts.problem.variable))
             case t.SquaredError():
-                return self.scalars(squared_error(self.facts))
+                return self.scalars(squared_error(self.facts.problem))
             case t.Zero():
                 return n.atom("0")
             case t.Identity():
@@ -136,7 +136,7 @@ class Terms:
                 powers = [variable**k for k in range(coefficients.m)]
                 return [("", head), *self._combination("=", coefficients.entries()[::-1], powers[::-1], False)]
             case c.Combination(t.Value(M, form), basis):
-                label = t.Formula(*self.facts.formulas["response"]) if self.facts.kind == "fit" else t.Applied("g")
+                label = t.Formula(self.facts.problem.response) if self.facts.kind == "fit" else t.Applied("g")
                 decimal = form == "decimal" or isinstance(M, BallMat)
                 return [("", label), *self._combination("≈" if decimal else "=", M.entries(), list(basis), decimal)]
             case t.Term():
@@ -153,7 +153,7 @@ class Terms:
     def _with_unknowns(self, functions: Sequence[t.Term]) -> list[Link]:
         """β₀ + β₁x for formulas, and β₀ + 2β₁ for values."""
         links: list[Link] = []
-        for j, function in enumerate(functions, self.facts.first_index):
+        for j, function in enumerate(functions, self.facts.problem.first_index):
             factor, name, sign = self(function, SHORT), self.n.symbol(f"beta_{j}"), "+"
             if isinstance(function, t.Value) and is_negative(to_expr(function.matrix[0, 0])):
                 factor, sign = self(t.Value(-function.matrix, function.form), SHORT), "-"

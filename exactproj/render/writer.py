@@ -76,7 +76,7 @@ class Writer(ABC):
         for checked in (chapter.checked, *chapter.checked.cases):
             document, self.abridged = checked.document, False
             self.terms = Terms(document, self.notation, self.style)
-            if point := document.facts.formulas.get("at"):
+            if point := document.facts.problem.at:
                 case = self.terms.inline(Formula(sp.Eq(*point, evaluate=False)))
                 yield self.heading(["The case ", case], depth)
             for block in (*notes.spelled_out(document), *([] if chapter.brief else notes.assurances(checked))):

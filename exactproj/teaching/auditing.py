@@ -9,7 +9,7 @@ import sympy as sp
 from flint import arb, ctx
 
 from exactproj.algebra import statistics
-from exactproj.algebra.gram import Gram, gram_of
+from exactproj.algebra.gram import DOT, Gram
 from exactproj.algebra.least_squares import Minimiser, minimise, sum_of_squares
 from exactproj.errors import InputError, counted, located
 from exactproj.exact import build
@@ -17,8 +17,11 @@ from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.zero_test import as_ball
 from exactproj.isolation import isolated
 from exactproj.problems import options
-from exactproj.problems.minimising import confirm_minimum
-from exactproj.problems.result import Given
+from exactproj.problems.given import Given
+from exactproj.problems.minimising import minimum
+from exactproj.proof.definitions.gram import InnerProducts
+from exactproj.proof.gate import Referee
+from exactproj.proof.problem import Problem
 from exactproj.reading.containers import require_same_index
 from exactproj.reading.literals import plain_number
 from exactproj.reading.options import FileKeywords
@@ -76,8 +79,8 @@ def audit(A: MatrixLike, b: MatrixLike, x: MatrixLike, **reading: Unpack[FileKey
     M = options.matched(given, M, v, A)
     if len(computed) != M.n:
         raise InputError(f"A has {counted(M.n, 'column')} but x has {counted(len(computed), 'entry', 'entries')}")
-    found = minimise(gram := gram_of(M, v, None))
-    confirm_minimum(reader.field, M, v, gram, found)
+    found = minimise(gram := DOT.gram(M, v))
+    Referee(minimum(Problem("solve", reader.field, M, v), InnerProducts(gram.G, gram.c, gram.s), found)).confirm()
     exact = found.x.entries()
     largest = max(map(magnitude, exact), key=arb.mid)
     digits = [correct_digits(got, want, magnitude(want) if want else largest) for got, want in zip(computed, exact)]

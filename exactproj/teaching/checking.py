@@ -1,7 +1,7 @@
 """`check`: a claimed answer, judged by its defining properties."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from exactproj import topics
@@ -10,15 +10,15 @@ from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.isolation import isolated
 from exactproj.problems import options
-from exactproj.problems.result import Given
-from exactproj.proof.facts import Facts
+from exactproj.problems.given import Given
+from exactproj.proof.problem import Problem
 from exactproj.reading.containers import require_same_index
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.equations import are_equations
 from exactproj.reading.options import FileKeywords
 from exactproj.reading.reader import MatrixLike, Reader
-from exactproj.teaching import judging, slips
-from exactproj.teaching.reference import Reference
+from exactproj.teaching import slips
+from exactproj.teaching.trial import Answers, Trial
 from exactproj.topics.records import Form, Output
 
 OF_A_SUBSPACE = ("projection", "P", "Q", "R", "orthogonal_basis")
@@ -66,43 +66,46 @@ def check(
     if not claimed:
         raise InputError(f"there is nothing to check: give one of {', '.join(names)}")
     given = Given(reader := Reader(floats, symbols, **reading))
+    if b is None and any(names[name][1].is_about_b for name in claimed):
+        raise InputError("b: this claim is about a right-hand side, so b is needed")
     v = None if b is None else reader.vector(b, "b")
     if are_equations(A) or (v is None and "P" in claimed):
-        M = options.read_subspace(given, Facts("project", reader.field, {}), A, "A", v.m if v else None)
+        M = options.subspace_of(options.read_subspace(given, "solve", A, "A", v.m if v else None)).A
     else:
         M = options.read_matrix(given, A, spanning=not claimed.keys().isdisjoint(OF_A_SUBSPACE))
-    if v is not None:
-        M = options.matched(given, M, v, A)
-    W, penalty = options.read_weights(given, weights, M.m), options.read_ridge(given, ridge)
-    problem = Reference(given, M, v, W, penalty, options.read_constraints(given, subject_to, M.n))
+    M = options.matched(given, M, v, A) if v else M
+    problem = options.weighted(given, Problem("solve", reader.field, M, v or build.zeros(M.m, 1)), weights)
+    problem = options.constrained(given, replace(problem, ridge=options.read_ridge(given, ridge)), subject_to)
     reader.bounded = False  # a claim is only multiplied, and Q has a square root for each column
-    values = {name: _read(reader, problem, names[name], value) for name, value in claimed.items()}
+    values = {name: _read(reader, M, names[name][1], value) for name, value in claimed.items()}
     if "singular_values" in values and "S" not in values and {"U", "V"} <= values.keys():
         values["S"] = _as_diagonal(values["singular_values"], values)
     elif "S" in values and values["S"].n == 1 and values.get("V", build.zeros(0, M.n)).n > 1:
         values["S"] = _as_diagonal(values["S"], values)
-    failed, hints = [], []
+    answers, failed, hints = Answers(given, problem), [], []
     for name, value in values.items():
-        if found := judging.failures(problem, name, values):
-            failed += [f"{name}: {line}" if not line.startswith(name + " must") else line for line in found]
-            hints.append((name, slips.hint(problem, name, value, _typed(reader, claimed.get(name), value))))
+        topic = names[name][0]
+        trial = Trial(answers, topic, {key: M for key, M in values.items() if names[key][0] is topic})
+        if found := list(trial.failures(name)):
+            failed += [f"{name}: {line}" for line in found]
+            hints.append((name, slips.hint(answers, name, value, _typed(reader, claimed.get(name), value))))
     hints = [(name, hint) for name, hint in hints if hint]
     hint = hints[0][1] if len({text for _, text in hints}) == 1 else "; ".join(f"{n}: {h}" for n, h in hints)
     return Verdict(not failed, tuple(failed), hint)
 
 
-def _read(reader: Reader, problem: Reference, output: Output, value: MatrixLike) -> Mat:
+def _read(reader: Reader, A: Mat, output: Output, value: MatrixLike) -> Mat:
     name = output.name
     if getattr(value, "shape", None) is not None and 0 in value.shape and len(value.shape) == 2:
         return build.zeros(*value.shape)
     if output.form is Form.BASIS:
-        return _read_basis(reader, name, value, problem.A.n if name == "null_basis" else problem.A.m)
+        return _read_basis(reader, name, value, A.n if name == "null_basis" else A.m)
     if output.form is Form.VECTOR:
         return reader.vector(value, name)
     if output.form is Form.SCALAR:
         with located(name):
             return build.scalar(reader.scalar(value))
-    return reader.matrix(value, name, flat="row" if name == "R" or name == "pinv" and problem.A.n == 1 else "column")
+    return reader.matrix(value, name, flat="row" if name == "R" or name == "pinv" and A.n == 1 else "column")
 
 
 def _read_basis(reader: Reader, name: str, value: MatrixLike, dimension: int) -> Mat:

@@ -2,10 +2,16 @@
 
 import random
 from math import comb
+from typing import NamedTuple
 
 from exactproj.algebra.rank import RankFactors, cleared
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
+
+
+class Draft(NamedTuple):
+    A: Mat
+    b: Mat | None = None
 
 
 class Dice:
@@ -26,7 +32,7 @@ class Dice:
         return sorted(range(size), key=lambda _: self._next())
 
 
-def system(dice: Dice, m: int, n: int, rank: int) -> tuple[Mat, Mat]:
+def system(dice: Dice, m: int, n: int, rank: int) -> Draft:
     """b = Ax̂ + e, where e is chosen first and the columns are made perpendicular to it."""
     rest = dice.matrix(m - 1, 1)
     upper = dice.matrix(m - 1, rank, dice.reach + 1)
@@ -34,10 +40,10 @@ def system(dice: Dice, m: int, n: int, rank: int) -> tuple[Mat, Mat]:
     C, e = upper.above(-rest.H @ upper).take(order), rest.above(build.scalar(1)).take(order)
     F = _echelon(dice, rank, n, mixing=False)
     x = F.H @ dice.matrix(rank, 1, dice.reach + (rank == n))  # in the row space, so it is the shortest
-    return C @ F, C @ F @ x + e.scaled(dice.between(1, 2) * (2 * dice.between(0, 1) - 1))
+    return Draft(C @ F, C @ F @ x + e.scaled(dice.between(1, 2) * (2 * dice.between(0, 1) - 1)))
 
 
-def points(dice: Dice, m: int, n: int) -> tuple[Mat, Mat]:
+def points(dice: Dice, m: int, n: int, rank: int) -> Draft:
     """Evenly spaced x. The nth differences are perpendicular to every polynomial of lower degree."""
     start, step = dice.between(-(m // 2) - 1, 1), dice.between(1, 1 + (n < 3))
     A = build.matrix(m, n, [(start + step * i) ** k for i in range(m) for k in range(n)])
@@ -45,18 +51,18 @@ def points(dice: Dice, m: int, n: int) -> tuple[Mat, Mat]:
     differences = build.matrix(
         m, m - n, [stencil[i - j] if 0 <= i - j <= n else 0 for i in range(m) for j in range(m - n)]
     )
-    return A, A @ dice.matrix(n, 1, dice.reach + 1) + differences @ dice.matrix(m - n, 1, 1)
+    return Draft(A, A @ dice.matrix(n, 1, dice.reach + 1) + differences @ dice.matrix(m - n, 1, 1))
 
 
-def with_simple_lengths(dice: Dice, m: int, n: int, rank: int) -> Mat:
+def with_simple_lengths(dice: Dice, m: int, n: int, rank: int) -> Draft:
     """UT, so that Gram–Schmidt finds the short orthogonal vectors U, and det AᵀA stays small."""
-    return orthogonal(dice, m, rank) @ _echelon(dice, rank, n, mixing=True)
+    return Draft(orthogonal(dice, m, rank) @ _echelon(dice, rank, n, mixing=True))
 
 
-def with_simple_spectrum(dice: Dice, m: int, n: int, rank: int) -> Mat:
+def with_simple_spectrum(dice: Dice, m: int, n: int, rank: int) -> Draft:
     """Σ cuvᵀ, whose singular values c‖u‖‖v‖ are square roots of whole numbers."""
     scales = build.vector([dice.between(1, dice.reach) for _ in range(rank)])
-    return orthogonal(dice, m, rank) @ orthogonal(dice, n, rank).H.rows_scaled(scales)
+    return Draft(orthogonal(dice, m, rank) @ orthogonal(dice, n, rank).H.rows_scaled(scales))
 
 
 def orthogonal(dice: Dice, size: int, count: int) -> Mat:

@@ -4,61 +4,69 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from typing import Any
 
 from flint import fmpq
 
-from exactproj.algebra.gram import gram_matrix, weighted
+from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.rank import inverse
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.signs import is_constant, is_real, sign
+from exactproj.problems.options import subspace_of
+from exactproj.proof.problem import Problem
 from exactproj.teaching import wording
-from exactproj.teaching.reference import Reference
+from exactproj.teaching.trial import Answers
 
 NO_INVERSE = "the inverse of AᵀA was left out"
-LEFT_OUT = {"W": "the weights were", "ridge": "the ridge was", "constraints": "the constraints were"}
+LEFT_OUT = {"the weights were": ("W", "W_basis"), "the ridge was": ("ridge",), "the constraints were": ("C", "d")}
 SIGNED_COLUMNS = ("Q", "U", "V")
 
 
-def hint(problem: Reference, name: str, claim: Mat, typed: list[Decimal | None]) -> str:
+def hint(answers: Answers, name: str, claim: Mat, typed: list[Decimal | None]) -> str:
     """`typed` has each entry that was given as a decimal, with its trailing zeros."""
     try:
-        return _hint(problem, name, claim, typed)
+        return _hint(answers, name, claim, typed)
     except InputError:  # a claim can be judged where our own answer would be past a limit
         return ""
 
 
-def _hint(problem: Reference, name: str, claim: Mat, typed: list[Decimal | None]) -> str:
-    right = _with_signs_of(claim, problem.answer(name), name)
+def _hint(answers: Answers, name: str, claim: Mat, typed: list[Decimal | None]) -> str:
+    right = _with_signs_of(claim, answers[name], name)
     comparable = claim.shape == right.shape and not claim.equals(right)
     if (rounding := _rounding(claim, right, typed) if comparable else "").endswith("not exact"):
         return rounding
-    for slip, result in _slips(problem, name, claim, right):
+    for slip, result in _slips(answers, name, claim, right):
         if result.equals(claim) and not result.equals(right):
             return slip
     return (rounding or _factor(claim, right) or _one_entry(claim, right)) if comparable else ""
 
 
-def _slips(problem: Reference, name: str, claim: Mat, right: Mat) -> Iterator[tuple[str, Mat]]:
-    if name in ("x_hat", "projection", "error") and problem.given_b:
-        x, p, e = map(problem.answer, ("x_hat", "projection", "error"))
-        yield from (("this is x̂, the coefficients; the projection is p = Ax̂", x),) * (name == "projection")
+def _slips(answers: Answers, name: str, claim: Mat, right: Mat) -> Iterator[tuple[str, Mat]]:
+    problem = answers.problem
+    assert problem.b
+    if name in ("x_hat", "projection", "error"):
+        x, p, e = (answers[key] for key in ("x_hat", "projection", "error"))
+        if name == "projection":
+            yield "this is x̂, the coefficients; the projection is p = Ax̂", x
         yield "this is the projection p = Ax̂", p
         yield "this is the error e = b − p", e
         yield "this is b itself, which is not in the column space of A", problem.b
-        yield from (("the sign of e is reversed: e = b − p, not p − b", -e),) * (name == "error")
+        if name == "error":
+            yield "the sign of e is reversed: e = b − p, not p − b", -e
         yield "the coefficients are in reverse order", x.take(range(x.m - 1, -1, -1))
-    for option, words in LEFT_OUT.items() if name in ("x_hat", "projection", "error", "P") else ():
-        if getattr(problem, option) and not (name == "P" and problem.constraints):
-            yield f"{words} left out", replace(problem, **dict.fromkeys([option])).answer(name)  # type: ignore[arg-type]
+    for words, keys in LEFT_OUT.items() if name in ("x_hat", "projection", "error", "P") else ():
+        if getattr(problem, keys[0]) and not (name == "P" and problem.C):
+            without: dict[str, Any] = dict.fromkeys(keys)
+            yield f"{words} left out", Answers(answers.given, replace(problem, **without))[name]
     if name in ("x_hat", "projection", "error", "P", "pinv") and problem.is_plain:
-        for slip, X in _wrong_left_inverses(problem):
-            yield slip, _from_left_inverse(problem, name, X)
+        for slip, X in _wrong_left_inverses(answers.problem):
+            yield slip, _from_left_inverse(subspace_of(problem).A, problem.b, name, X)
     if name == "P":
         yield "this is I − P, which projects onto the orthogonal complement", build.identity(right.m) - right
     if name in SIGNED_COLUMNS and claim.m == right.m:
-        products = gram_matrix(claim, problem.W)
+        products = InnerProduct(problem.W).gram_matrix(claim)
         squares = products.diagonal().entries()
         if products.equals(build.diagonal(squares, claim.n, claim.n)) and any(s - 1 for s in squares):
             yield "the vectors are orthogonal but not normalised: divide each by its length", claim
@@ -70,19 +78,20 @@ def _slips(problem: Reference, name: str, claim: Mat, right: Mat) -> Iterator[tu
     if name == "singular_values":
         yield "the values are in reverse order", right.take(range(right.m - 1, -1, -1))
     if name == "sse":
-        yield "this is the length of the error, not its square", problem.answer("distance")
+        yield "this is the length of the error, not its square", answers["distance"]
     yield "this is the transpose of the answer", right.T
 
 
-def _wrong_left_inverses(problem: Reference) -> Iterator[tuple[str, Mat]]:
+def _wrong_left_inverses(problem: Problem) -> Iterator[tuple[str, Mat]]:
     """What stands in for (AᵀA)⁻¹Aᵀ after each slip."""
-    A, G, left = problem.A, problem.G, weighted(problem.W, problem.A).H
+    space = subspace_of(problem)
+    A, G, left = space.A, space.G, space.inner.adjoint(space.A)
     orthogonal = G.equals(build.diagonal(G.diagonal().entries(), G.n, G.n))
     yield NO_INVERSE + (": the vectors were not normalised" if orthogonal else ""), left
     yield NO_INVERSE + ": it was multiplied by AᵀA itself", G @ left
     with suppress(ZeroDivisionError):
         if not A.H.equals(A.T):
-            plain = weighted(problem.W, A).T
+            plain = space.inner.weighted(A).T
             yield "there is no conjugate: complex vectors need Aᴴ, not Aᵀ", inverse(plain @ A) @ plain
     with suppress(ZeroDivisionError):
         if A.m == A.n:
@@ -96,11 +105,11 @@ def _wrong_left_inverses(problem: Reference) -> Iterator[tuple[str, Mat]]:
             yield "the weights were squared", inverse(twice.H @ A) @ twice.H
 
 
-def _from_left_inverse(problem: Reference, name: str, X: Mat) -> Mat:
+def _from_left_inverse(A: Mat, b: Mat, name: str, X: Mat) -> Mat:
     if name in ("pinv", "P"):
-        return X if name == "pinv" else problem.A @ X
-    x = X @ problem.b
-    return x if name == "x_hat" else problem.A @ x if name == "projection" else problem.b - problem.A @ x
+        return X if name == "pinv" else A @ X
+    x = X @ b
+    return x if name == "x_hat" else A @ x if name == "projection" else b - A @ x
 
 
 def _with_signs_of(claim: Mat, right: Mat, name: str) -> Mat:

@@ -34,6 +34,8 @@ def differences(left: Mat, right: Mat) -> list[int]:
 
 def contrast(left: Mat, right: Mat) -> str:
     """What the left side is, against what it should be."""
+    if left.shape != right.shape:
+        return f"it is {left.m} × {left.n}, not {right.m} × {right.n}"
     if left.n == 1 and left.m <= 6:
         sides = [", ".join(map(number, M.entries())) for M in (left, right)]
         got, wanted = (f"({side})" if left.m > 1 else side for side in sides)

@@ -1,14 +1,15 @@
 """The record of each topic."""
 
 from exactproj.topics.options import FILES, NUMBERS, RIDGE, SUBJECT_TO, WEIGHTS, A, B
-from exactproj.topics.records import Definition, Form, Input, Output, Topic
+from exactproj.topics.records import Definition, Form, Input, Output, Practice, Topic
 
 LINE = '"1 1; 1 2; 1 3"'
-PROPERTIES = "exactproj.proof.definitions"
+FINDINGS, CRITERIA, MAKERS = "exactproj.proof.definitions", "exactproj.proof.criteria", "exactproj.teaching.makers"
 SUBSPACE = "spanning columns, or equations"
 
-RANK, SSE = Output("rank", Form.SCALAR), Output("sse", Form.SCALAR)
-P, NULL_BASIS = Output("P", Form.MATRIX), Output("null_basis", Form.BASIS)
+RANK, SSE = Output("rank", Form.SCALAR), Output("sse", Form.SCALAR, is_about_b=True)
+P = Output("P", Form.MATRIX, criteria=f"{CRITERIA}:projector")
+NULL_BASIS = Output("null_basis", Form.BASIS, criteria=f"{CRITERIA}:null_basis")
 COEFFICIENTS = Output("coefficients", Form.VECTOR, key="x_hat")
 
 SOLVE = Topic(
@@ -18,20 +19,20 @@ SOLVE = Topic(
     home="exactproj.problems.solving",
     inputs=(A, B, WEIGHTS, RIDGE, SUBJECT_TO, *NUMBERS, *FILES),
     outputs=(
-        Output("x_hat", Form.VECTOR),
+        Output("x_hat", Form.VECTOR, criteria=f"{CRITERIA}:minimiser", is_about_b=True),
         NULL_BASIS,
-        Output("projection", Form.VECTOR),
-        Output("error", Form.VECTOR),
+        Output("projection", Form.VECTOR, criteria=f"{CRITERIA}:projection", is_about_b=True),
+        Output("error", Form.VECTOR, criteria=f"{CRITERIA}:error", is_about_b=True),
         SSE,
-        Output("distance", Form.SCALAR),
+        Output("distance", Form.SCALAR, is_about_b=True),
         P,
         RANK,
     ),
-    definition=Definition(f"{PROPERTIES}:SOLVE", given=("A", "b"), optional=("W", "ridge", "C", "d")),
+    definition=Definition(f"{FINDINGS}.least_squares:SOLVE", given=("A", "b"), optional=("W", "ridge", "C", "d")),
     routes=("normal", "inverse", "qr", "pinv", "svd"),
     has_picture=True,
-    is_judged=True,
-    exercise_shape=(3, 2),
+    solver="solution",
+    practice=Practice(f"{MAKERS}:SOLVE"),
 )
 
 PROJECT = SOLVE._replace(
@@ -40,6 +41,7 @@ PROJECT = SOLVE._replace(
     example='"1 1 1" --onto "x - 2y - z = 0"',
     inputs=(B, Input("onto", Form.MATRIX, SUBSPACE, required=True), WEIGHTS, *NUMBERS, *FILES),
     definition=SOLVE.definition._replace(optional=("E", "W"), formulas=("coordinates",)),
+    practice=Practice(f"{MAKERS}:PROJECT"),
 )
 
 PROJECTOR = Topic(
@@ -55,9 +57,11 @@ PROJECTOR = Topic(
         *FILES,
     ),
     outputs=(P, RANK),
-    definition=Definition(f"{PROPERTIES}:PROJECTOR", given=("A",), optional=("E", "W"), formulas=("coordinates",)),
-    is_judged=True,
-    exercise_shape=(3, 2),
+    definition=Definition(
+        f"{FINDINGS}.least_squares:PROJECTOR", given=("A",), optional=("E", "W"), formulas=("coordinates",)
+    ),
+    solver="projection_matrix",
+    practice=Practice(f"{MAKERS}:PROJECTOR"),
 )
 
 PINV = Topic(
@@ -66,10 +70,10 @@ PINV = Topic(
     example=LINE,
     home="exactproj.problems.factoring",
     inputs=(A, *NUMBERS, *FILES),
-    outputs=(Output("pinv", Form.MATRIX), RANK),
-    definition=Definition(f"{PROPERTIES}:PINV", given=("A",)),
-    is_judged=True,
-    exercise_shape=(3, 2),
+    outputs=(Output("pinv", Form.MATRIX, criteria=f"{CRITERIA}:pseudoinverse"), RANK),
+    definition=Definition(f"{FINDINGS}.factors:PINV", given=("A",)),
+    solver="pseudoinverse",
+    practice=Practice(f"{MAKERS}:PINV"),
 )
 
 QR = Topic(
@@ -78,15 +82,15 @@ QR = Topic(
     example=LINE,
     home="exactproj.problems.factoring",
     inputs=(A, WEIGHTS, *NUMBERS, *FILES),
-    outputs=(Output("Q", Form.MATRIX), Output("R", Form.MATRIX), Output("orthogonal_basis", Form.BASIS), RANK),
-    definition=Definition(
-        f"{PROPERTIES}:QR",
-        given=("A",),
-        optional=("W",),
-        sizes={"Q": "mr", "R": "rn", "V": "mr", "orthogonal_basis": "mr"},
+    outputs=(
+        Output("Q", Form.MATRIX, criteria=f"{CRITERIA}:q_factor"),
+        Output("R", Form.MATRIX, criteria=f"{CRITERIA}:r_factor"),
+        Output("orthogonal_basis", Form.BASIS, criteria=f"{CRITERIA}:orthogonal_basis"),
+        RANK,
     ),
-    is_judged=True,
-    exercise_shape=(3, 2),
+    definition=Definition(f"{FINDINGS}.factors:QR", given=("A",), optional=("W",)),
+    solver="factorisation",
+    practice=Practice(f"{MAKERS}:QR"),
 )
 
 SVD = Topic(
@@ -95,12 +99,16 @@ SVD = Topic(
     example=LINE,
     home="exactproj.problems.factoring",
     inputs=(A, Input("full", Form.FLAG, "make U and V square", default=False), *NUMBERS, *FILES),
-    outputs=(*(Output(name, Form.MATRIX) for name in "USV"), Output("singular_values", Form.VECTOR), RANK),
-    definition=Definition(
-        f"{PROPERTIES}:SVD", given=("A",), sizes={"U": "mu", "S": "uv", "V": "nv", "singular_values": "q1"}
+    outputs=(
+        Output("U", Form.MATRIX, criteria=f"{CRITERIA}:left_vectors"),
+        Output("S", Form.MATRIX, criteria=f"{CRITERIA}:sigma"),
+        Output("V", Form.MATRIX, criteria=f"{CRITERIA}:right_vectors"),
+        Output("singular_values", Form.VECTOR, criteria=f"{CRITERIA}:singular_values"),
+        RANK,
     ),
-    is_judged=True,
-    exercise_shape=(3, 2),
+    definition=Definition(f"{FINDINGS}.factors:SVD", given=("A",)),
+    solver="decomposition",
+    practice=Practice(f"{MAKERS}:SVD"),
 )
 
 FIT = Topic(
@@ -130,19 +138,22 @@ FIT = Topic(
         Output("rows_used", Form.SCALAR),
         RANK,
         SSE,
-        *(Output(name, Form.SCALAR) for name in ("r_squared", "adjusted_r_squared", "residual_sd", "f_statistic")),
-        Output("standard_errors", Form.VECTOR),
-        Output("t_values", Form.VECTOR),
+        *(
+            Output(name, Form.SCALAR, is_statistic=True)
+            for name in ("r_squared", "adjusted_r_squared", "residual_sd", "f_statistic")
+        ),
+        Output("standard_errors", Form.VECTOR, is_statistic=True),
+        Output("t_values", Form.VECTOR, is_statistic=True),
     ),
     definition=Definition(
-        f"{PROPERTIES}:FIT",
+        f"{FINDINGS}.fits:FIT",
         given=("G", "c", "s", "rows_used"),  # a long fit starts from its Gram matrix
         optional=("points", "A", "b", "W", "ridge"),
         formulas=("basis", "variables", "response"),
     ),
     routes=("normal", "inverse"),
     has_picture=True,
-    exercise_shape=(4, 2),
+    practice=Practice(f"{MAKERS}:FIT", (4, 2)),
 )
 
 APPROXIMATE = Topic(
@@ -159,7 +170,9 @@ APPROXIMATE = Topic(
         *NUMBERS,
     ),
     outputs=(COEFFICIENTS, SSE, RANK),
-    definition=Definition(f"{PROPERTIES}:APPROXIMATE", formulas=("f", "weight", "variable", "interval", "basis")),
+    definition=Definition(
+        f"{FINDINGS}.functions:APPROXIMATE", formulas=("f", "weight", "variable", "interval", "basis")
+    ),
     routes=("normal", "inverse"),
     has_picture=True,
 )

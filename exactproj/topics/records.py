@@ -1,6 +1,6 @@
 """What is declared about a topic. These are plain data, so reading them imports none of the engine."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from enum import Enum, auto
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -34,37 +34,53 @@ class Input(NamedTuple):
 
 
 class Output(NamedTuple):
-    """An attribute of a topic's result, and an entry of its certificate's answer."""
+    """An attribute of a topic's result, an entry of its certificate's answer, and a name that `check` takes."""
 
     name: str
     form: Form
     key: str = ""  # that the checker knows it by, where that is not its name
+    criteria: str = ""  # "module:name" of what any right value satisfies; without it, `check` compares with ours
+    is_about_b: bool = False  # so that `check` cannot do without b
+    is_statistic: bool = False  # it may not exist, and is then nan
 
 
 class Definition(NamedTuple):
     """What the checker takes the problem to be, and what makes an answer to it right."""
 
-    properties: str  # "module:name" of the functions that each yield named claims about the facts
-    given: tuple[str, ...] = ()  # keys of the values that state the problem
-    optional: tuple[str, ...] = ()  # of those that it may have too
-    formulas: tuple[str, ...] = ()  # of the formulas that it may have
-    sizes: Mapping[str, str] = {}  # of values that only it has, as two letters: Q is "mr" where A is "mn"
+    findings: str = ""  # "module:name" of the kinds of `Finding` that its answer is made of
+    given: tuple[str, ...] = ()  # the matrices that state the problem
+    optional: tuple[str, ...] = ()  # those that it may have too
+    formulas: tuple[str, ...] = ()  # the formulas that it may have
+
+
+class Practice(NamedTuple):
+    """How exercises on a topic are made."""
+
+    maker: str  # "module:name" of its `Maker`
+    shape: tuple[int, int] = (3, 2)  # the default size
 
 
 class Topic(NamedTuple):
     name: str  # of its function, its command, and its kind in problem files and certificates
     summary: str
     example: str  # the arguments of a command
-    home: str  # the module that defines its function
+    home: str  # the module that defines its function, and its result
     inputs: tuple[Input, ...]
     outputs: tuple[Output, ...]
     definition: Definition
+    solver: str = ""  # the function in `home` that takes a `Problem` to its result; `check` needs it
     routes: tuple[str, ...] = ("normal",)  # the first is the default; one problem may allow fewer
     has_picture: bool = False
-    is_judged: bool = False  # whether `check` takes its outputs
-    exercise_shape: tuple[int, int] | None = None  # the default size, if it has exercises
+    practice: Practice | None = None
 
     @property
     def function(self) -> Callable[..., Any]:
-        found: Callable[..., Any] = getattr(import_module(self.home), self.name)
+        return self._at_home(self.name)
+
+    @property
+    def solve(self) -> Callable[..., Any]:
+        return self._at_home(self.solver)
+
+    def _at_home(self, name: str) -> Callable[..., Any]:
+        found: Callable[..., Any] = getattr(import_module(self.home), name)
         return found

@@ -5,13 +5,15 @@ from dataclasses import replace
 import pytest
 import sympy as sp
 from flint import arb
-from forging import forged, matrix
+from forging import forged, matrix, reposed
 
 import exactproj as ep
 from exactproj.exact import build
 from exactproj.exact.matrix import RankWitness
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
+from exactproj.proof.definitions.gram import RowProducts
+from exactproj.proof.definitions.least_squares import Distance, Split, SumOfSquares
 from exactproj.proof.document import Conditions, Display, Document, Posed, Refused, Unproved
 from exactproj.proof.facts import A, P, W, b, e, x
 from exactproj.proof.gate import Checked, Referee
@@ -156,7 +158,7 @@ def test_what_an_approximation_shows_is_tied_to_its_problem():
         assert is_accepted(facts, c.equal(term, V(integral))) == is_true
     assert is_accepted(facts, c.Admissible())
     for key, formula in (("weight", v), ("weight", 1 + sp.I * v), ("weight", sp.sqrt(v)), ("f", sp.sqrt(v))):
-        assert not is_accepted(replace(facts, formulas=facts.formulas | {key: (formula,)}), c.Admissible())
+        assert not is_accepted(reposed(facts, **{key: formula}), c.Admissible())
 
 
 def test_a_law_needs_the_hypotheses_of_its_page():
@@ -238,13 +240,34 @@ def test_a_copy_of_a_checked_page_is_checked_again():
         derivation.text()
 
 
-def test_the_referee_keeps_nothing_that_fails_and_checks_a_value_that_changes():
+def test_the_referee_keeps_nothing_that_fails():
     referee = Referee(forged("solve", **MEAN))
-    referee.confirm(sse=matrix("2"))
-    for wrong in ({"sse": matrix("3")}, {"distance": ONE}, {"stray": ONE}):
+    with pytest.raises(ep.VerificationError, match="sum of squares"):
+        referee.confirm(SumOfSquares(matrix("3")))
+    referee.confirm(SumOfSquares(matrix("2")))
+    for wrong in (SumOfSquares(matrix("3")), Distance(ONE), RowProducts(matrix("1 1; 1 1"))):
         with pytest.raises(ep.VerificationError):
-            referee.confirm(**wrong)
-    assert referee.facts.values.keys().isdisjoint({"distance", "stray"}) and referee.facts.values["sse"][0, 0] == 2
+            referee.confirm(wrong)
+    assert referee.facts.values.keys().isdisjoint({"distance", "H"}) and referee.facts["sse"][0, 0] == 2
+
+
+def test_a_claim_confirmed_of_a_refused_finding_is_checked_again():
+    referee = Referee(forged("solve", **MEAN))
+    for split in (Split(matrix("2; 2"), matrix("0; 0")), Split(matrix("0; 0"), matrix("1; 3"))):
+        with pytest.raises(ep.VerificationError):
+            referee.confirm(split)
+
+
+def test_no_property_rests_on_a_letter_of_the_page():
+    facts = forged("solve", **MEAN, sse="2", distance="sqrt(2)")
+    findings = tuple(finding for finding in facts.findings if not isinstance(finding, SumOfSquares))
+    with pytest.raises(ep.VerificationError, match="the distance"):
+        Referee(replace(facts, findings=findings, letters={"sse": facts["sse"]})).check_properties()
+
+
+def test_a_value_that_no_property_names_is_refused():
+    with pytest.raises(ep.VerificationError, match="covers the value y"):
+        Referee(forged("solve", **MEAN, y="7")).confirm()
 
 
 @pytest.mark.parametrize(
@@ -272,11 +295,9 @@ def test_the_referee_keeps_nothing_that_fails_and_checks_a_value_that_changes():
 def test_an_exceptional_case_is_of_the_same_problem(problem, others):
     checked = problem().derivation().chapters[0].checked
     (own,) = checked.cases
-    false = [document(problem())]
-    false[0].facts.formulas["at"] = (sp.Symbol("q"), sp.S.One)
-    for other in others:
-        false.append(document(other()))
-        false[-1].facts.formulas["at"] = own.document.facts.formulas["at"]
-    for case in false:
+    at = own.document.facts.problem.at
+    for make, point in ((problem, (sp.Symbol("q"), sp.S.One)), *((other, at) for other in others)):
+        case = document(make())
+        case = replace(case, facts=reposed(case.facts, at=point))
         with pytest.raises(ep.VerificationError, match="exceptional case"):
             replace(checked, cases=(Checked(case),))

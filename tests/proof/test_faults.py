@@ -3,6 +3,7 @@
 import importlib
 import sys
 from dataclasses import fields, is_dataclass, replace
+from pkgutil import resolve_name
 
 import numpy as np
 import pytest
@@ -37,8 +38,8 @@ JOBS = {
 }
 # Where the fault goes, and the jobs that it must reach.
 SOLVERS = {
-    "algebra.gram.gram_of": "solve dependent constrained tall parameter",
-    "algebra.gram.gram_matrix": "solve projector qr fit logarithms",
+    "algebra.gram.InnerProduct.gram": "solve dependent constrained tall parameter",
+    "algebra.gram.InnerProduct.gram_matrix": "solve projector qr fit logarithms",
     "algebra.gram.pivot_rows": "solve qr",
     "exact.kernel.gram": "tall",
     "algebra.least_squares.minimise": "solve dependent constrained parameter fit balls approximate",
@@ -111,7 +112,8 @@ def is_right(name, value, truth):
 def test_a_faulty_solver_never_gives_a_wrong_value(place, job, monkeypatch):
     truth = outcome(JOBS[job])
     home, _, name = place.rpartition(".")
-    right, state = getattr(importlib.import_module(f"exactproj.{home}"), name), {"fault": 0, "met": True}
+    owner = resolve_name(f"exactproj.{home}")
+    right, state = getattr(owner, name), {"fault": 0, "met": True}
 
     def faulty(*arguments, **keywords):
         result = right(*arguments, **keywords)
@@ -119,7 +121,7 @@ def test_a_faulty_solver_never_gives_a_wrong_value(place, job, monkeypatch):
         state["met"] |= bool(wrong)
         return wrong[0] if wrong else result
 
-    for module in [module for key, module in sys.modules.items() if key.startswith("exactproj.")]:
+    for module in [owner, *(module for key, module in sys.modules.items() if key.startswith("exactproj."))]:
         if vars(module).get(name) is right:
             monkeypatch.setattr(module, name, faulty)
     refused = 0

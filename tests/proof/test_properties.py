@@ -1,19 +1,18 @@
 """Each defining property has a coherent wrong answer that it alone refuses."""
 
 import ast
-import inspect
 import re
-from dataclasses import replace
 from fnmatch import fnmatch
+from pathlib import Path
 
 import pytest
 import sympy as sp
 from flint import arb
-from forging import forged, witness
+from forging import changed, forged, witness
 
 import exactproj as ep
 from exactproj.exact import build
-from exactproj.proof import definitions, statistics
+from exactproj.proof import definitions
 from exactproj.proof.gate import Referee
 
 x = sp.Symbol("x")
@@ -38,16 +37,11 @@ def area(on=(0, 1), weight=1, **changes):
 
 
 def fit(asked=None, data=LINE, options=(), **changes):
-    """The facts of a true fit. A change is a function of the old value, or None to take the value away."""
+    """The facts of a true fit, and then changed."""
     result = ep.fit(*data, **dict(options))
     if asked:
         getattr(result, asked)
-    facts = result._facts.copy()
-    with facts.precision():
-        for key, change in changes.items():
-            old = facts.values.pop(key)
-            facts.values |= {key: change(old)} if change else {}
-    return facts
+    return changed(result._referee.facts, **changes)
 
 
 def ridge_fit(**changes):
@@ -71,8 +65,7 @@ def column_plus_one(j):
 
 
 def with_another_total():
-    facts = ridge_fit(total=times(2))
-    return replace(facts, values=facts.values | {"r_squared": times("1/2")(plus(1)(facts.values["r_squared"]))})
+    return ridge_fit(total=times(2), r_squared=lambda M: times("1/2")(plus(1)(M)))
 
 
 HALVED = {"se_1": times(2), "t_1": times("1/2")}
@@ -128,6 +121,7 @@ FORGERIES = {
     "V has orthonormal columns": lambda: forged("svd", **SVD | {"V": "2", "S": "1", "singular_values": "1"}),
     "Σ is diagonal and descends": lambda: forged("svd", **SVD | {"U": "-1", "S": "-2", "singular_values": "-2"}),
     "the singular values": lambda: forged("svd", **SVD | {"singular_values": "4"}),
+    "no singular value is left off": lambda: forged("svd", **SVD | {"A": "2 0; 0 0", "U": "1; 0", "V": "1; 0"}),
     "the interval is not empty": lambda: forged(
         "approximate",
         formulas={"f": [0], "weight": [1], "variable": [x], "interval": (1, 0), "basis": [0]},
@@ -191,8 +185,8 @@ def test_one_property_alone_refuses_its_forgery(name):
 
 
 def test_every_property_has_a_forgery():
-    source = inspect.getsource(definitions).replace(inspect.getsource(definitions.penrose), "")
-    yields = [n for n in ast.walk(ast.parse(source + inspect.getsource(statistics))) if isinstance(n, ast.Yield)]
+    source = "\n".join(path.read_text("utf-8") for path in Path(definitions.__file__).parent.glob("*.py"))
+    yields = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Yield)]
     patterns = {re.sub("{.*}", "*", ast.unparse(node.value.elts[0]).lstrip("f")[1:-1]) for node in yields}
     assert len(patterns) > 50
     assert [pattern for pattern in patterns if not any(fnmatch(name, pattern) for name in FORGERIES)] == []

@@ -3,20 +3,28 @@
 import inspect
 import json
 import shlex
+from dataclasses import dataclass
 
 import pytest
 from forging import resealed, with_leaf
 
 import exactproj as ep
 from exactproj.cli import main
-from exactproj.problems.result import Given, Result
+from exactproj.cli.arguments import parse
+from exactproj.cli.commands import _keywords
+from exactproj.exact.matrix import Mat
+from exactproj.problems.given import Given
+from exactproj.problems.result import Result
 from exactproj.proof.claims import equal
-from exactproj.proof.facts import A, Facts
+from exactproj.proof.facts import A, Facts, Finding
+from exactproj.proof.problem import Problem
 from exactproj.proof.terms import Name
 from exactproj.reading.options import FileKeywords
 from exactproj.reading.reader import Reader
+from exactproj.teaching.inventing import Draft
+from exactproj.teaching.makers import Maker
 from exactproj.topics import TOPICS, options
-from exactproj.topics.records import Definition, Form, Output, Topic
+from exactproj.topics.records import Definition, Form, Output, Practice, Topic
 
 
 @pytest.mark.parametrize("topic", TOPICS.values(), ids=TOPICS)
@@ -40,32 +48,42 @@ def test_every_route_gives_the_outputs_that_the_record_declares(topic, capsys):
     assert answers[0].keys() - {"conditions", "function", "is_exact"} == {output.name for output in topic.outputs}
 
 
+ARGUMENTS = {"fit": {"x": "1 2 3", "y": "2 2 4"}}  # its command takes words that the function does not
+
+
 # A small topic, by the recipe in docs/architecture.md.
 
 
-def sum_with_transpose(facts):
-    yield "it is A plus its transpose", equal(Name("S"), A + A.H)
+@dataclass(frozen=True)
+class SumWithTranspose(Finding):
+    total: Mat
+    sizes = {"total": "mm"}
+
+    def properties(self, facts):
+        yield "it is A plus its transpose", equal(Name("total"), A + A.H)
 
 
-PROPERTIES = (sum_with_transpose,)
+FINDINGS = (SumWithTranspose,)
+MAKER = Maker(lambda dice, m, n, rank: Draft(dice.matrix(m, n)), lambda draft, slack: True)
 
 
 class Symmetrised(Result):
     title = "A symmetric matrix"
-    headline = ("S",)
-
-    def _posed_again(self, at):
-        return symmetrise(at(self._facts.values["A"]))
+    headline = ("total",)
 
     def _narrate(self, page, method):
         page.say("Add the transpose to {A}:")
-        page.show(page.stated(Name("S"), A + A.H))
+        page.box(Name("total"))
+
+
+def symmetrised(given, problem):
+    return Symmetrised(given, Facts(problem, (SumWithTranspose(problem.A + problem.A.H),)))
 
 
 def symmetrise(A, floats="decimal"):
-    reader = Reader(floats)
-    M = reader.matrix(A, "A")
-    return Symmetrised(Given(reader), Facts("symmetrise", reader.field, {"A": M, "S": M + M.H}))
+    given = Given(Reader(floats))
+    M = given.arguments["A"] = given.reader.matrix(A, "A")
+    return symmetrised(given, Problem("symmetrise", given.reader.field, M))
 
 
 SYMMETRISE = Topic(
@@ -74,19 +92,52 @@ SYMMETRISE = Topic(
     example='"1 2; 3 4"',
     home=__name__,
     inputs=(options.A, options.FLOATS),
-    outputs=(Output("S", Form.MATRIX),),
-    definition=Definition(f"{__name__}:PROPERTIES", given=("A",), sizes={"S": "mm"}),
+    outputs=(Output("total", Form.MATRIX),),
+    definition=Definition(f"{__name__}:FINDINGS", given=("A",)),
+    solver="symmetrised",
+    practice=Practice(f"{__name__}:MAKER", (2, 2)),
 )
 
 
-def test_a_new_topic_gets_its_command_its_problem_file_and_its_certificate(monkeypatch, saved, capsys):
-    monkeypatch.setitem(TOPICS, "symmetrise", SYMMETRISE)
-    assert main(["symmetrise", str(source := saved("1 2\n3 4\n")), "--format", "json"]) == 0
-    certificate = json.loads(capsys.readouterr().out)
-    assert certificate["answer"]["S"] == [["2", "5"], ["5", "8"]]
-    assert ep.verify(saved(json.dumps(certificate), "true.json")) > 0
-    with pytest.raises(ep.VerificationError, match="plus its transpose"):
-        ep.verify(saved(resealed(with_leaf(certificate, ("values", "A", 0, 1), "7")), "false.json"))
-    assert main(["symmetrise", str(source), "--format", "text", "-o", str(source)]) == 2
-    problems = saved('version = 1\n[[problem]]\nkind = "symmetrise"\nA = "1 2; 3 4"\n', "p.toml")
-    assert "Add the transpose" in ep.sheet(problems).text()
+class TestANewTopic:
+    @pytest.fixture(autouse=True)
+    def declared(self, monkeypatch):
+        monkeypatch.setitem(TOPICS, "symmetrise", SYMMETRISE)
+
+    def test_it_has_a_command_that_guards_its_input(self, saved, capsys):
+        assert main(["symmetrise", str(source := saved("1 2\n3 4\n")), "--format", "json"]) == 0
+        assert json.loads(capsys.readouterr().out)["answer"]["total"] == [["2", "5"], ["5", "8"]]
+        assert main(["symmetrise", str(source), "--format", "text", "-o", str(source)]) == 2
+
+    def test_it_has_a_certificate(self, saved):
+        certificate = json.loads(symmetrise("1 2; 3 4").derivation().json())
+        assert ep.verify(saved(json.dumps(certificate), "true.json")) > 0
+        with pytest.raises(ep.VerificationError, match="plus its transpose"):
+            ep.verify(saved(resealed(with_leaf(certificate, ("values", "A", 0, 1), "7")), "false.json"))
+
+    def test_it_is_a_kind_in_problem_files(self, saved):
+        problems = saved('version = 1\n[[problem]]\nkind = "symmetrise"\nA = "1 2; 3 4"\n', "p.toml")
+        assert "Add the transpose" in ep.sheet(problems).text()
+
+    def test_its_answer_can_be_checked(self, capsys):
+        assert ep.check("1 2; 3 4", total="2 5; 5 8").correct
+        assert "must be 2 × 2" in ep.check("1 2; 3 4", total="2 5").failed[0]
+        assert main(["check", "1 2; 3 4", "--total", "2 5; 5 9"]) == 1
+        assert "row 2, column 2 should be 8" in capsys.readouterr().out
+
+    def test_it_has_subs_and_exercises(self):
+        assert symmetrise("a 1; 0 1").subs({"a": 3}).confirmed("total")[0, 0] == 6
+        assert "Problem 3" in ep.exercises("symmetrise", count=3).key().text()
+
+
+@pytest.mark.parametrize("topic", TOPICS.values(), ids=TOPICS)
+def test_a_page_is_the_same_whatever_was_asked_for_before_it(topic):
+    def result():
+        return topic.function(
+            **ARGUMENTS.get(topic.name) or _keywords(parse([topic.name, *shlex.split(topic.example)]), topic.inputs)
+        )
+
+    fresh, used = result(), result()
+    for output in reversed(topic.outputs):
+        getattr(used, output.name)
+    assert used.derivation(detail="answer").json() == fresh.derivation(detail="answer").json()

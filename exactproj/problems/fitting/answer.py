@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -24,11 +23,14 @@ from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.problems.fitting.gathering import SHORT, Gathered, points_of, weights_of
 from exactproj.problems.fitting.models import FitModel
+from exactproj.problems.given import Given
 from exactproj.problems.minimising import Minimum
-from exactproj.problems.options import present
-from exactproj.problems.result import At, Given, styled
+from exactproj.problems.result import styled
+from exactproj.problems.routes import route
 from exactproj.proof.answers import combination, statistic
-from exactproj.proof.facts import Facts
+from exactproj.proof.definitions.fits import Goodness, StandardErrors
+from exactproj.proof.definitions.least_squares import FreeDirections, Split, SumOfSquares
+from exactproj.proof.facts import Facts, Finding
 from exactproj.proof.gate import confirmed_residuals
 from exactproj.publishing.derivation import Derivation
 from exactproj.reading.datasets import Dataset
@@ -49,21 +51,13 @@ class Fit(Minimum):
     illustrated = True
 
     def __init__(
-        self,
-        given: Given,
-        facts: Facts,
-        found: Minimiser,
-        model: FitModel,
-        data: Dataset,
-        gathered: Gathered,
-        again: Callable[[At], Fit],
+        self, given: Given, facts: Facts, minimiser: Minimiser, model: FitModel, data: Dataset, gathered: Gathered
     ) -> None:
-        self._model, self._data, self._gathered, self._again = model, data, gathered, again
+        super().__init__(given, facts, minimiser)
+        self._model, self._data, self._gathered = model, data, gathered
         self.rows_used, self.rows_left_out = gathered.count, gathered.left_out
         self.is_exact = not facts.in_balls
         self.basis, self.variables = list(model.basis), list(model.variables)
-        facts.values["rows_used"] = build.scalar(gathered.count)
-        super().__init__(given, facts, gathered.problem, found)
 
     @property
     def coefficients(self) -> sp.Matrix:
@@ -103,13 +97,11 @@ class Fit(Minimum):
 
     @property
     def standard_errors(self) -> sp.Matrix:
-        _ = self._errors
-        return sp.Matrix(list(map(_expr, statistic(self._facts, "standard_errors"))))
+        return sp.Matrix(list(map(_expr, statistic(self._with(self._statistics()), "standard_errors"))))
 
     @property
     def t_values(self) -> sp.Matrix:
-        _ = self._errors
-        return sp.Matrix(list(map(_expr, statistic(self._facts, "t_values"))))
+        return sp.Matrix(list(map(_expr, statistic(self._with(self._statistics()), "t_values"))))
 
     @property
     def p_values(self) -> sp.Matrix:
@@ -134,52 +126,49 @@ class Fit(Minimum):
         self, *, digits: int | None = None, level: NumberLike = "0.95", style: Style | None = None
     ) -> Derivation:
         """The table of coefficients and statistics, in every format that a derivation has."""
-        self._prepare("answer")
-        page = Page(self._facts, "answer")
+        page = Page(self._with(self._shown("answer")), "answer")
         opening.reading(page, self._given.reader.notes)
         steps.summary(page, self._story(_level(level)))
         chapter = Chapter(self._sealed(page))
         return Derivation("Summary of the fit", [chapter], styled(style, digits), sources=self._given.reader.files)
 
-    @cached_property
-    def _goodness(self) -> None:
-        assert self._gram is not None
-        sums = None if self._facts.intercept is None else self._gathered.sums
-        with self._facts.precision():
-            found = statistics.goodness(
-                self._facts.numbers,
-                self._gram,
-                self._sse[0, 0],
-                self.rows_used,
-                self.rank,
-                sums,
-                "ridge" in self._facts,
-            )
-            self._confirm(**{key: build.scalar(value) for key, value in found.items()})
+    def _goodness(self) -> Goodness:
+        problem, sse = self._problem, self._found(SumOfSquares).sse[0, 0]
+        sums = None if problem.intercept is None else self._gathered.sums
+        found = statistics.goodness(
+            problem.numbers, self._gram, sse, self.rows_used, self.rank, sums, bool(problem.ridge)
+        )
+        return Goodness(**{key: build.scalar(value) for key, value in found.items()})
 
-    @cached_property
-    def _errors(self) -> None:
-        _ = self._goodness
-        if "variance" in self._facts:
-            with self._facts.precision():
-                K = self._facts.values.get("covariance") or statistics.covariance(self._found)
-                variance = self._facts.values["variance"][0, 0]
-                found = statistics.errors(self._facts.numbers, self._found, K, self._null_basis, variance)
-                self._confirm(covariance=K, **{key: build.scalar(value) for key, value in found.items()})
+    def _standard_errors(self) -> StandardErrors:
+        variance, minimiser = self.confirmed("variance")[0, 0], self._minimiser
+        if self.is_exact:
+            K, N = statistics.covariance(minimiser), self._found(FreeDirections).null_basis
+        else:
+            K, N = self._facts["covariance"], build.zeros(minimiser.x.m, 0)
+        found = statistics.errors(self._problem.numbers, minimiser, K, N, variance)
+        return StandardErrors({key: build.scalar(value) for key, value in found.items()}, K if self.is_exact else None)
+
+    finders = {**Minimum.finders, Goodness: _goodness, StandardErrors: _standard_errors}
+
+    def _statistics(self) -> Iterator[type[Finding]]:
+        """Every part of the answer that a table of statistics rests on."""
+        yield SumOfSquares
+        yield Goodness
+        if self._found(Goodness).variance:
+            yield from [FreeDirections] if self.is_exact else []
+            yield StandardErrors
 
     @cached_property
     def _residuals(self) -> Mat:
-        facts, rows = self._facts, self._gathered.first
-        if "A" in facts:
-            p = facts.values["A"] @ self._found.x
-            self._confirm(projection=p, error=facts.values["b"] - p)
-            return facts.values["error"]
+        if self._problem.A:
+            return self._found(Split).error
+        facts, rows = self._with([SumOfSquares]), self._gathered.first
         if self.rows_used > SHORT:
             rows = [row for batch in self._data.batches() for row in batch.rows()]
         with facts.precision():
             Z, n = self._design(rows), len(self.basis)
-            values = present(A=Z.take(None, range(n)), b=Z.column(n), W=weights_of(rows, self._data), sse=self._sse)
-            return confirmed_residuals(replace(facts, values=values | {"x_hat": self._found.x}), facts.in_balls)
+            return confirmed_residuals(facts, Z.take(None, range(n)), Z.column(n), weights_of(rows, self._data))
 
     def _design(self, rows: list[Row]) -> Mat:
         model = self._model
@@ -191,16 +180,15 @@ class Fit(Minimum):
         return build.matrix(len(rows), len(model.terms), entries)
 
     def _statistic(self, name: str) -> sp.Expr:
-        _ = self._goodness
-        return _expr(statistic(self._facts, name))
+        return _expr(statistic(self._with([Goodness]), name))
 
     def _inference(self, level: fmpq) -> Any:
         from exactproj.algebra.inference import infer
 
-        _ = self._errors
-        if self._facts.numbers.parameters or sp.I in self._facts.numbers.generators:
+        if not self._problem.numbers.is_real_and_constant:
             raise InputError("p-values and intervals need real numbers, without parameters")
-        return infer({key: M[0, 0] for key, M in self._facts.values.items() if M.shape == (1, 1)}, self._found.x, level)
+        values = self._with(self._statistics()).values
+        return infer({key: M[0, 0] for key, M in values.items() if M.shape == (1, 1)}, self._minimiser.x, level)
 
     def _value_at(self, point: tuple[sp.Expr, ...]) -> sp.Expr:
         terms = self._model.basis_at(point)
@@ -209,7 +197,7 @@ class Fit(Minimum):
         if any(term.has(sp.I) for term in terms):
             raise InputError("a fit that is not exact predicts only at real points")
         with self._facts.precision():
-            value = sum((c * ball(term) for c, term in zip(self._found.x.entries(), terms)), arb(0))
+            value = sum((c * ball(term) for c, term in zip(self._minimiser.x.entries(), terms)), arb(0))
             if not value.is_finite() or value.contains(0) and not is_sharp(value):
                 raise InputError("the digits of this fit do not settle its value at that point")
             return decimal_expr(value)
@@ -219,30 +207,26 @@ class Fit(Minimum):
         shown = gathered.first if gathered.count <= SHORT else [*gathered.first[:6], gathered.last]
         with self._facts.precision():
             design, points = self._design(shown), points_of(shown, self._data)
-        inference = None if numbers.parameters or sp.I in numbers.generators else self._inference(level)
+        inference = self._inference(level) if numbers.is_real_and_constant else None
         data = self._data
         return steps.Story(points, design, gathered.left_out, data.titles, data.origins, data.weighted, inference)
 
-    def _posed_again(self, at: At) -> Fit:
-        return self._again(at)
-
-    def _prepare(self, detail: Detail) -> None:
-        self._show_null_basis()
-        if not self._facts.numbers.parameters:
-            _ = self._errors
-        if "A" in self._facts and not self._facts.numbers.parameters:
-            _ = self._residuals
+    def _shown(self, detail: Detail) -> Iterator[type[Finding]]:
+        yield from super()._shown(detail)
+        if not self._problem.numbers.parameters:
+            yield from self._statistics()
+            yield from [Split] if self._problem.A else []
 
     def _narrate(self, page: Page, method: str) -> None:
         with self._facts.precision():
-            steps.narrate(page, method, self._story())
+            steps.narrate(page, route(method, self._problem), self._story())
 
     def _glimpse(self, page: Page) -> None:
         page.show(steps.function(page))
 
     @property
     def has_picture(self) -> bool:
-        return not self._facts.numbers.parameters and sp.I not in self._facts.numbers.generators
+        return self._problem.numbers.is_real_and_constant
 
     def _drawing(self) -> Drawing:
         return drawing([self])
@@ -259,7 +243,13 @@ def drawing(fits: Sequence[Fit]) -> Drawing:
         labels = steps.axis_labels(f._model.variables, f._data.titles, f._data.origins)
         panels.append(
             plots.Panel(
-                f._data.batches, f.rows_used, f._model.variables, f._model.basis, f._model.response, f._found.x, labels
+                f._data.batches,
+                f.rows_used,
+                f._model.variables,
+                f._model.basis,
+                f._model.response,
+                f._minimiser.x,
+                labels,
             )
         )
     return plots.drawing(panels)

@@ -8,7 +8,7 @@ from math import prod
 import sympy as sp
 from flint import arb_mat, ctx
 
-from exactproj.algebra.gram import Gram, gram_matrix
+from exactproj.algebra.gram import Gram, InnerProduct
 from exactproj.algebra.moments import moments
 from exactproj.errors import InputError
 from exactproj.exact import build
@@ -79,7 +79,7 @@ def exactly(reader: Reader, model: FitModel, data: Dataset) -> Gathered | None:
     ) is None:
         return None
     found.design = build.matrix(len(rows), len(model.terms), list(map(reader.scalar, entries)))
-    found.gram = gram_matrix(found.design, weights_of(rows, data))
+    found.gram = InnerProduct(weights_of(rows, data)).gram_matrix(found.design)
     return found
 
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from flint import ctx
 
-from exactproj.algebra.enclosure import sharp_minimiser
-from exactproj.algebra.least_squares import Minimiser, minimise
+from exactproj.algebra.enclosure import Enclosure, sharp_minimiser
+from exactproj.algebra.least_squares import minimise
 from exactproj.errors import InputError
-from exactproj.exact import conditions
+from exactproj.exact import build, conditions
 from exactproj.exact.enclosed import PRECISIONS, working_bits
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
@@ -20,9 +21,14 @@ from exactproj.isolation import isolated
 from exactproj.problems import options
 from exactproj.problems.fitting import gathering
 from exactproj.problems.fitting.answer import Fit
+from exactproj.problems.fitting.gathering import Gathered
 from exactproj.problems.fitting.models import FitModel, read_model
-from exactproj.problems.result import At, Given
+from exactproj.problems.given import Given
+from exactproj.problems.minimising import minimum
+from exactproj.proof.definitions.fits import EnclosedCoefficients
+from exactproj.proof.definitions.gram import InnerProducts
 from exactproj.proof.facts import Facts
+from exactproj.proof.problem import Problem
 from exactproj.reading.datasets import Dataset, from_values
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.reader import MatrixLike, Reader
@@ -77,21 +83,22 @@ def fit(
         raise InputError("the response is transformed twice, in y and in response")
     model = read_model(reader, dataset, degree, basis, intercept, formula if response is None else response)
     penalty = options.read_ridge(given, ridge)
-    facts = Facts("fit", reader.field, options.present(ridge=penalty))
-    facts.formulas = {"basis": model.basis, "variables": model.variables, "response": (model.response,)}
+    enclosure = None
     if gathered := gathering.exactly(reader, model, dataset):
         found = minimise(gathered.problem, penalty)
     else:
-        gathered, found = _enclosed(facts, model, dataset)
+        gathered, enclosure = _enclosed(reader, model, dataset, penalty)
+        found = enclosure.found
     reader.notes += dataset.account()
-    if gathered.count <= gathering.SHORT:
-        n, points = len(model.basis), gathering.points_of(gathered.first, dataset)
-        facts.values |= options.present(points=points, W=gathering.weights_of(gathered.first, dataset))
-        if gathered.design is not None:
-            facts.values |= {"A": gathered.design.take(None, range(n)), "b": gathered.design.column(n)}
     for batch in dataset.batches() if dataset.weighted and reader.field.parameters else ():
         given.conditions += [needed for row in batch.listed for needed in conditions.positive(row[-1]) or ()]
-    return Fit(given, facts, found, model, dataset, gathered, partial(_fit_again, model, dataset, penalty))
+    given.arguments |= _arguments(model, dataset)
+    problem, gram = _problem(reader, model, dataset, gathered, penalty), gathered.problem
+    products = InnerProducts(gram.G, gram.c, gram.s)
+    if enclosure:
+        enclosed = EnclosedCoefficients(found.x, enclosure.near_inverse, enclosure.covariance, build.scalar(gram.G.n))
+        return Fit(given, Facts(problem, (products, enclosed)), found, model, dataset, gathered)
+    return Fit(given, minimum(problem, products, found), found, model, dataset, gathered)
 
 
 def polyfit(x: MatrixLike, y: MatrixLike, degree: int, **more: Any) -> Fit:
@@ -119,31 +126,52 @@ def _data(reader: Reader, data: Any, x: MatrixLike, y: MatrixLike, weights: Matr
     return from_table(data, Request.of(x, y, weights), reader.options, binary=reader.binary)
 
 
-def _fit_again(model: FitModel, dataset: Dataset, ridge: Mat | None, at: At) -> Fit:
-    rows = [[at(to_expr(value)) for value in row] for batch in dataset.batches() for row in batch.rows()]
-    k = dataset.predictors
-    return fit(
-        [row[:k] for row in rows],
-        [row[k] for row in rows],
-        basis=list(map(at, model.basis)),
-        weights=[row[-1] for row in rows] if dataset.weighted else None,
-        ridge=at(ridge),
+def _problem(reader: Reader, model: FitModel, data: Dataset, gathered: Gathered, ridge: Mat | None) -> Problem:
+    """Only a short fit keeps its points, and only an exact one its A and b."""
+    problem = Problem(
+        "fit",
+        reader.field,
+        ridge=ridge,
+        basis=model.basis,
+        variables=model.variables,
         response=model.response,
+        rows_used=build.scalar(gathered.count),
     )
+    if gathered.count > gathering.SHORT:
+        return problem
+    problem = replace(
+        problem, points=gathering.points_of(gathered.first, data), W=gathering.weights_of(gathered.first, data)
+    )
+    Z, n = gathered.design, len(model.basis)
+    return replace(problem, A=Z.take(None, range(n)), b=Z.column(n)) if Z else problem
 
 
-def _enclosed(facts: Facts, model: FitModel, dataset: Dataset) -> tuple[gathering.Gathered, Minimiser]:
-    if facts.numbers.parameters:
+def _arguments(model: FitModel, data: Dataset) -> dict[str, Any]:
+    k = data.predictors
+    return {
+        "x": partial(_listed, data, slice(k)),
+        "y": partial(_listed, data, k),
+        "weights": partial(_listed, data, -1) if data.weighted else None,
+        "basis": model.basis,
+        "response": model.response,
+    }
+
+
+def _listed(data: Dataset, part: int | slice) -> list[Any]:
+    return [list(map(to_expr, row))[part] for batch in data.batches() for row in batch.rows()]
+
+
+def _enclosed(reader: Reader, model: FitModel, dataset: Dataset, ridge: Mat | None) -> tuple[Gathered, Enclosure]:
+    if reader.field.parameters:
         raise InputError("a fit with parameters needs a closed form, and this one has too many values for that")
     n = len(model.basis)
     for bits in PRECISIONS:
         gathered = gathering.in_balls(model, dataset, bits)
         gram = gathered.problem
         with ctx.workprec(working_bits(gram.G, gram.c, gram.s)):
-            sharp = sharp_minimiser(gram, facts.values.get("ridge"), gathered.sums)
+            sharp = sharp_minimiser(gram, ridge, gathered.sums)
         if sharp:
-            facts.values |= {"near_inverse": sharp.near_inverse, "covariance": sharp.covariance}
-            return gathered, sharp.found
+            return gathered, sharp
         if bits >= PRECISIONS[1] and bits * gathered.count > EFFORT:
             break
     raise InputError(

@@ -1,0 +1,46 @@
+"""Least squares among functions, whose inner products are integrals."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from exactproj.exact.expressions import conjugated
+from exactproj.exact.matrix import Mat
+from exactproj.proof.claims import equal
+from exactproj.proof.definitions.gram import InnerProducts
+from exactproj.proof.definitions.least_squares import MINIMUM
+from exactproj.proof.facts import Facts, Properties
+from exactproj.proof.problem import Problem
+from exactproj.proof.terms import Blocks, Integral, Name
+
+
+def integral(problem: Problem, u: sp.Expr, v: sp.Expr, value: Mat) -> Integral:
+    """The inner product of u and v, with the value that is claimed for it."""
+    lower, upper = problem.interval
+    return Integral(conjugated(u) * v * problem.weight, problem.variable, lower, upper, value)
+
+
+def squared_error(problem: Problem) -> sp.Integral:
+    """What an approximation minimises."""
+    gap = sp.Function("f")(problem.variable) - sp.Function("g")(problem.variable)
+    is_complex = any(u.has(sp.I) for u in (problem.f, *problem.basis))
+    squared = (sp.Abs(gap, evaluate=False) if is_complex else gap) ** 2
+    return sp.Integral(squared * problem.weight, (problem.variable, *problem.interval))
+
+
+@dataclass(frozen=True)
+class Integrals(InnerProducts):
+    """The basis stands for A and f for b. Where ∫f² has no closed form, there is no s."""
+
+    def properties(self, facts: Facts) -> Properties:
+        basis, f = facts.problem.basis, (facts.problem.f,)
+        for key, M, rows, columns in (("G", self.G, basis, basis), ("c", self.c, basis, f), ("s", self.s, f, f)):
+            if M:
+                entries = tuple(
+                    tuple(integral(facts.problem, u, v, M.take([i], [j])) for j, v in enumerate(columns))
+                    for i, u in enumerate(rows)
+                )
+                yield f"the integrals in {key}", equal(Name(key), Blocks(entries))
+
+
+APPROXIMATE = (Integrals, *MINIMUM)

@@ -1,0 +1,60 @@
+"""The inner products of a problem, and its rank."""
+
+from dataclasses import dataclass
+
+from exactproj.exact.matrix import Mat, RankWitness
+from exactproj.proof.claims import Rank, equal
+from exactproj.proof.facts import A, Facts, Finding, G, Properties, b, c, ridge, s, whole
+from exactproj.proof.terms import Identity, Name, Term
+
+
+@dataclass(frozen=True)
+class InnerProducts(Finding):
+    """The Gram matrix of [A | b]. A long fit has no A, and takes these as given."""
+
+    G: Mat  # AᴴWA
+    c: Mat | None = None  # AᴴWb
+    s: Mat | None = None  # bᴴWb
+    sizes = {"G": "nn", "c": "n1", "s": "11"}
+
+    def properties(self, facts: Facts) -> Properties:
+        if facts.problem.A:
+            yield "G is the Gram matrix", equal(G, facts.dot(A, A))
+        if facts.problem.A and self.c:
+            yield "c is the right side", equal(c, facts.dot(A, b))
+            yield "s is the squared length of b", equal(s, facts.norm_squared(b))
+
+
+@dataclass(frozen=True)
+class RowProducts(Finding):
+    H: Mat  # AAᴴ
+
+    def properties(self, facts: Facts) -> Properties:
+        yield "H is the Gram matrix of the rows", equal(Name("H"), A * A.H)
+
+
+@dataclass(frozen=True)
+class Dimension(Finding):
+    """The rank of A, which is the dimension of its column space."""
+
+    rank: Mat
+    rank_witness: RankWitness
+
+    def properties(self, facts: Facts) -> Properties:
+        yield "the rank has a witness", Rank(ranked(facts), self.rank_witness)
+        yield "the rank is that of its witness", equal(Name("rank"), whole(len(self.pivots)))
+
+    @property
+    def pivots(self) -> list[int]:
+        """The indices of independent columns that span the rest."""
+        return self.rank_witness.columns
+
+
+def ranked(facts: Facts) -> Name:
+    """The matrix that the witness of the rank speaks of. Each of these has the rank of A."""
+    return G if facts.has(InnerProducts) else Name("H") if facts.has(RowProducts) else A
+
+
+def normal_matrix(facts: Facts) -> Term:
+    gram, size = (G, facts["G"].n) if facts.has(InnerProducts) else (facts.dot(A, A), facts["A"].n)
+    return gram + ridge * Identity(size) if facts.problem.ridge else gram

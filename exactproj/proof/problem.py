@@ -1,0 +1,79 @@
+"""What a problem gives, before anything is solved."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from exactproj.exact.field import Field
+from exactproj.exact.matrix import Mat, RankWitness
+from exactproj.topics import TOPICS
+from exactproj.topics.records import Definition
+
+SIZES = {"A": "mn", "b": "m1", "W": "mm", "ridge": "11", "C": "kn", "d": "k1", "E": ".m", "points": "m."}
+SIZES |= {"rows_used": "11", "W_basis": "mm"}
+LISTS, SINGLES = ("coordinates", "basis", "variables", "interval", "at"), ("response", "f", "weight", "variable")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The record of each topic says which of these fields its problems have."""
+
+    kind: str
+    numbers: Field
+    # To minimise (b − Ax)ᴴW(b − Ax) + ridge·‖x‖², subject to Cx = d.
+    A: Mat | None = None
+    b: Mat | None = None
+    W: Mat | None = None
+    ridge: Mat | None = None
+    C: Mat | None = None
+    d: Mat | None = None
+    W_basis: Mat | None = None  # of a full W: a basis in which it is diagonal, and so plainly positive definite
+    # A subspace that was given by the equations Ev = 0. Then A holds a basis of their solutions.
+    E: Mat | None = None
+    E_witness: RankWitness | None = None
+    coordinates: tuple[sp.Symbol, ...] = ()
+    # A fit of the response by the basis. Only a short fit keeps its points, each as a row (x…, y).
+    basis: tuple[sp.Expr, ...] = ()
+    variables: tuple[sp.Symbol, ...] = ()
+    response: sp.Expr = None
+    points: Mat | None = None
+    rows_used: Mat | None = None
+    # An approximation of f by the basis, with a weight function on an interval.
+    f: sp.Expr = None
+    weight: sp.Expr = None
+    variable: sp.Symbol = None
+    interval: tuple[sp.Expr, ...] = ()
+    # An exceptional case of another problem has the parameter here, and then its value.
+    at: tuple[sp.Expr, ...] = ()
+
+    @property
+    def definition(self) -> Definition:
+        """A page of general laws belongs to no topic, and is given nothing."""
+        return Definition() if self.kind == "laws" else TOPICS[self.kind].definition
+
+    @property
+    def formulas(self) -> dict[str, tuple[sp.Expr, ...]]:
+        """Whatever it gives that is not a matrix, by name."""
+        singles = {key: (formula,) for key in SINGLES if (formula := getattr(self, key)) is not None}
+        return singles | {key: formulas for key in LISTS if (formulas := getattr(self, key))}
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its least squares are a projection, with neither a ridge nor constraints."""
+        return not (self.ridge or self.C)
+
+    @property
+    def symbols(self) -> list[sp.Symbol]:
+        """The parameters and the variables."""
+        in_formulas = (s for group in self.formulas.values() for expr in group for s in expr.free_symbols)
+        return sorted({*self.numbers.parameters, *in_formulas}, key=str)
+
+    @property
+    def intercept(self) -> int | None:
+        """The index of the constant in the basis of a fit, if it has one."""
+        return next((j for j, u in enumerate(self.basis) if u != 0 and not u.has(*self.variables)), None)
+
+    @property
+    def first_index(self) -> int:
+        """The number of the first entry of x̂. It is 0 for an intercept, which books call β₀."""
+        return int(self.kind != "fit" or self.basis[0] != 1)
