@@ -195,7 +195,11 @@ RACES = [
         0.25,
         on(lambda: table(30, 10), qr, lambda A: sp.Matrix(A).QRdecomposition()),
     ),
-    Race("command: solve 3×2, as text", IMPORT, 1.3, command("solve", *LINE)),
+    Race("command: solve 3×2, as text", IMPORT, 0.5, command("solve", *LINE)),
+    Race("command: project 3×2", IMPORT, 0.5, command("project", LINE[1], "--onto", LINE[0])),
+    Race("command: projector 3×2", IMPORT, 0.5, command("projector", LINE[0])),
+    Race("command: pinv 3×2", IMPORT, 0.5, command("pinv", LINE[0])),
+    Race("command: check 3×2", IMPORT, 0.5, command("check", *LINE, "--x-hat", "2/3 1")),
     *(
         Race(f"3×2 derivation, checked, as {form}", IMPORT, 0.1, page(form))
         for form in ("text", "latex", "markdown", "html", "json")

@@ -6,12 +6,13 @@ works. So calls take turns, each starts from the same settings, and each puts th
 
 import decimal
 import os
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
-import mpmath
 from flint import ctx
 
 BITS = 128  # of ball arithmetic, wherever the code asks for no precision of its own
@@ -27,7 +28,7 @@ def isolated(function: Callable[Arguments, Returned]) -> Callable[Arguments, Ret
     @wraps(function)
     def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
         __tracebackhide__ = True
-        with _turn, ctx.workprec(BITS), mpmath.workprec(53), decimal.localcontext(_DECIMALS):
+        with _turn, ctx.workprec(BITS), _mpmath_reset(), decimal.localcontext(_DECIMALS):
             return function(*arguments, **keywords)
 
     return call
@@ -43,6 +44,12 @@ def isolated_members(cls: Class) -> Class:
         elif callable(member):
             setattr(cls, name, isolated(member))
     return cls
+
+
+def _mpmath_reset() -> AbstractContextManager[object]:
+    """If mpmath is not loaded, nobody has changed its precision."""
+    workprec = getattr(sys.modules.get("mpmath"), "workprec", None)
+    return workprec(53) if workprec else nullcontext()
 
 
 def _free_the_turn() -> None:

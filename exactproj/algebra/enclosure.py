@@ -60,7 +60,7 @@ def _is_sharp(value: arb, scale: arb) -> bool:
 
 
 def _widened(x: Mat, G: Mat) -> Mat:
-    """With room for the checker's own rounding. Each coefficient is measured by the length of its column."""
+    """Makes room for the checker's own rounding. Each coefficient is measured by the length of its column."""
     pairs, unit = list(zip(x.entries(), _lengths(G))), arb(2) ** -ctx.prec
     slack = max(((e.rad() + abs(e.mid()) * 2**24 * unit + unit * unit) * length).upper() for e, length in pairs)
     return BallMat(arb_mat(x.m, 1, [arb(e.mid(), (1024 * slack / length).upper()) for e, length in pairs]))

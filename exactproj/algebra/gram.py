@@ -15,7 +15,7 @@ class Gram:
 
     @staticmethod
     def split(whole: Mat) -> "Gram":
-        """From the Gram matrix of [A | b]."""
+        """Cuts up the Gram matrix of [A | b]."""
         first, last = range(whole.n - 1), [whole.n - 1]
         return Gram(whole.take(first, first), whole.take(first, last), whole.take(last, last))
 

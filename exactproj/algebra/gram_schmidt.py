@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from flint import fmpq
+
 from exactproj.algebra.gram import pivot_rows
 from exactproj.algebra.rank import cleared
 from exactproj.algebra.subspace import Subspace
@@ -61,7 +63,7 @@ def factorise(field: Field, space: Subspace) -> Factorisation:
     whole = orthogonalise(space)
     sizes = lengths(field, whole.squares)
     whole_sizes = [size * whole.X[j, k] for k, (j, size) in enumerate(zip(whole.pivots, sizes))]
-    shares = build.vector([1 / size for size in whole_sizes])
+    shares = build.vector([fmpq(1) / size for size in whole_sizes])
     Q, R = whole.V.T.rows_scaled(shares).T, space.inner(whole.V, space.A).rows_scaled(shares)
     return Factorisation(Q, R, whole, sizes, whole_sizes)
 
@@ -71,4 +73,4 @@ def lengths(field: Field, squares: list[Scalar]) -> list[Scalar]:
 
 
 def divide_columns(U: Mat, divisors: list[Scalar]) -> Mat:
-    return U.T.rows_scaled(build.vector([1 / divisor for divisor in divisors])).T
+    return U.T.rows_scaled(build.vector([fmpq(1) / divisor for divisor in divisors])).T

@@ -12,7 +12,7 @@ from sympy.simplify.fu import TR8
 
 from exactproj import limits
 from exactproj.errors import InputError
-from exactproj.exact.intervals import Interval, is_regular
+from exactproj.symbolic.intervals import Interval, is_regular
 
 ADVICE = "give numbers, or a Symbol with positive=True"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from flint import fmpq
 
@@ -32,7 +33,7 @@ def row_operations(M: Mat, width: int) -> Iterator[Stage]:
             yield Stage(operations, build.matrix(*M.shape, [x for row in rows for x in row]))
 
 
-def _plan(rows: list[list[Scalar]], width: int) -> Iterator[list[Operation]]:
+def _plan(rows: list[list[Number | fmpq]], width: int) -> Iterator[list[Operation]]:
     """Each list is carried out on `rows` before the next is chosen."""
     pivots: list[int] = []
     for j in range(width):
@@ -49,11 +50,11 @@ def _plan(rows: list[list[Scalar]], width: int) -> Iterator[list[Operation]]:
         yield _clearing(rows, top, j, range(top))
 
 
-def _clearing(rows: list[list[Scalar]], top: int, j: int, targets: range) -> list[Operation]:
+def _clearing(rows: list[list[Number | fmpq]], top: int, j: int, targets: range) -> list[Operation]:
     return [(i, top, -rows[i][j] / rows[top][j]) for i in targets if rows[i][j]]
 
 
-def _awkwardness(pivot: Scalar, column: list[Scalar]) -> int:
+def _awkwardness(pivot: Number | fmpq, column: list[Any]) -> int:
     """A 1 is best, then a number that divides the rest of its column; a parameter is worst."""
     if isinstance(pivot, Number):
         return 2 if is_constant(pivot) else 3

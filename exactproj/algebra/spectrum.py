@@ -1,15 +1,16 @@
 """The eigenvalues of a Hermitian matrix of constants, exactly."""
 
+from __future__ import annotations
+
 from functools import cmp_to_key
 
-import sympy as sp
 from flint import ctx, fmpq, fmpq_poly
 
-from exactproj import limits
+from exactproj import deferred_sympy as sp
+from exactproj import limits, symbolic
 from exactproj.errors import InputError
 from exactproj.exact import build, polynomials
 from exactproj.exact.balls import ball, excludes_zero
-from exactproj.exact.convert import algebraic, to_number
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.exact.polynomials import Coefficients
@@ -68,15 +69,17 @@ def _roots(field: Field, f: Coefficients) -> list[Scalar]:
         return [(-f[1] + gap) / 2, (-f[1] - gap) / 2]
     with field.unknown() as unknown:
         monic = polynomials.value_at(f, field.adjoin(unknown))
-        rational = [c.rational() for c in field.coefficients(norm(field, monic.parts[0]), unknown)]
-    if any(c is None for c in rational):
+        rational = field.univariate(norm(field, monic.parts[0]), unknown)
+    if rational is None:
         raise InputError(
             "a singular value is a root of a cubic or higher polynomial whose coefficients "
             "are not algebraic, so it has no exact name"
         )
     return [
-        algebraic(field, value, minimal.coeffs()) if value.has(sp.CRootOf) else to_number(field, value)
-        for minimal, _ in fmpq_poly(rational).factor()[1]
+        symbolic.convert.algebraic(field, value, minimal.coeffs())
+        if value.has(sp.CRootOf)
+        else symbolic.convert.to_number(field, value)
+        for minimal, _ in rational.factor()[1]
         for value in real_roots(minimal)
         if _is_root(field, f, value)
     ]

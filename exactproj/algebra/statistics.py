@@ -1,19 +1,23 @@
 """The statistics of a fit, from its Gram matrix. One that does not exist is left out."""
 
+from typing import Any, TypeAlias
+
 from flint import arb
 
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser, pseudoinverse
 from exactproj.algebra.rank import inverse
 from exactproj.exact.field import Field
-from exactproj.exact.matrix import Entry, Mat
-from exactproj.exact.roots import root
+from exactproj.exact.matrix import Mat
+from exactproj.exact.roots import root_of_entry
 from exactproj.exact.signs import conjugate
+
+Measure: TypeAlias = Any  # in one fit these are all exact or all balls, which a union cannot say
 
 
 def goodness(
-    field: Field, gram: Gram, sse: Entry, rows: int, rank: int, sums: tuple[Entry, Entry] | None, penalised: bool
-) -> dict[str, Entry]:
+    field: Field, gram: Gram, sse: Measure, rows: int, rank: int, sums: tuple[Measure, Measure] | None, penalised: bool
+) -> dict[str, Measure]:
     """`sums` is (Σw, Σwy) if there is an intercept. A penalised fit has no classical variance."""
     centred, total = sums is not None, total_squares(gram, sums)
     freedom, explained = rows - rank, rank - centred
@@ -22,7 +26,7 @@ def goodness(
         found["r_squared"] = 1 - sse / total
     if freedom and not penalised:
         variance = found["variance"] = sse / freedom
-        found["residual_sd"] = root(field, variance)
+        found["residual_sd"] = root_of_entry(field, variance)
         if not vanishes(total):
             found["adjusted_r_squared"] = 1 - variance * (rows - centred) / total
         if explained and not vanishes(sse):
@@ -30,7 +34,7 @@ def goodness(
     return found
 
 
-def total_squares(gram: Gram, sums: tuple[Entry, Entry] | None) -> Entry:
+def total_squares(gram: Gram, sums: tuple[Measure, Measure] | None) -> Measure:
     """Σw(y − ȳ)², from (Σw, Σwy); without them, Σwy²."""
     assert gram.s is not None
     return gram.s[0, 0] - (conjugate(sums[1]) * sums[1] / sums[0] if sums else 0)
@@ -42,16 +46,16 @@ def covariance(found: Minimiser) -> Mat:
     return pseudoinverse(factors.M, factors.C, factors.R)[0] if factors.free else inverse(factors.M)
 
 
-def errors(field: Field, found: Minimiser, K: Mat, null_basis: Mat, variance: Entry) -> dict[str, Entry]:
+def errors(field: Field, found: Minimiser, K: Mat, null_basis: Mat, variance: Measure) -> dict[str, Measure]:
     """se_j and t_j. A coefficient that a null vector can move is not determined, and has neither."""
     values = {}
     for j in range(K.n):
         if not null_basis.n or null_basis.take([j]).is_zero():
-            error = values[f"se_{j + 1}"] = root(field, variance * K[j, j])
+            error = values[f"se_{j + 1}"] = root_of_entry(field, variance * K[j, j])
             if not vanishes(variance):
                 values[f"t_{j + 1}"] = found.x[j, 0] / error
     return values
 
 
-def vanishes(x: Entry) -> bool:
+def vanishes(x: Measure) -> bool:
     return bool(x.contains(0)) if isinstance(x, arb) else not x

@@ -49,7 +49,7 @@ def decompose(field: Field, A: Mat, full: bool) -> Decomposition:
 
 
 def _orthogonal_null_vectors(M: Mat, count: int) -> list[Mat]:
-    """At most `count` of them. They can all be found among the first m + count columns."""
+    """Finds at most `count` null vectors. They can all be found among the first m + count columns."""
     if not count:
         return []
     used = range(min(M.n, M.m + count))

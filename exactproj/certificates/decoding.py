@@ -4,22 +4,23 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy as sp
-from flint import arb
+from flint import arb, fmpq
 
 from exactproj.algebra.spectrum import characteristic
 from exactproj.certificates.flat import Flat, gathered
 from exactproj.certificates.schema import ASSUMPTIONS, FAMILIES, NODES
 from exactproj.errors import InputError
 from exactproj.exact import build, polynomials
-from exactproj.exact.conditions import assume
-from exactproj.exact.convert import as_typed
 from exactproj.exact.diagonal import DiagonalMat
-from exactproj.exact.field import Field
-from exactproj.exact.matrix import Entry, Mat
+from exactproj.exact.field import Field, Scalar
+from exactproj.exact.matrix import Mat
 from exactproj.limits import ENTRIES, require
 from exactproj.proof.document import Document
 from exactproj.reading import grammar
 from exactproj.reading.literals import plain_number
+from exactproj.reading.meanings import Meanings
+from exactproj.symbolic.conditions import assume
+from exactproj.symbolic.convert import as_typed
 
 PLAIN = {"str": str, "int": int, "bool": bool}
 
@@ -31,7 +32,7 @@ class Decoder:
             name: sp.Symbol(name, **{fact: True for fact in facts if fact in ASSUMPTIONS})
             for name, facts in problem["symbols"].items()
         }
-        self.names, self.numbers = grammar.Meanings(symbols), dict[str, Entry]()
+        self.names, self.numbers = Meanings(symbols), dict[str, Scalar]()
 
     def document(self, complete: Callable[[Flat], None] | None = None) -> Document:
         """`complete` adds the witnesses that an older format lacked."""
@@ -81,11 +82,16 @@ class Decoder:
     def expression(self, text: str) -> sp.Expr:
         return grammar.expression(text, self.names)
 
-    def number(self, text: str) -> Entry:
+    def number(self, text: str) -> Scalar:
         if text not in self.numbers:
             plain = plain_number(text)
             self.numbers[text] = as_typed(self.field, self.expression(text)) if plain is None else plain
         return self.numbers[text]
+
+    def rational(self, text: str) -> fmpq:
+        if not isinstance(value := self.number(text), fmpq):
+            raise InputError("a ball is given by two rationals")
+        return value
 
     def matrix(self, data: Any) -> Mat:
         match data:
@@ -95,7 +101,7 @@ class Decoder:
                 require(m + n, ENTRIES, "a matrix")
                 return build.zeros(m, n)
             case {"balls": list(rows)}:
-                rows = [[arb(self.number(middle), self.number(radius)) for middle, radius in row] for row in rows]
+                rows = [[arb(self.rational(middle), self.rational(radius)) for middle, radius in row] for row in rows]
             case list(rows) if all(isinstance(row, list) for row in rows):
                 rows = [list(map(self.number, row)) for row in rows]
             case _:

@@ -1,10 +1,11 @@
 """Facts as a certificate stores them: three flat tables, of values, of witnesses of ranks, and of formulas."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj.errors import VerificationError
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat, RankWitness
@@ -41,7 +42,7 @@ def gathered(kind: str, numbers: Field, flat: Flat, conditions: tuple[sp.Rel, ..
     for key, formulas in flat.formulas.items():
         (given[key],) = formulas if key in SINGLES else [formulas]
     problem, findings = Problem(kind, numbers, **given), []
-    for sort in kinds_of_finding(problem):
+    for sort in kinds_of_finding(problem.definition):
         if finding := sort.among(named):
             findings.append(finding)
             named = {key: value for key, value in named.items() if key not in finding.contents()}

@@ -45,6 +45,7 @@ TERMS = {
     "part": _node(t.Part, term="term", row="int?", column="int?"),
     "blocks": _node(t.Blocks, rows="[[term]]", augmented="bool"),
     "integral": _node(t.Integral, integrand="expr", variable="expr", lower="expr", upper="expr", witness="matrix"),
+    "letter": _node(t.Letter, name="str"),
     "formula": _node(t.Formula, expr="expr"),
     "applied": _node(t.Applied, letter="str"),
     "squared_error": _node(t.SquaredError),

@@ -12,13 +12,15 @@ from exactproj.certificates.decoding import Decoder
 from exactproj.certificates.schema import FORMAT, VERSION, checksum, starts_from
 from exactproj.certificates.writing import function
 from exactproj.errors import VerificationError, counted
-from exactproj.exact.convert import to_number
 from exactproj.exact.enclosed import GUARD, PRECISIONS, decimal_expr
+from exactproj.exact.roots import root
+from exactproj.exact.surds import Surd
 from exactproj.proof.answers import answer
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked
 from exactproj.reading.literals import plain_number
 from exactproj.render.source import source
+from exactproj.symbolic.convert import to_number
 
 ENVELOPE = {"format", "version", "title", "checksum"}
 PROBLEM = set("kind answer starts_from symbols circular values formulas ranks steps steps_need".split())
@@ -103,6 +105,8 @@ def _agrees(decoder: Decoder, stated: Any, value: Any) -> bool:
         return bool(stated == str(value))
     if isinstance(value, arb):
         return bool(plain_number(stated) == plain_number(str(decimal_expr(value))))
+    if isinstance(value, Surd):
+        value = value.coefficient * root(decoder.field, value.radicand)
     return not decoder.number(stated) - value
 
 

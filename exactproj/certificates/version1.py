@@ -50,7 +50,7 @@ def add_witnesses(flat: Flat) -> None:
 
 
 def completed(document: Document, problem: Json) -> Document:
-    """With the claims that its page lacked."""
+    """The document, with the claims that its page lacked."""
     facts, blocks = document.facts, list(document.blocks)
     if "orthogonal_basis" in facts.letters:
         blocks.append(Unprinted(tuple(scaled_columns(facts))))

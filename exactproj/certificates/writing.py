@@ -1,12 +1,14 @@
 """A checked document as JSON: every value, claim and witness."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Sequence
 from typing import Any
 
-import sympy as sp
 from flint import arb
 
+from exactproj import deferred_sympy as sp
 from exactproj.certificates.flat import flattened
 from exactproj.certificates.schema import ASSUMPTIONS, FORMAT, NODES, VERSION, checksum, starts_from
 from exactproj.exact.diagonal import DiagonalMat
@@ -64,7 +66,7 @@ def function(facts: Facts) -> sp.Expr:
 
 
 def _expr(x: Any) -> sp.Expr:
-    return x if isinstance(x, sp.Basic) else decimal_expr(x) if isinstance(x, arb) else to_expr(x)
+    return x if sp.made(x) else decimal_expr(x) if isinstance(x, arb) else to_expr(x)
 
 
 def _entries(value: Any) -> Any:
@@ -76,7 +78,7 @@ def _entries(value: Any) -> Any:
 def _encoded(node: Any) -> Any:
     if isinstance(node, Mat):
         return _matrix(node)
-    if isinstance(node, sp.Basic):
+    if sp.made(node):
         return source(node)
     if isinstance(node, tuple | list):
         return list(map(_encoded, node))
@@ -95,6 +97,6 @@ def _matrix(M: Mat) -> Any:
     if isinstance(M, BallMat):
         entries = [[str(x.mid().fmpq()), str(x.rad().fmpq())] for x in M.entries()]
     else:
-        entries = _entries(M.entries())
+        entries = _entries(M.entries() if M.shape != (1, 1) else [M.written(0, 0)])
     rows = [entries[i * M.n : (i + 1) * M.n] for i in range(M.m)]
     return {"balls": rows} if isinstance(M, BallMat) else rows

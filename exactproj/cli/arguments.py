@@ -52,7 +52,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def commands() -> dict[str, Command]:
-    """One for each topic, and then those that work across topics."""
+    """There is a command for each topic, and then those that work across topics."""
     report = _argument("--format", "of the report", choices=("text", "json"), default="text")
     exercises = [
         _argument("kind", "of problem", choices=list(topics.with_exercises())),

@@ -3,13 +3,13 @@
 import sympy as sp
 
 from exactproj.derive import routes
-from exactproj.derive.page import Page, unknown
+from exactproj.derive.page import Page
 from exactproj.proof.claims import Combination, Stated, equal
 from exactproj.proof.definitions.functions import integral
 from exactproj.proof.definitions.least_squares import SumOfSquares
 from exactproj.proof.document import Display
 from exactproj.proof.facts import G, c, s, sse, x
-from exactproj.proof.terms import Applied, Integral, Name, SquaredError
+from exactproj.proof.terms import Applied, Integral, Letter, Name, SquaredError
 
 ALL_INTEGRALS = 3  # functions, up to which the steps show each entry of G
 
@@ -29,7 +29,7 @@ def narrate(page: Page, route: routes.Route) -> None:
         page.heading("The approximation")
     page.blocks.append(Display((result(page),), boxed=True))
     if page.detail != "answer" and page.has(SumOfSquares):
-        page.say("With {s} the inner product of {} with itself, the squared error is", unknown("f"))
+        page.say("With {s} the inner product of {} with itself, the squared error is", Letter("f"))
         page.show(equal(s, _integral(page, f, f, s, 0, 0), page.written(s)))
         page.show(page.stated(sse, s - c.H * x, decimals=True))
 
@@ -45,9 +45,9 @@ def _inner_products(page: Page) -> None:
         "The error is least when it is perpendicular to every {}, with an integral in place of the "
         "dot product. That gives the normal equations {}, where {G} holds the inner products of the "
         "functions with each other and {c} holds theirs with {}.",
-        unknown("phi_j"),
+        Letter("phi_j"),
         equal(G * x, c),
-        unknown("f"),
+        Letter("f"),
     )
     n = len(basis)
     pairs = [(i, j) for i in range(n) for j in range(i, n)]

@@ -34,7 +34,7 @@ def reduce_augmented(page: Page, left: Term, right: Term) -> tuple[RankFactors, 
 
 
 def invert(page: Page, term: Term) -> Inverse:
-    """By the 2×2 formula where it applies."""
+    """Shows the inverse, by the 2×2 formula where it applies."""
     M, inverted = page.value(term), page.inverse(term)
     if M.n == 2 and sum(map(size, M.entries())) <= 48:
         (a, b), (c, d) = ([Value(M.take([i], [j])) for j in range(2)] for i in range(2))

@@ -8,7 +8,7 @@ import sympy as sp
 
 from exactproj.algebra.inference import Inference
 from exactproj.derive import routes
-from exactproj.derive.page import Page, is_followable, text, unknown, wants_decimals
+from exactproj.derive.page import Page, is_followable, text, wants_decimals
 from exactproj.derive.summary import table
 from exactproj.errors import counted
 from exactproj.exact.matrix import Mat
@@ -17,7 +17,7 @@ from exactproj.proof.claims import Combination, Encloses, Model, RowEquation, Sa
 from exactproj.proof.definitions.least_squares import Split, SumOfSquares
 from exactproj.proof.document import Display, Posed, Table
 from exactproj.proof.facts import A, G, W, b, c, e, ridge, s, sse, x
-from exactproj.proof.terms import ZERO, Form, Formula, Name, NormSquared, Part, Term, Value
+from exactproj.proof.terms import ZERO, Form, Formula, Letter, Name, NormSquared, Part, Term, Value
 
 EQUATIONS = 8  # points whose equations are all written out
 TABULATED = 24  # points that are listed with the model
@@ -112,14 +112,14 @@ def _model(page: Page, story: Story, *, data: bool) -> None:
     if story.weighted:
         page.say("Each squared residual is multiplied by its weight; the weights are the diagonal of {W}.")
     if page.problem.ridge:
-        beta = unknown("beta")
+        beta = Letter("beta")
         page.say(
             "The penalty {} is added to the sum of squares, with {}.", ridge * NormSquared(beta), page.stated(ridge)
         )
 
 
 def _equations(page: Page, story: Story) -> None:
-    n, beta = page["x_hat"].m, unknown("beta")
+    n, beta = page["x_hat"].m, Letter("beta")
     rows, values = story.design.take(None, range(n)), story.design.column(n)
     page.heading("One equation for each point")
     if page.problem.A and rows.m <= EQUATIONS and is_followable(story.design):

@@ -2,13 +2,13 @@
 
 from exactproj.algebra.rank import RankFactors
 from exactproj.derive import identities, projector, routes
-from exactproj.derive.page import FOLLOWABLE, Page, unknown
+from exactproj.derive.page import FOLLOWABLE, Page
 from exactproj.exact.signs import is_numeric
 from exactproj.proof.claims import Rank, Unequal, equal
 from exactproj.proof.definitions.least_squares import Distance, ProjectionMatrix
 from exactproj.proof.document import Posed
 from exactproj.proof.facts import A, C, P, b, d, e, p, ridge, sse, x
-from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Name, NormSquared, Root
+from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Letter, Name, NormSquared, Root
 
 
 def narrate(page: Page, route: routes.Route) -> None:
@@ -46,7 +46,7 @@ def narrate(page: Page, route: routes.Route) -> None:
 
 
 def _problem(page: Page) -> None:
-    v = unknown("x")
+    v = Letter("x")
     objective = page.facts.norm_squared(b - A * v)
     given = [A, b, *([ridge] if page.problem.ridge else [])]
     if page.problem.ridge:
@@ -61,7 +61,7 @@ def _problem(page: Page) -> None:
 
 
 def _solvability(page: Page) -> None:
-    system = Posed(A * unknown("x"), b)
+    system = Posed(A * Letter("x"), b)
     if page["error"].is_zero():
         page.because(equal(A * x, b))
         page.say("Here {b} lies in the column space of {A}, so {} is solved exactly.", system)

@@ -1,14 +1,15 @@
 """What comes before any problem: how its files and its letters were read."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj.derive.page import Page, joined
 from exactproj.proof.document import Math
 from exactproj.proof.terms import Formula
 
-CONSTANTS = {sp.pi: "the circle constant", sp.E: "Euler's number", sp.I: "the imaginary unit"}
+CONSTANTS = {"pi": "the circle constant", "E": "Euler's number", "I": "the imaginary unit"}
 
 
 def reading(page: Page, notes: Iterable[str]) -> None:
@@ -26,13 +27,13 @@ def letters(page: Page, met: Mapping[str, sp.Expr]) -> None:
         plural = f"are {role.split(' ', 1)[1]}s" if len(names) > 1 else f"is {role}"
         clauses.append(f"{template} {plural}")
         parts += listed
-    clauses += ["the j of the input is that unit"] if met.get("j") is sp.I else []
+    clauses += ["the j of the input is that unit"] if "j" in met and met["j"] is sp.I else []
     if clauses:
         page.say(f"Here {'; '.join(clauses)}.", *parts)
 
 
 def _role(meaning: sp.Expr) -> str:
     if not meaning.is_Symbol:
-        return CONSTANTS.get(meaning, "a constant")
+        return CONSTANTS.get(str(meaning), "a constant")
     sign = next((s for s in ("positive", "negative", "nonnegative") if getattr(meaning, f"is_{s}")), "real")
     return f"a {sign} parameter"

@@ -1,13 +1,15 @@
 """The pen that every topic writes with."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-import sympy as sp
 from flint import fmpq
 
+from exactproj import deferred_sympy as sp
 from exactproj.algebra.rank import inverse
 from exactproj.errors import VerificationError
 from exactproj.exact import build
@@ -15,6 +17,7 @@ from exactproj.exact.enclosed import BallMat
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
+from exactproj.exact.root_matrix import RootMat
 from exactproj.exact.signs import is_numeric
 from exactproj.exact.tidy import size
 from exactproj.proof import terms as t
@@ -43,10 +46,6 @@ def joined(parts: Sequence[str | Math]) -> tuple[str, list[str | Math]]:
     return template, list(parts)
 
 
-def unknown(name: str) -> t.Term:
-    return t.Formula(sp.Symbol(name))
-
-
 class Page:
     def __init__(self, facts: Facts, detail: Detail, *, proofs: bool = True, decimals: bool = False) -> None:
         self.plain: Form = "positional" if decimals else "plain"  # as the data was typed
@@ -58,7 +57,7 @@ class Page:
 
     @property
     def facts(self) -> Facts:
-        """With the letters that the page has introduced so far."""
+        """The facts, with the letters that the page has introduced so far."""
         return self.value.facts
 
     @property
@@ -151,6 +150,8 @@ def is_followable(M: Mat) -> bool:
 
 
 def wants_decimals(M: Mat) -> bool:
+    if isinstance(M, RootMat):
+        return True
     if not is_numeric(M) or (M.n > 1 and isinstance(M, RationalMat)) or not M.m * M.n:
         return False
     entries = M.entries()

@@ -3,7 +3,7 @@
 from exactproj.algebra.rank import RankFactors
 from exactproj.derive import identities
 from exactproj.derive.elimination import invert
-from exactproj.derive.page import FOLLOWABLE, Page, joined, unknown
+from exactproj.derive.page import FOLLOWABLE, Page, joined
 from exactproj.errors import counted
 from exactproj.exact import build
 from exactproj.exact.signs import is_numeric
@@ -11,7 +11,7 @@ from exactproj.proof.claims import Rank, equal
 from exactproj.proof.definitions.gram import Dimension, ranked
 from exactproj.proof.document import Posed
 from exactproj.proof.facts import A, P, W
-from exactproj.proof.terms import ZERO, Formula, Name, Term, Value
+from exactproj.proof.terms import ZERO, Formula, Letter, Name, Term, Value
 
 
 def narrate(page: Page) -> None:
@@ -24,7 +24,7 @@ def narrate(page: Page) -> None:
                 "The projection of any {b} is a combination {} of the columns, chosen so that what "
                 "is left of {b} is perpendicular to them all. Solving for the combination gives "
                 "one matrix that serves every {b}.",
-                A * unknown("x"),
+                A * Letter("x"),
             )
         letter = form(page, inverted=False, final=True)
     page.box(P)
@@ -44,7 +44,7 @@ def subspace(page: Page, task: str, *more: Term) -> None:
         names = page.problem.coordinates
         template, parts = joined([Formula(name) for name in names[:12]])
         order = f"in the coordinates {template}" + (" and so on" if len(names) > 12 else "")
-        page.say(f"{task} the solutions of {{}}, {order}, where", Posed(Name("E") * unknown("v"), ZERO), *parts)
+        page.say(f"{task} the solutions of {{}}, {order}, where", Posed(Name("E") * Letter("v"), ZERO), *parts)
         page.show(page.stated(Name("E"), "plain"), *others)
         page.say("Set one free variable at a time. The solutions are the column space of")
         page.show(page.stated(A, "plain"), equal(Name("E") * A, ZERO))
@@ -53,7 +53,7 @@ def subspace(page: Page, task: str, *more: Term) -> None:
 
 def inner_product(page: Page) -> None:
     if page.problem.W:
-        v = unknown("v")
+        v = Letter("v")
         page.say(
             "Lengths and right angles are weighted, {}. The weights multiply the squares, and are "
             "not squared themselves:",
@@ -82,7 +82,7 @@ def independent_columns(page: Page) -> Name:
 
 
 def rank_claim(page: Page) -> Rank:
-    """About A where that is cheap and needs no more conditions, and else about its Gram matrix."""
+    """A claim about A where that is cheap and needs no more conditions, and else about its Gram matrix."""
     if page.problem.A and max(page["A"].shape) <= FOLLOWABLE and is_numeric(page["A"]):
         return Rank(A, RankFactors(page["A"]).witness())
     term, witness = ranked(page.facts), page.facts.found(Dimension).rank_witness

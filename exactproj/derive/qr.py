@@ -2,13 +2,13 @@
 
 from exactproj.algebra.gram_schmidt import Factorisation
 from exactproj.algebra.rank import cleared
-from exactproj.derive.page import Page, is_followable, unknown
+from exactproj.derive.page import Page, is_followable
 from exactproj.derive.projector import inner_product
 from exactproj.exact.rational import RationalMat
 from exactproj.proof.claims import Claim, Staircase, equal
 from exactproj.proof.definitions.factors import orthonormality
 from exactproj.proof.facts import A, Facts, Q, R
-from exactproj.proof.terms import ZERO, Blocks, Group, Name, Root, Term, Value
+from exactproj.proof.terms import ZERO, Blocks, Group, Letter, Name, Root, Term, Value
 
 STEPWISE = 12  # columns that are worked one by one
 
@@ -33,7 +33,7 @@ def narrate(page: Page, found: Factorisation) -> None:
 
 def steps(page: Page, found: Factorisation) -> None:
     page.heading("Orthogonal vectors")
-    page.say("From each column {} of {A}, subtract its projections onto the vectors already found.", unknown("a_j"))
+    page.say("From each column {} of {A}, subtract its projections onto the vectors already found.", Letter("a_j"))
     if page["A"].n > STEPWISE:
         page.say("The results are the columns of")
         page.show(page.stated(page.let("orthogonal_basis", found.U), "plain"))
@@ -42,7 +42,7 @@ def steps(page: Page, found: Factorisation) -> None:
         _normalise(page, _orthogonalise(page, found))
     page.say(
         "The {} are the columns of {Q}, and {} holds the coefficients.",
-        unknown("q_j"),
+        Letter("q_j"),
         equal(R, page.facts.dot(Q, A)),
     )
 

@@ -7,7 +7,7 @@ from exactproj.algebra.svd import Decomposition
 from exactproj.derive import pseudoinverse, qr
 from exactproj.derive import svd as svd_steps
 from exactproj.derive.elimination import invert, reduce_augmented
-from exactproj.derive.page import FOLLOWABLE, Page, unknown
+from exactproj.derive.page import FOLLOWABLE, Page
 from exactproj.derive.projector import rank_claim
 from exactproj.errors import counted
 from exactproj.exact import build
@@ -17,7 +17,7 @@ from exactproj.proof.definitions.factors import orthonormality
 from exactproj.proof.definitions.least_squares import Coefficients, FreeDirections
 from exactproj.proof.document import Posed
 from exactproj.proof.facts import A, C, N, Q, R, b, d, pinv, ridge, x
-from exactproj.proof.terms import ZERO, Blocks, Identity, Name, Term, Value
+from exactproj.proof.terms import ZERO, Blocks, Identity, Letter, Name, Term, Value
 
 Route = Callable[[Page], None]
 
@@ -132,7 +132,7 @@ def other_solutions(page: Page) -> None:
     if not count:
         return
     taken = {symbol.name for symbol in page.problem.numbers.parameters}
-    t = unknown(next(letter for letter in ("t", "s", "tau", "t_free") if letter not in taken))
+    t = Letter(next(letter for letter in ("t", "s", "tau", "t_free") if letter not in taken))
     free, what = (t * N, "any number {}") if count == 1 else (N * t, f"any vector {{}} of {count} numbers")
     page.because(Rank(N, page.facts.found(FreeDirections).null_basis_witness), equal(N.H * x, ZERO))
     page.say(f"This is the shortest solution. For {what}, {{}} fits equally well, where", t, x + free)
@@ -169,7 +169,7 @@ def _dot_products(page: Page) -> None:
         return
     columns = [page.let(f"a_{j}", column) for j, column in enumerate(page["A"].columns(), page.problem.first_index)]
     page.because(equal(A, Blocks((tuple(columns),))))
-    page.say("The columns {} of {A} are orthogonal, so the normal equations separate:", unknown("a_j"))
+    page.say("The columns {} of {A} are orthogonal, so the normal equations separate:", Letter("a_j"))
     page.show(page.stated(A.H * weighted(A), "plain"))
     entries = [page.let(f"x_hat_{j + page.problem.first_index}", page["x_hat"].take([j])) for j in range(n)]
     page.because(equal(x, Blocks(tuple((entry,) for entry in entries))))
@@ -199,7 +199,7 @@ def _shortest(page: Page, particular: Name) -> None:
         f"{'it' if count == 1 else 'them'} to zero gives one, {{}}, and "
         f"{'{null_basis} spans' if count == 1 else 'the columns of {null_basis} span'} the solutions of {{}}:",
         particular,
-        Posed(M * unknown("x"), ZERO),
+        Posed(M * Letter("x"), ZERO),
     )
     page.because(equal(M * particular, right), equal(M * N, ZERO))
     page.show(page.stated(particular, "plain"), page.stated(N, "plain"))

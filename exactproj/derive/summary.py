@@ -7,14 +7,14 @@ from flint import arb
 
 from exactproj.algebra.distributions import NEGLIGIBLE
 from exactproj.algebra.inference import Estimate, Inference
-from exactproj.derive.page import Page, joined, text, unknown
+from exactproj.derive.page import Page, joined, text
 from exactproj.exact import build
 from exactproj.proof.answers import statistic
 from exactproj.proof.claims import Undefined
 from exactproj.proof.definitions.fits import Goodness
 from exactproj.proof.definitions.least_squares import FreeDirections
 from exactproj.proof.document import Math, Table, Text, Unproved
-from exactproj.proof.terms import Formula, Name, Part, Square, Value
+from exactproj.proof.terms import Formula, Letter, Name, Part, Square, Value
 
 NONE = "undefined"
 INFERENCE = "the p-values and intervals"
@@ -46,7 +46,7 @@ def table(page: Page, inference: Inference | None, names: Sequence[str]) -> None
         ]
         rows.append((*cells, *(_inferred(inference.rows[j]) if inference else ())))
     page.blocks.append(Table(tuple(text("{}", word) for word in header), tuple(rows)))
-    squared, centring = Square(unknown("R")), " (uncentred)" if page.problem.intercept is None else ""
+    squared, centring = Square(Letter("R")), " (uncentred)" if page.problem.intercept is None else ""
     degrees = (page.cell(Name(key), "count").parts[0] for key in ("explained", "freedom"))
     lines = [
         (text("rows used"), page.cell(Name("rows_used"), "count")),

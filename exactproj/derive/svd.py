@@ -1,7 +1,7 @@
 """The singular value decomposition, from the eigenvectors of AᴴA."""
 
 from exactproj.algebra.svd import Decomposition
-from exactproj.derive.page import Page, unknown
+from exactproj.derive.page import Page
 from exactproj.exact import build
 from exactproj.exact.field import Number, Scalar
 from exactproj.exact.matrix import Mat
@@ -9,7 +9,7 @@ from exactproj.proof.claims import Characteristic, Equal, equal
 from exactproj.proof.definitions.factors import orthonormality
 from exactproj.proof.document import Display, Posed
 from exactproj.proof.facts import A, S, U, V, pinv
-from exactproj.proof.terms import ZERO, Blocks, Group, Name, NormSquared, Part, Root, Term
+from exactproj.proof.terms import ZERO, Blocks, Group, Letter, Name, NormSquared, Part, Root, Term
 
 STEPWISE = 12  # vectors that are shown one by one
 
@@ -54,7 +54,7 @@ def steps(page: Page, found: Decomposition) -> None:
     page.heading("The columns of {V}")
     page.say(
         "Each is an eigenvector {} scaled to length 1; for a repeated eigenvalue, choose them orthogonal.",
-        unknown("w_j"),
+        Letter("w_j"),
     )
     vs = []
     for k, direction in enumerate(found.directions):
@@ -65,13 +65,13 @@ def steps(page: Page, found: Decomposition) -> None:
     page.heading("The columns of {U}")
     us = [page.let(f"u_{k + 1}", column) for k, column in enumerate(page["U"].columns())]
     if found.rank:
-        page.say("{A} maps each {} to a vector whose length is the singular value:", unknown("v_j"))
+        page.say("{A} maps each {} to a vector whose length is the singular value:", Letter("v_j"))
     for k in range(found.rank):
         w = Name(f"w_{k + 1}")
         image = page.written(A * w, "plain") / (sigmas[k] * Root(NormSquared(w)))
         page.show(equal(us[k], (A * vs[k]) / sigmas[k], image))
     if found.completion:
-        page.say("Orthogonal solutions of {} complete them:", Posed(A.H * unknown("z"), ZERO))
+        page.say("Orthogonal solutions of {} complete them:", Posed(A.H * Letter("z"), ZERO))
     for k, direction in enumerate(found.completion, found.rank):
         z = page.let(f"z_{k + 1}", direction)
         page.show(equal(A.H * z, ZERO), page.stated(z, "plain"), _normalised(page, us[k], z))

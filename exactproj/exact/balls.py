@@ -1,34 +1,30 @@
 """SymPy expressions evaluated in ball arithmetic: each result encloses the true value."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
 from operator import add, mul
 from typing import Any, TypeAlias
 
-import sympy as sp
 from flint import acb, arb, ctx, fmpq, fmpz_poly
 
+from exactproj import deferred_sympy as sp
 from exactproj.errors import InputError
 
-Ball: TypeAlias = Any  # FLINT's arb, or acb once i is involved
-Point: TypeAlias = Mapping[sp.Symbol, Ball]
+Ball: TypeAlias = arb | acb  # the second once i is involved
+Point: TypeAlias = Mapping["sp.Symbol", Ball]
 
-CONSTANTS = {
-    sp.pi: arb.pi,
-    sp.E: arb.const_e,
-    sp.EulerGamma: arb.const_euler,
-    sp.Catalan: arb.const_catalan,
-    sp.I: lambda: acb(0, 1),
+# Both tables go by the name of SymPy's class. A function's name, in lower case, is that of FLINT's method.
+CONSTANTS: dict[str, Callable[[], Ball]] = {
+    "Pi": arb.pi,
+    "Exp1": arb.const_e,
+    "EulerGamma": arb.const_euler,
+    "Catalan": arb.const_catalan,
+    "ImaginaryUnit": lambda: acb(0, 1),
 }
-# SymPy's name, in lower case, is the name of FLINT's method.
-FUNCTIONS = {
-    function.__name__: function
-    for function in (
-        *(sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc),
-        *(sp.asin, sp.acos, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.asinh, sp.acosh, sp.atanh),
-        *(sp.erf, sp.erfc, sp.erfi, sp.Si, sp.Ci, sp.Ei, sp.Shi, sp.Chi, sp.gamma),
-    )
-}
+FUNCTIONS = """exp log sin cos tan cot sec csc asin acos atan sinh cosh tanh asinh acosh atanh
+erf erfc erfi Si Ci Ei Shi Chi gamma""".split()
 
 
 def ball(expr: sp.Expr, point: Point | None = None) -> Ball:
@@ -44,8 +40,8 @@ def evaluator(expr: sp.Basic) -> Callable[[Point], Ball]:
         return lambda point: arb(value)
     if expr.is_Symbol:
         return lambda point: point[expr]
-    if expr in CONSTANTS:
-        return lambda point: CONSTANTS[expr]()
+    if expr.is_Atom and (constant := CONSTANTS.get(type(expr).__name__)):
+        return lambda point: constant()
     if isinstance(expr, sp.CRootOf):
         return lambda point: _real_root(expr, ctx.prec)
     if isinstance(expr, sp.Piecewise):
@@ -53,6 +49,13 @@ def evaluator(expr: sp.Basic) -> Callable[[Point], Ball]:
     operation = _operation(expr)
     operands = [evaluator(argument) for argument in expr.args]
     return lambda point: operation(*[operand(point) for operand in operands])
+
+
+def real(value: Ball) -> arb:
+    """A ball that must be real here. Taking the real part of a complex one would hide a mistake."""
+    if isinstance(value, acb):
+        raise InputError("a complex number stands where only a real one can")
+    return value
 
 
 def excludes_zero(value: Ball) -> bool:
@@ -84,7 +87,7 @@ def _operation(expr: sp.Basic) -> Callable[..., Ball]:
     if isinstance(expr, sp.Abs):
         return abs
     name = type(expr).__name__
-    if FUNCTIONS.get(name) is type(expr) and len(expr.args) == 1:
+    if name in FUNCTIONS and getattr(sp, name) is type(expr) and len(expr.args) == 1:
         return lambda value: getattr(value, name.lower())()
     raise InputError(f"{name} is not a number or function that exactproj knows")
 
@@ -92,7 +95,8 @@ def _operation(expr: sp.Basic) -> Callable[..., Ball]:
 @lru_cache(maxsize=256)
 def _real_root(root: sp.CRootOf, bits: int) -> Ball:
     coefficients = [int(c) for c in reversed(root.poly.all_coeffs())]
-    reals = [z.real for z, _ in fmpz_poly(coefficients).complex_roots() if z.imag.is_zero()]
+    roots: list[Any] = fmpz_poly(coefficients).complex_roots()  # FLINT's stub leaves out the multiplicities
+    reals = [z.real for z, _ in roots if z.imag.is_zero()]
     if root.index >= len(reals):
         raise InputError("only real roots of a polynomial can be named by CRootOf")
     return sorted(reals, key=arb.mid)[root.index]
@@ -109,13 +113,13 @@ def _branch(piecewise: sp.Piecewise, point: Point) -> Ball:
 
 
 def holds_at(condition: sp.Basic, point: Point) -> bool | None:
-    """None where the balls are too wide to tell."""
+    """Whether the condition holds, or None where the balls are too wide to tell."""
     if condition in (sp.true, sp.false):
         return bool(condition)
     if isinstance(condition, sp.And | sp.Or):
         parts = [holds_at(part, point) for part in condition.args]
         return None if None in parts else (all if isinstance(condition, sp.And) else any)(parts)
-    gap = ball(condition.lhs, point) - ball(condition.rhs, point)
+    gap = real(ball(condition.lhs, point) - ball(condition.rhs, point))
     if not (gap.is_zero() or excludes_zero(gap)):
         return None
     return bool(condition.func((gap > 0) - (gap < 0), 0))

@@ -41,7 +41,7 @@ class Decimals:
         )
 
     def column(self, rows: slice) -> Column:
-        """For the Gram kernel."""
+        """These rows, in the form that the Gram kernel takes."""
         column = Column.of(self.mantissas[rows], self.unit)
         if self.high is not None:
             low = np.zeros((WORD // 20, len(column.limbs[0])), np.int64)

@@ -1,15 +1,16 @@
 """Diagonal matrices, stored as a column so that weights on a million rows stay cheap."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj.exact.build import matrix
 from exactproj.exact.matrix import Entry, Mat, Minor
 
 
 class DiagonalMat(Mat):
-    """Real, with no zero on its diagonal."""
+    """Its diagonal is real, and has no zero."""
 
     generality = 0
 

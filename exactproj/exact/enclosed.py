@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import sympy as sp
 from flint import arb, arb_mat
 
+from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.errors import InputError, VerificationError
 from exactproj.exact.matrix import Entry, Mat, Minor
 from exactproj.exact.rounding import rounded
-from exactproj.exact.zero_test import as_ball
+from exactproj.exact.zero_test import real_ball
 
 PRECISIONS = (384, 1024, 4096, 16384)  # bits at which data is summed, until the answer is sharp
 GUARD = 640  # bits beyond those, for the work on the sums
@@ -31,7 +31,7 @@ class BallMat(Mat):
         self.balls = arb_mat(*self.shape, list(map(_writable, balls.entries())))
 
     def like(self, m: int, n: int, entries: Sequence[Entry]) -> Mat:
-        return BallMat(arb_mat(m, n, list(map(as_ball, entries))))
+        return BallMat(arb_mat(m, n, list(map(real_ball, entries))))
 
     def __getitem__(self, index: tuple[int, int]) -> arb:
         return self.balls[index]

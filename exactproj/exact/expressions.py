@@ -1,12 +1,15 @@
 """SymPy expressions, built without the steps that make SymPy slow on long numbers."""
 
-import sympy as sp
-from flint import fmpq
+from __future__ import annotations
+
+from flint import fmpq, fmpz
+
+from exactproj import deferred_sympy as sp
 
 LONG_BITS = 64  # SymPy tries to factor every radicand; beyond this that is the main cost
 
 
-def rational_expr(value: fmpq | int) -> sp.Rational:
+def rational_expr(value: fmpq | fmpz | int) -> sp.Rational:
     return sp.Rational.from_coprime_ints(int(value.numerator), int(value.denominator))
 
 
@@ -47,7 +50,7 @@ def as_real_root(expr: sp.Basic) -> sp.Pow | None:
 
 
 def conjugated(expr: sp.Expr) -> sp.Expr:
-    """For a formula whose symbols and roots are real."""
+    """The conjugate of a formula whose symbols and roots are real."""
     return expr.xreplace({sp.I: -sp.I})
 
 

@@ -15,13 +15,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-import sympy as sp
-from flint import fmpq, fmpq_mpoly_ctx, fmpz
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz
 
+from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.exact import zero_test
 
-Poly: TypeAlias = Any  # FLINT's fmpq_mpoly
+Poly: TypeAlias = fmpq_mpoly
 
 
 class Field:
@@ -84,6 +84,12 @@ class Field:
             result.append(Number(self, remainder, self.one))
         return result
 
+    def univariate(self, p: Poly, generator: sp.Expr) -> fmpq_poly | None:
+        """p as a polynomial in one generator, if its coefficients are then rational."""
+        coefficients = self.coefficients(p, generator)
+        values = [value for c in coefficients if (value := c.rational()) is not None]
+        return fmpq_poly(values) if len(values) == len(coefficients) else None
+
     def reduce(self, p: Poly) -> Poly:
         if self._rules:
             degrees = p.degrees()
@@ -102,7 +108,7 @@ class Field:
         common = num.gcd(den) * den.leading_coefficient()
         return Number(self, num / common, den / common)
 
-    def number(self, value: Number | fmpq | int) -> Number:
+    def number(self, value: Scalar) -> Number:
         if isinstance(value, Number):
             return value
         return Number(self, self.ring.constant(value), self.one)
@@ -163,7 +169,7 @@ class Number:
 
     def conjugate(self) -> Number:
         """Every generator but i is real."""
-        if sp.I not in self.field.relations:
+        if not self.field.has_i:
             return self
         num, den = self.parts
         return Number(self.field, 2 * (num % self.field.variable(sp.I)) - num, den)

@@ -124,7 +124,7 @@ class ArrayMat(RationalMat):
         self.array, self.den, self.shape = array, fmpz(den), (array.shape[0], array.shape[1])
 
     @cached_property
-    def num(self) -> fmpz_mat:
+    def num(self) -> fmpz_mat:  # type: ignore[override]
         return fmpz_mat(self.array.tolist())
 
     @cached_property

@@ -11,11 +11,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
-import sympy as sp
+from flint import arb
 
+from exactproj import deferred_sympy as sp
 from exactproj import limits
+from exactproj.exact.field import Scalar
 
-Entry: TypeAlias = Any  # fmpq, Number or arb
+Entry: TypeAlias = Scalar | arb  # what a matrix can be made of
 Indices: TypeAlias = Sequence[int] | None
 
 
@@ -54,14 +56,15 @@ class Mat(ABC):
         return self.shape[1]
 
     @abstractmethod
-    def __getitem__(self, index: tuple[int, int]) -> Entry: ...
+    def __getitem__(self, index: tuple[int, int]) -> Any:
+        """An entry, of the one type that this representation holds."""
 
     @abstractmethod
     def like(self, m: int, n: int, entries: Sequence[Entry]) -> Mat:
         """A matrix in this representation, from its entries row by row."""
 
     @abstractmethod
-    def entries(self) -> list[Entry]: ...
+    def entries(self) -> list[Any]: ...
 
     @abstractmethod
     def is_zero(self) -> bool: ...
@@ -165,8 +168,12 @@ class Mat(ABC):
         count = min(self.shape)
         return self.like(count, 1, [self[k, k] for k in range(count)])
 
-    def trace(self) -> Entry:
+    def trace(self) -> Any:
         return sum(self.diagonal().entries())
+
+    def written(self, i: int, j: int) -> Any:
+        """An entry, for printing alone."""
+        return self[i, j]
 
     def lowest_terms(self) -> Mat:
         return self

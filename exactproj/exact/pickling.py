@@ -1,12 +1,14 @@
 """Pickling and copying for objects that hold FLINT's matrices and balls, which cannot do so themselves."""
 
+from __future__ import annotations
+
 import io
 import pickle
 from typing import Any
 
-import sympy as sp
 from flint import arb, arb_mat, ctx, fmpq_mpoly, fmpq_mpoly_ctx, fmpz, fmpz_mat, nmod_mat
 
+from exactproj import deferred_sympy as sp
 from exactproj.isolation import isolated
 
 

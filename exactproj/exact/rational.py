@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
-import sympy as sp
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat, nmod_mat
-from sympy.polys.matrices import DomainMatrix
 
+from exactproj import deferred_sympy as sp
 from exactproj import limits
-from exactproj.exact.matrix import Entry, Mat, Minor
+from exactproj.exact.matrix import Mat, Minor
 
 PRIME = 2**26 - 5  # FLINT is fastest where sums of products fit in a word
 
@@ -24,10 +23,10 @@ class RationalMat(Mat):
         self.num, self.den, self.shape = num, fmpz(den), (num.nrows(), num.ncols())
 
     @staticmethod
-    def of(m: int, n: int, entries: Sequence[Entry]) -> RationalMat:
+    def of(m: int, n: int, entries: Sequence[Any]) -> RationalMat:
         return RationalMat(*fmpq_mat(m, n, entries).numer_denom())
 
-    def like(self, m: int, n: int, entries: Sequence[Entry]) -> Mat:
+    def like(self, m: int, n: int, entries: Sequence[Any]) -> Mat:
         return RationalMat.of(m, n, entries)
 
     def __getitem__(self, index: tuple[int, int]) -> fmpq:
@@ -51,13 +50,15 @@ class RationalMat(Mat):
             rows = [[sp.QQ(int(x.numerator), int(x.denominator)) for x in row] for row in rows]
             domain = sp.QQ
         nonzero = ({j: x for j, x in enumerate(row) if x} for row in rows)
-        return DomainMatrix({i: r for i, r in enumerate(nonzero) if r}, self.shape, domain).to_Matrix()
+        return sp.polys.matrices.DomainMatrix(
+            {i: r for i, r in enumerate(nonzero) if r}, self.shape, domain
+        ).to_Matrix()
 
     @cached_property
     def T(self) -> Mat:
         return RationalMat(self.num.transpose(), self.den)
 
-    def scaled(self, factor: Entry) -> Mat:
+    def scaled(self, factor: Any) -> Mat:
         return RationalMat(self.num * factor.numerator, self.den * factor.denominator)
 
     def rows_scaled(self, factors: Mat) -> Mat:
@@ -100,7 +101,7 @@ class RationalMat(Mat):
         return Minor(next(rows for rows in candidates if len(rows) == len(columns)), columns)
 
     def modulo(self, modulus: int) -> nmod_mat:
-        """Of the numerators."""
+        """The numerators, reduced by the modulus."""
         return nmod_mat(self.num, modulus)
 
     def modular_inverse(self) -> tuple[Mat, int]:
@@ -162,7 +163,7 @@ class RationalMat(Mat):
 
     def _solve(self, right: RationalMat) -> Mat:
         self.require_room(self.n * right.n)
-        num, den = self.num.solve(right.num).numer_denom()
+        num, den = cast(fmpq_mat, self.num.solve(right.num)).numer_denom()
         return RationalMat(num, den).scaled(fmpq(self.den, right.den))
 
 
@@ -173,7 +174,7 @@ class _Residues(RationalMat):
         self.residues, self.den, self.shape = residues, fmpz(1), (residues.nrows(), residues.ncols())
 
     @cached_property
-    def num(self) -> fmpz_mat:
+    def num(self) -> fmpz_mat:  # type: ignore[override]
         return fmpz_mat(*self.shape, list(map(int, self.residues.entries())))
 
     def modulo(self, modulus: int) -> nmod_mat:

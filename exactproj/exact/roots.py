@@ -1,15 +1,18 @@
 """Roots and absolute values as generators. Equal radicands always get the same generator."""
 
+from __future__ import annotations
+
 from functools import reduce
 from math import prod
 
-import sympy as sp
 from flint import arb, fmpq, fmpz
 
+from exactproj import deferred_sympy as sp
 from exactproj.errors import InputError
 from exactproj.exact.expressions import rational_expr
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.signs import fixed_sign, is_real, sign
+from exactproj.exact.surds import factored, simplified
 from exactproj.exact.tidy import factors, remember_divisor, to_expr
 
 
@@ -22,8 +25,6 @@ def imaginary_unit(field: Field) -> Number:
 
 def root(field: Field, x: Scalar, index: int = 2) -> Scalar:
     """The principal root. With parameters, x is taken to be non-negative."""
-    if isinstance(x, arb):
-        return x.nonnegative_part().sqrt() if x.contains(0) else x.root(index)
     x = field.number(x)
     if not x:
         return fmpq(0)
@@ -35,7 +36,7 @@ def root(field: Field, x: Scalar, index: int = 2) -> Scalar:
         content = reduce(fmpq.gcd, x.parts[0].coeffs(), fmpq(0))
         if len(x.parts[0]) == 1:  # as SymPy would split it
             return _rational_root(field, content, index) * _adjoined_root(x / content, index)
-        above, below = (prod(b ** (k // index) for b, k in _factored(n, index)) for n in (content.p, content.q))
+        above, below = (prod(b ** (k // index) for b, k in factored(n, index)) for n in (content.p, content.q))
         return fmpq(above, below) * _adjoined_root(x * fmpq(below, above) ** index, index)
     content, parts = factors(x)
     result, rest = _rational_root(field, abs(content), index), field.number(sign(content))
@@ -52,6 +53,13 @@ def root(field: Field, x: Scalar, index: int = 2) -> Scalar:
     if rest.rational() == -1:
         raise InputError(f"{to_expr(x)} is never positive, so write its root with i")
     return result if rest.rational() == 1 else result * _adjoined_root(rest, index)
+
+
+def root_of_entry(field: Field, x: Scalar | arb) -> Scalar | arb:
+    """The square root of an exact number, or of a ball that is known not to be negative."""
+    if isinstance(x, arb):
+        return x.nonnegative_part().sqrt() if x.contains(0) else x.root(2)
+    return root(field, x)
 
 
 def absolute(field: Field, x: Scalar) -> Scalar:
@@ -81,15 +89,10 @@ def _complex_root(x: Number, index: int) -> Scalar:
 
 
 def _rational_root(field: Field, value: fmpq, index: int) -> Scalar:
-    outside, inside = fmpq(1), dict[fmpz, int]()
-    for whole, direction in ((value.p, 1), (value.q, -1)):
-        for base, count in _factored(whole, index):
-            quotient, left = divmod(direction * count, index)
-            outside *= fmpq(base) ** quotient
-            inside |= {base: left} if left else {}
+    outside, inside = simplified(value, index)
     if index == 2:
         return outside * _square_root(field, frozenset(inside))
-    result = outside
+    result: Scalar = outside
     for base, left in inside.items():
         # 2^(7/12) is 2^(1/4)·2^(1/3): one generator for each prime power keeps products recognisable.
         exponent = fmpq(left, index)
@@ -109,18 +112,8 @@ def _repeated_root(field: Field, base: fmpz, prime: int, count: int) -> Scalar:
     return _generator(generator, field.number(_repeated_root(field, base, prime, count - 1)), prime)
 
 
-def _factored(n: fmpz, index: int) -> list[tuple[fmpz, int]]:
-    """By trial division; on a long number even that costs more than a tidier radicand is worth."""
-    bits = n.bit_length()
-    parts = n.factor_smooth(15, 0) if bits < 256 else n.factor(trial_limit=1000) if bits < 4_000 else [(n, 1)]
-    return [
-        (r, int(count) * index) if (r := base.root(index)) ** index == base else (base, int(count))
-        for base, count in parts
-    ]
-
-
 def _square_root(field: Field, primes: frozenset[fmpz]) -> Scalar:
-    """Of a product of distinct primes. Elimination modulo 2 finds that √6 is √2·√3."""
+    """The root of a product of distinct primes. Elimination modulo 2 finds that √6 is √2·√3."""
     basis = field.known.setdefault("square roots", [])  # (pivot, primes, generators that give them)
     rest, used = primes, frozenset[sp.Expr]()
     for pivot, others, generators in basis:

@@ -7,26 +7,27 @@ from flint import arb, ctx, fmpq, fmpz
 
 from exactproj.errors import InputError
 from exactproj.exact.field import Number, Scalar
+from exactproj.exact.surds import Surd
 from exactproj.exact.zero_test import PRECISIONS, enclosure
 
 
-def rounded(x: Scalar | arb, digits: int) -> Decimal:
+def rounded(x: Scalar | Surd | arb, digits: int) -> Decimal:
     """A real constant to so many significant digits, ties to even.
 
     A ball gives as many of those digits as it proves, and 0 if it contains 0.
     """
     if isinstance(x, arb):
         return next(filter(None, (_proved(x, d) for d in range(digits, 0, -1))), Decimal(0))
-    if not isinstance(x, Number):
+    if not isinstance(x, Number | Surd):
         return _rounded_rational(fmpq(x), digits)
     if not x:
         return Decimal(0)
     for bits in PRECISIONS:
         with ctx.workprec(bits + 4 * digits):
-            value = enclosure(x).real
+            value = x.ball() if isinstance(x, Surd) else enclosure(x).real
             if result := _proved(value, digits):
                 return result
-            if bits > PRECISIONS[0] and not value.contains(0):  # perhaps exactly a tie
+            if isinstance(x, Number) and bits > PRECISIONS[0] and not value.contains(0):  # perhaps exactly a tie
                 tie = fmpq(*rounded(value, digits + 1).as_integer_ratio())
                 if not x - tie:
                     return _rounded_rational(tie, digits)

@@ -1,30 +1,30 @@
 """The sign of a constant, and what can be proved about the sign of a polynomial in parameters."""
 
+from __future__ import annotations
+
 from itertools import islice
 
-import sympy as sp
 from flint import arb, ctx, fmpq_poly
 
+from exactproj import deferred_sympy as sp
 from exactproj.errors import InputError
-from exactproj.exact.balls import ball, excludes_zero
+from exactproj.exact.balls import ball, excludes_zero, real
 from exactproj.exact.field import Field, Number, Poly, Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.tidy import expanded, to_expr
 from exactproj.exact.zero_test import PRECISIONS, enclosure, polynomial_ball, sample_points
 
-UNKNOWN = sp.Symbol("x")
-
 
 def conjugate(x: Scalar) -> Scalar:
     return x.conjugate() if isinstance(x, Number) else x
 
 
-def is_real(x: Scalar) -> bool:
+def is_real(x: object) -> bool:
     return not isinstance(x, Number) or not x - x.conjugate()
 
 
-def is_constant(x: Scalar) -> bool:
+def is_constant(x: object) -> bool:
     return not isinstance(x, Number) or not x.parameters
 
 
@@ -44,6 +44,11 @@ def sign(x: Scalar) -> int:
             if excludes_zero(value := enclosure(x).real):
                 return 1 if value > 0 else -1
     raise InputError(f"cannot decide the sign of {to_expr(x)}")
+
+
+def is_positive(x: Scalar, *, strictly: bool = True) -> bool:
+    """Whether a constant is above 0; or, if not strictly, at least 0."""
+    return is_real(x) and sign(x) >= int(strictly)
 
 
 def fixed_sign(f: Number) -> tuple[int, bool]:
@@ -77,7 +82,7 @@ def norm(field: Field, p: Poly) -> Poly:
 def real_roots(f: fmpq_poly) -> list[sp.Expr]:
     """In radicals for linear and quadratic factors, and by name otherwise."""
     whole = [int(c) for c in reversed(f.numer().coeffs())]
-    return list(dict.fromkeys(sp.Poly(whole, UNKNOWN).real_roots()))
+    return list(dict.fromkeys(sp.Poly(whole, sp.Symbol("x")).real_roots()))
 
 
 def real_zeros(f: Number) -> list[sp.Expr] | None:
@@ -89,15 +94,14 @@ def real_zeros(f: Number) -> list[sp.Expr] | None:
     symbols = [g for g in f.support if g.free_symbols]
     if len(symbols) != 1 or not symbols[0].is_Symbol or f.parts[0].total_degree() > 60:
         return None
-    symbol, rational = symbols[0], norm(field, f.parts[0])
-    if field.support(rational) != symbols:
+    (symbol,) = symbols
+    if (rational := field.univariate(norm(field, f.parts[0]), symbol)) is None or rational.degree() < 1:
         return None
-    coefficients = [c.rational() for c in field.coefficients(rational, symbol)]
     known = with_assumptions(field, symbol)
     with ctx.workprec(PRECISIONS[1]):
         return [
             root
-            for root in real_roots(fmpq_poly(coefficients))
+            for root in real_roots(rational)
             if not excludes_zero(enclosure(f, {symbol: ball(root)})) and sp.Eq(known, root) != sp.false
         ]
 
@@ -125,7 +129,7 @@ def _by_zeros(f: Number) -> tuple[int, bool]:
     known = with_assumptions(f.field, symbol)
     points = islice(sample_points({known}), 3)  # on both sides of 0, since a ≠ 0 cuts the line in two
     with ctx.workprec(PRECISIONS[1]):
-        values = [enclosure(f, {symbol: arb(point[known])}) for point in points]
+        values = [real(enclosure(f, {symbol: arb(point[known])})) for point in points]
     return all(at > 0 for at in values) - all(at < 0 for at in values), True
 
 
@@ -134,7 +138,7 @@ def _by_range(f: Number) -> tuple[int, bool]:
     if not all(isinstance(g, sp.sin | sp.cos) for g in f.support if g.free_symbols):
         return 0, False
     values = {g: arb(0, 1) if g.free_symbols else ball(g) for g in f.support}
-    at = polynomial_ball(f.field, f.parts[0], values)
+    at = real(polynomial_ball(f.field, f.parts[0], values))
     return (at > 0) - (at < 0), True
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
+from typing import Any
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.exact.field import Field, Number, Poly, times
 from exactproj.exact.matrix import Entry, Mat, Minor
@@ -17,7 +17,7 @@ from exactproj.exact.tidy import remember_divisor, size, to_expr
 class SymbolicMat(Mat):
     generality = 1
 
-    def __init__(self, field: Field, m: int, n: int, entries: Sequence[Entry]) -> None:
+    def __init__(self, field: Field, m: int, n: int, entries: Sequence[Any]) -> None:
         self.field, self.shape = field, (m, n)
         self._entries = [field.number(entry) for entry in entries]
 
@@ -47,14 +47,14 @@ class SymbolicMat(Mat):
         return self.like(self.n, self.m, [x.conjugate() for x in self.T.entries()])
 
     def lowest_terms(self) -> Mat:
-        values = [x.rational() for x in self._entries]
-        return self if any(v is None for v in values) else RationalMat.of(*self.shape, values)
+        values = [value for x in self._entries if (value := x.rational()) is not None]
+        return self if len(values) < len(self._entries) else RationalMat.of(*self.shape, values)
 
     def minor(self) -> Minor:
         return self._elimination[0]
 
     def determinant(self) -> Number:
-        """Of `minor()`, up to sign."""
+        """The determinant of `minor()`, up to sign."""
         return self._elimination[1]
 
     @cached_property
@@ -98,11 +98,10 @@ class SymbolicMat(Mat):
 
     def _product(self, other: SymbolicMat) -> Mat:
         # One denominator for each row and column leaves one cancellation for each entry.
-        field, zero = self.field, self.field.ring.constant(0)
         assert isinstance(other.T, SymbolicMat)
-        columns = [_cleared(field, column) for column in other.T._rows()]
-        entries = []
-        for row, above in (_cleared(field, row) for row in self._rows()):
+        field, rows = self.field, self._rows()  # first, since reading a root's entry makes the ring grow
+        zero, columns, entries = field.ring.constant(0), [_cleared(field, column) for column in other.T._rows()], []
+        for row, above in (_cleared(field, row) for row in rows):
             for column, below in columns:
                 total = sum((times(a, column[k]) for k, a in row.items() if k in column), zero)
                 entries.append(field.fraction(total, times(above, below)))

@@ -1,14 +1,20 @@
 """Numbers written as a book would: factored, with the shorter of two equal forms."""
 
+from __future__ import annotations
+
 from collections import Counter
 from functools import reduce
+from typing import TypeAlias
 
-import sympy as sp
 from flint import fmpq
 
+from exactproj import deferred_sympy as sp
 from exactproj.exact import polynomials
 from exactproj.exact.expressions import power, product, rational_expr
 from exactproj.exact.field import Field, Number, Poly, Scalar
+from exactproj.exact.surds import Surd
+
+Printable: TypeAlias = "sp.Basic | fmpq | Surd"
 
 COLLECTED = 8  # terms, from which a sum is grouped
 FACTOR_TERMS = 5_000  # longer polynomials are unreadable anyway, and slow to factor
@@ -20,6 +26,11 @@ def to_expr(x: Scalar) -> sp.Expr:
     if x.expr is None:
         x.expr = _written(x)
     return x.expr
+
+
+def printable(x: Scalar | Surd) -> Printable:
+    """What the printer takes. A rational needs no SymPy for that."""
+    return to_expr(x) if isinstance(x, Number) else x if isinstance(x, Surd) else fmpq(x)
 
 
 def remember_divisor(x: Scalar) -> None:
@@ -71,8 +82,10 @@ def _term(field: Field, coefficient: fmpq, powers: tuple[int, ...]) -> sp.Expr:
     return sp.Mul(number, *sp.Mul.make_args(monomial), evaluate=False)
 
 
-def size(x: Scalar) -> int:
+def size(x: Scalar | Surd) -> int:
     """Roughly how many characters x takes."""
+    if isinstance(x, Surd):
+        return size(x.coefficient) + size(x.radicand) + 3
     if not isinstance(x, Number):
         return int(fmpq(x).height_bits()) // 3 + 1
     overhead = 2 + min(x.parts[0].total_degree(), 6) if x.parameters else 3
@@ -104,8 +117,8 @@ def _polynomial_content(p: Poly) -> tuple[fmpq, Poly]:
 
 def _written(x: Number) -> sp.Expr:
     field, (num, den) = x.field, x.parts
-    if num.is_constant() and den.is_one():
-        return rational_expr(x.rational())
+    if (value := x.rational()) is not None:
+        return rational_expr(value)
     if len(num) == 1 and den.is_one() and not any(len(d.parts[0]) == 1 for d in field.divisors):
         return _term(field, num.leading_coefficient(), num.monomial(0))
     if x.parameters or not den.is_one():
@@ -174,7 +187,7 @@ def _factorised(field: Field, p: Poly) -> tuple[fmpq, list[tuple[Number, int]]]:
 
 
 def _starts_negative(field: Field, p: Poly) -> bool:
-    """By the term that is printed first, so that a − b is preferred to b − a."""
+    """Judges by the term that is printed first, so that a − b is preferred to b − a."""
     order = sorted(
         range(len(field.generators)),
         key=lambda k: (not field.generators[k].free_symbols, getattr(field.generators[k], "name", "~")),

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-import sympy as sp
 from flint import arb, ctx, fmpq
 
+from exactproj import deferred_sympy as sp
 from exactproj.errors import InputError
 from exactproj.exact import polynomials
-from exactproj.exact.balls import Ball, Point, ball, excludes_zero, whole_power
+from exactproj.exact.balls import Ball, Point, ball, excludes_zero, real, whole_power
 
 if TYPE_CHECKING:
     from exactproj.exact.field import Field, Number, Poly
@@ -74,15 +74,20 @@ def enclosure(x: Number, point: Point | None = None) -> Ball:
 
 
 def as_ball(x: Any) -> Ball:
-    """Of a constant of any kind."""
+    """A ball around a constant of any kind."""
     return enclosure(x) if hasattr(x, "field") else arb(x)
+
+
+def real_ball(x: Any) -> arb:
+    """A ball around a real constant of any kind."""
+    return real(as_ball(x))
 
 
 def polynomial_ball(field: Field, p: Poly, values: dict[sp.Expr, Ball]) -> Ball:
     used = [(field.generators.index(g), values[g]) for g in field.support(p)]
-    total = arb(0)
+    total: Ball = arb(0)
     for exponents, coefficient in p.terms():
-        term = arb(coefficient)
+        term: Ball = arb(coefficient)
         for index, value in used:
             if exponents[index]:
                 term *= whole_power(value, int(exponents[index]))
@@ -101,7 +106,7 @@ def polynomial_expr(field: Field, p: Poly) -> sp.Expr:
 
 def sample_points(symbols: set[sp.Symbol]) -> Iterator[dict[sp.Symbol, fmpq]]:
     """Unremarkable values, of several sizes and signs, that respect the symbols' assumptions."""
-    for attempt, scale in enumerate((1, fmpq(1, 7), -1, 29, fmpq(-1, 311), 10007, -53, 5)):
+    for attempt, scale in enumerate(map(fmpq, "1 1/7 -1 29 -1/311 10007 -53 5".split())):
         point = {}
         for k, symbol in enumerate(sorted(symbols, key=str)):
             rank = k if attempt % 2 else len(symbols) - k

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from exactproj.exact.balls import evaluator
 from exactproj.exact.matrix import Mat
-from exactproj.exact.zero_test import as_ball
+from exactproj.exact.zero_test import real_ball
 
 DATA, MODEL, ERROR = "#1f5fa8", "#c8372d", "#2b8a3e"
 NO_DATES = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
@@ -48,7 +48,7 @@ def saved(drawing: Drawing, kind: str) -> bytes:
 
 def floats(M: Mat) -> list[float]:
     with ctx.workprec(256):
-        return [float(as_ball(x)) for x in M.entries()]
+        return [float(real_ball(x)) for x in M.entries()]
 
 
 def sampled(f: sp.Expr, x: sp.Symbol, places: Sequence[float]) -> list[float]:

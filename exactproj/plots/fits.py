@@ -10,10 +10,10 @@ import sympy as sp
 from flint import arb, ctx
 from matplotlib.colors import LinearSegmentedColormap
 
-from exactproj.exact.balls import evaluator
+from exactproj.exact.balls import evaluator, real
 from exactproj.exact.batches import Batch
 from exactproj.exact.matrix import Mat
-from exactproj.exact.zero_test import as_ball
+from exactproj.exact.zero_test import real_ball
 from exactproj.plots.canvas import DATA, ERROR, MODEL, Drawing, floats
 
 MOST = 2_000_000  # points; beyond this every kth is drawn
@@ -104,7 +104,7 @@ def _columns(panel: Panel) -> list[Any]:
         if batch.columns:
             parts.append(np.array([column.floats()[::stride] for column in batch.columns[:width]]))
         else:
-            parts.append(np.array([[float(as_ball(x)) for x in row[:width]] for row in batch.rows()]).T)
+            parts.append(np.array([[float(real_ball(x)) for x in row[:width]] for row in batch.rows()]).T)
     return list(np.concatenate(parts, axis=1))
 
 
@@ -113,9 +113,9 @@ def _fitted(panel: Panel, xs: Sequence[Any]) -> Any:
         point = dict(zip(panel.variables, xs))
         return sum(c * _on_arrays(u, point) for c, u in zip(floats(panel.coefficients), panel.basis))
     with ctx.workprec(512):  # as in Filip's data, the terms may cancel to many digits
-        terms = [(as_ball(c), evaluator(u)) for c, u in zip(panel.coefficients.entries(), panel.basis)]
+        terms = [(real_ball(c), evaluator(u)) for c, u in zip(panel.coefficients.entries(), panel.basis)]
         points = (dict(zip(panel.variables, map(arb, row))) for row in zip(*(x.tolist() for x in xs)))
-        return np.array([float(sum(c * u(point) for c, u in terms)) for point in points])
+        return np.array([float(sum(c * real(u(point)) for c, u in terms)) for point in points])
 
 
 def _on_arrays(expr: sp.Expr, point: dict[sp.Symbol, Any]) -> Any:
@@ -127,6 +127,6 @@ def _on_arrays(expr: sp.Expr, point: dict[sp.Symbol, Any]) -> Any:
     operation = operation or getattr(np, expr.func.__name__, None)
     if not isinstance(operation, np.ufunc):
         symbols, function = list(point), evaluator(expr)
-        return np.array([float(function(dict(zip(symbols, map(arb, row))))) for row in zip(*point.values())])
+        return np.array([float(real(function(dict(zip(symbols, map(arb, row)))))) for row in zip(*point.values())])
     first, *rest = (_on_arrays(argument, point) for argument in expr.args)
     return reduce(operation, rest, first) if rest else operation(first)

@@ -13,12 +13,9 @@ from exactproj.algebra.integrals import ADVICE, NoClosedForm, closed_forms, dead
 from exactproj.algebra.least_squares import Minimiser, minimise
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError, located
-from exactproj.exact import build, conditions
-from exactproj.exact.closed_forms import Domain, assurance, sample_values
-from exactproj.exact.convert import to_number
+from exactproj.exact import build
 from exactproj.exact.expressions import as_real_root, conjugated
 from exactproj.exact.field import Scalar
-from exactproj.exact.intervals import Interval, scale_and_shape
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.isolation import isolated
@@ -32,6 +29,10 @@ from exactproj.proof.problem import Problem
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.functions import read_degree, read_functions, variable_of
 from exactproj.reading.reader import MatrixLike, Reader
+from exactproj.symbolic import conditions
+from exactproj.symbolic.closed_forms import Domain, assurance, sample_values
+from exactproj.symbolic.convert import to_number
+from exactproj.symbolic.intervals import Interval, scale_and_shape
 
 if TYPE_CHECKING:
     from exactproj.plots.canvas import Drawing

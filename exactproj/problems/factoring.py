@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Unpack
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.algebra import gram_schmidt, least_squares
 from exactproj.algebra.rank import RankFactors

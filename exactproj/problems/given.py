@@ -1,16 +1,18 @@
 """How a problem was read, and the same problem posed again at a point."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.errors import InputError, located
-from exactproj.exact import conditions
+from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
-from exactproj.exact.operations import substituted
+from exactproj.exact.signs import is_constant, is_positive
 from exactproj.reading.entries import NumberLike
 from exactproj.reading.reader import Reader
 
@@ -22,9 +24,19 @@ class Given:
     arguments: dict[str, Any] = field(default_factory=dict)
     conditions: list[sp.Rel] = field(default_factory=list)  # of weights and the like
 
+    def assume_positive(self, x: Scalar, *, strictly: bool = True) -> bool:
+        """Whether x can be positive, or not negative. If that depends on the parameters, it becomes a condition."""
+        if is_constant(x):
+            return is_positive(x, strictly=strictly)
+        needed = symbolic.conditions.positive(x, strictly=strictly)
+        self.conditions += needed or []
+        return needed is not None
+
     def note_domain(self) -> None:
         """Adds where the entries are defined. From then on, roots are taken with those signs in mind."""
-        self.conditions = conditions.merged([self.conditions, conditions.domain(self.reader.field, self.reader.typed)])
+        self.conditions = symbolic.conditions.merged(
+            [self.conditions, symbolic.conditions.domain(self.reader.field, self.reader.typed)]
+        )
 
     def arguments_at(self, point: Mapping[Any, NumberLike]) -> dict[str, Any]:
         known = self.reader.names.symbols
@@ -44,11 +56,11 @@ def _at(argument: Any, values: Mapping[sp.Symbol, sp.Expr]) -> Any:
         case partial():
             return _at(argument(), values)
         case Mat():
-            return argument.to_sympy().applyfunc(partial(substituted, values=values))
+            return argument.to_sympy().applyfunc(partial(symbolic.operations.substituted, values=values))
         case list() | tuple():
             return [_at(item, values) for item in argument]
         case sp.Eq():
             return sp.Eq(*_at(argument.args, values), evaluate=False)
         case sp.Expr():
-            return substituted(argument, values)
+            return symbolic.operations.substituted(argument, values)
     return argument

@@ -1,9 +1,10 @@
 """What solutions, fits and approximations share: a confirmed minimiser of a Gram form."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser, sum_of_squares
 from exactproj.algebra.rank import RankFactors

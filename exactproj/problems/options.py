@@ -1,17 +1,18 @@
 """Weights, ridges, constraints and subspaces: read, and held to what the mathematics needs."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from functools import partial
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.gram_schmidt import orthogonalise
 from exactproj.algebra.rank import RankFactors
 from exactproj.algebra.subspace import Subspace
 from exactproj.errors import InputError, counted, located
-from exactproj.exact import build, conditions
+from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
@@ -71,17 +72,15 @@ def weighted(given: Given, problem: Problem, value: MatrixLike) -> Problem:
         raise InputError(f"weights has {what} but A has {counted(rows, 'row')}")
     if W.n == 1:
         for k, weight in enumerate(W.entries(), 1):
-            if (needed := conditions.positive(weight)) is None:
+            if not given.assume_positive(weight):
                 raise InputError(f"weights: entry {k} is {to_expr(weight)}, but a weight must be positive")
-            given.conditions += needed
         return replace(problem, W=DiagonalMat(W))
     if not W.H.equals(W):
         raise InputError("weights: the matrix is not symmetric (Hermitian, if it is complex)")
     found = orthogonalise(Subspace(build.identity(rows), InnerProduct(W)))
     for k in range(rows):
-        if k not in found.pivots or (needed := conditions.positive(found.squares[k])) is None:
+        if k not in found.pivots or not given.assume_positive(found.squares[k]):
             raise InputError(f"weights: the matrix is not positive definite: its pivot {k + 1} is not positive")
-        given.conditions += needed
     return replace(problem, W=W, W_basis=found.X)
 
 
@@ -89,10 +88,9 @@ def read_ridge(given: Given, value: NumberLike) -> Mat | None:
     if value is None:
         return None
     with located("ridge"):
-        ridge = given.reader.scalar(value[0] if isinstance(value, sp.MatrixBase) else value)
-        if (needed := conditions.positive(ridge, strictly=False)) is None:
+        ridge = given.reader.scalar(value[0] if sp.made(value, "MatrixBase") else value)
+        if not given.assume_positive(ridge, strictly=False):
             raise InputError(f"it is {to_expr(ridge)}, but it must not be negative")
-    given.conditions += needed
     given.arguments["ridge"] = build.scalar(ridge)
     return build.scalar(ridge) if ridge else None
 

@@ -9,12 +9,11 @@ from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.derive import opening
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError, quoted
-from exactproj.exact import conditions
 from exactproj.exact.matrix import Mat
 from exactproj.exact.pickling import Picklable
 from exactproj.isolation import isolated_members
@@ -57,7 +56,7 @@ class Result(Picklable, ABC):
             given.note_domain()
         self._given, self._problem = given, facts.problem
         # These never grow, so neither the conditions nor a page depend on what has been asked for.
-        self._facts = replace(facts, conditions=tuple(given.conditions))
+        self._facts = replace(facts, conditions=tuple(given.conditions)) if given.conditions else facts
         self._referee = Referee(self._facts)
         self._referee.confirm()
 
@@ -210,7 +209,7 @@ class Result(Picklable, ABC):
 
     def _exceptional_cases(self, method: str, detail: Detail) -> tuple[list[Checked], list[Refused]]:
         cases, refusals = [], []
-        points = conditions.exceptions(self._facts.numbers, self.conditions)
+        points = symbolic.conditions.exceptions(self._facts.numbers, self.conditions) if self.conditions else []
         for value in points if len(points) <= CASES else ():
             (symbol,) = self._facts.numbers.parameters
             try:
@@ -238,7 +237,8 @@ class Result(Picklable, ABC):
 
 def _sufficient(facts: Facts) -> tuple[sp.Rel, ...]:
     """The conditions of the facts, with whatever more the checker finds that their answer needs."""
-    return tuple(conditions.merged([facts.conditions, scope.missing_for_answer(facts)]))
+    groups = facts.conditions, scope.missing_for_answer(facts)
+    return tuple(symbolic.conditions.merged(groups)) if any(groups) else ()
 
 
 def styled(style: Style | None, digits: int | None) -> Style:

@@ -6,17 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.algebra import least_squares
 from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.least_squares import Minimiser
 from exactproj.derive.page import Detail, Page
 from exactproj.errors import InputError
-from exactproj.exact import build
 from exactproj.exact.rational import RationalMat
-from exactproj.exact.roots import root
+from exactproj.exact.root_matrix import square_root
 from exactproj.exact.signs import is_numeric
 from exactproj.isolation import isolated
 from exactproj.problems import options
@@ -188,7 +186,7 @@ class Solution(Minimum):
         return SumOfSquares(InnerProduct(self._problem.W)(e, e))
 
     def _distance(self) -> Distance:
-        return Distance(build.scalar(root(self._problem.numbers, self._found(SumOfSquares).sse[0, 0])))
+        return Distance(square_root(self._problem.numbers, self._found(SumOfSquares).sse[0, 0]))
 
     def _projection_matrix(self) -> ProjectionMatrix:
         if self._problem.C:

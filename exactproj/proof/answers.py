@@ -1,9 +1,10 @@
 """Which values of a problem are its answer, under their public names and in their public shape."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj.exact.matrix import Mat
 from exactproj.proof.definitions.fits import ERROR_KEY, Goodness, StandardErrors
 from exactproj.proof.facts import Facts
@@ -36,7 +37,7 @@ def keys(facts: Facts) -> set[str]:
 def _listed(M: Mat, form: Form) -> Any:
     """A matrix by its rows, and a basis by its vectors."""
     if form in (Form.SCALAR, Form.VECTOR):
-        return M[0, 0] if form is Form.SCALAR else M.entries()
+        return M.written(0, 0) if form is Form.SCALAR else M.entries()
     M = M.T if form is Form.BASIS else M
     entries = M.entries()
     return [entries[i * M.n : (i + 1) * M.n] for i in range(M.m)]

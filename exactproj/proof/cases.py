@@ -1,13 +1,13 @@
 """An exceptional case is the same problem at one value of its parameter."""
 
-import sympy as sp
+from __future__ import annotations
 
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.errors import VerificationError
 from exactproj.exact import build
-from exactproj.exact.convert import to_number
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.matrix import Mat
-from exactproj.exact.operations import substituted
 from exactproj.exact.tidy import to_expr
 from exactproj.proof import shapes
 from exactproj.proof.facts import Facts
@@ -24,7 +24,10 @@ def require_case_of(general: Facts, case: Facts) -> None:
             raise VerificationError(f"an exceptional case has another {key} than the problem")
     point = {symbol: value, **dict(zip(formulas.get("variable", ()), stated.get("variable", ())))}
     for key in ("f", "weight", "interval", "basis", "response", "variables"):
-        moved, own = [substituted(expr, point) for expr in formulas.get(key, ())], stated.get(key, ())
+        moved, own = (
+            [symbolic.operations.substituted(expr, point) for expr in formulas.get(key, ())],
+            stated.get(key, ()),
+        )
         if len(moved) != len(own) or any(a != b and sp.expand(a - b) != 0 for a, b in zip(moved, own)):
             raise VerificationError(f"an exceptional case has another {key} than the problem")
 
@@ -45,7 +48,13 @@ def _inputs_at(general: Facts, case: Facts, point: dict[sp.Symbol, sp.Expr]) -> 
     def moved(M: Mat) -> Mat:
         if isinstance(M, DiagonalMat):
             return DiagonalMat(moved(M.weights))
-        return build.matrix(*M.shape, [to_number(case.numbers, substituted(to_expr(x), point)) for x in M.entries()])
+        return build.matrix(
+            *M.shape,
+            [
+                symbolic.convert.to_number(case.numbers, symbolic.operations.substituted(to_expr(x), point))
+                for x in M.entries()
+            ],
+        )
 
     values = {key: moved(M) for key, M in _inputs(general, like=general.problem).items()}
     if "ridge" in values and values["ridge"].is_zero():

@@ -1,20 +1,20 @@
 """What each kind of claim means. `enclosures` has those about balls, and `laws` the general identities."""
 
+from __future__ import annotations
+
 from itertools import pairwise
 
-import sympy as sp
 from flint import fmpq, fmpz
 
-from exactproj.exact import build, conditions
-from exactproj.exact.closed_forms import sample_values
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
+from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.field import Field, Scalar
-from exactproj.exact.intervals import Interval, scale_and_shape
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.roots import root
-from exactproj.exact.sampling import Y, number_at
 from exactproj.exact.signs import is_constant, is_real, sign
 from exactproj.proof import answers, enclosures, laws, shapes
 from exactproj.proof import claims as c
@@ -104,12 +104,17 @@ def _has_hypotheses(facts: Facts, law: c.Law) -> bool:
 
 
 def _are_samples(facts: Facts, functions: tuple[sp.Expr, ...], rows: Mat, points: Mat) -> bool:
-    symbols, data = (*facts.problem.variables, Y), [tuple(point.entries()) for point in points.T.columns()]
+    symbols, data = (
+        (*facts.problem.variables, symbolic.sampling.Y),
+        [tuple(point.entries()) for point in points.T.columns()],
+    )
     if rows.shape != (points.m, len(functions)) or points.n != len(symbols):
         return False
     if isinstance(rows, BallMat):
         return enclosures.contain_samples(rows, functions, symbols, data)
-    entries = [number_at(facts.numbers, f, dict(zip(symbols, point))) for point in data for f in functions]
+    entries = [
+        symbolic.sampling.number_at(facts.numbers, f, dict(zip(symbols, point))) for point in data for f in functions
+    ]
     return rows.equals(build.matrix(*rows.shape, entries))
 
 
@@ -117,12 +122,14 @@ def _is_admissible(facts: Facts) -> bool:
     weight, on = facts.problem.weight, facts.domain
     functions, shape = (
         (*facts.problem.formulas.get("f", ()), *facts.problem.basis, weight),
-        scale_and_shape(weight, on.x)[1],
+        symbolic.intervals.scale_and_shape(weight, on.x)[1],
     )
-    with conditions.assuming(facts.numbers, facts.conditions):
-        if shape.has(sp.I) or not Interval(on.x, on.lower, on.upper, facts.numbers.assumed).is_never_negative(shape):
+    with symbolic.conditions.assuming(facts.numbers, facts.conditions):
+        if shape.has(sp.I) or not symbolic.intervals.Interval(
+            on.x, on.lower, on.upper, facts.numbers.assumed
+        ).is_never_negative(shape):
             return False
-    return all(value.is_finite() for f in functions for value in sample_values(f, on))
+    return all(value.is_finite() for f in functions for value in symbolic.closed_forms.sample_values(f, on))
 
 
 def _is_positive_diagonal(M: Mat, facts: Facts, strictly: bool) -> bool:
@@ -132,8 +139,8 @@ def _is_positive_diagonal(M: Mat, facts: Facts, strictly: bool) -> bool:
         return False
     if isinstance(diagonal, RationalMat):
         return bool(min(diagonal.num.entries()) >= int(strictly))
-    with conditions.assuming(facts.numbers, facts.conditions):
-        return all(conditions.positive(entry, strictly=strictly) is not None for entry in diagonal.entries())
+    with symbolic.conditions.assuming(facts.numbers, facts.conditions):
+        return all(symbolic.conditions.positive(entry, strictly=strictly) is not None for entry in diagonal.entries())
 
 
 def _all_equal(terms: tuple[Term, ...], value: Evaluator) -> bool:

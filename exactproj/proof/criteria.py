@@ -26,7 +26,7 @@ class Trial(Protocol):
         """The value that exactproj gives."""
 
     def projected(self, term: Term) -> Term:
-        """Onto the column space of A."""
+        """The projection of the term onto the column space of A."""
 
     def null_space(self, term: Term) -> Term: ...
 

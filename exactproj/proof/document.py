@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from types import UnionType
 from typing import Any
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj.proof.claims import Claim
 from exactproj.proof.facts import Facts
+from exactproj.proof.record import Record
 from exactproj.proof.terms import Term
 
 
-@dataclass(frozen=True)
-class Posed:
+class Posed(Record):
     """An equation in unknowns, which is set as a task and not asserted. It holds no written number."""
 
     left: Term
     right: Term
 
 
-@dataclass(frozen=True)
-class Unproved:
+class Unproved(Record):
     """A value that no claim covers. A page and `verify` both say so, in the words of `what`."""
 
     what: str
@@ -33,52 +30,44 @@ class Unproved:
 Math = Term | Claim | Posed | Unproved
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Record):
     """A paragraph. Its strings are words, never markup."""
 
     parts: tuple[str | Math, ...]
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Record):
     text: Text
 
 
-@dataclass(frozen=True)
-class Display:
+class Display(Record):
     items: tuple[Math, ...]
     boxed: bool = False  # an answer: it is written out in full however long it is
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Record):
     header: tuple[Text, ...]
     rows: tuple[tuple[Text, ...], ...]
 
 
-@dataclass(frozen=True)
-class Folded:
+class Folded(Record):
     """Routine work that a web page may hide."""
 
     summary: str
     blocks: tuple[Display, ...]
 
 
-@dataclass(frozen=True)
-class Unprinted:
+class Unprinted(Record):
     """Claims behind the words of a sentence, such as "these columns are orthogonal"."""
 
     claims: tuple[Claim, ...]
 
 
-@dataclass(frozen=True)
-class Conditions:
+class Conditions(Record):
     """The place where the conditions of the document are printed."""
 
 
-@dataclass(frozen=True)
-class Refused:
+class Refused(Record):
     """No answer is given at this value of a parameter."""
 
     symbol: sp.Expr
@@ -89,8 +78,7 @@ class Refused:
 Block = Text | Heading | Display | Table | Folded | Unprinted | Conditions | Refused
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Record):
     """The answer holds under the conditions of its facts. The steps may need `working` as well."""
 
     facts: Facts
@@ -105,7 +93,9 @@ def walk(node: Any, stop: type | UnionType | tuple[()] = ()) -> Iterator[Any]:
     while stack:
         node = stack.pop()
         yield node
-        if isinstance(node, tuple | list):
-            stack.extend(reversed(node))
+        if type(node) is str:  # the commonest leaf
+            continue
+        if isinstance(node, (tuple, list)):
+            stack += reversed(node)
         elif hasattr(node, "__dataclass_fields__") and not isinstance(node, stop):
-            stack.extend(reversed(vars(node).values()))
+            stack += reversed(node.__dict__.values())

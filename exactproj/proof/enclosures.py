@@ -1,18 +1,20 @@
 """The claims about balls, for a fit that is not exact. Two balls that overlap are not thereby equal."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from decimal import Decimal
 
-import sympy as sp
 from flint import arb, arb_mat, ctx
 
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.exact import build
 from exactproj.exact.batches import Row
 from exactproj.exact.enclosed import DIGITS, BallMat, is_sharp
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rounding import rounded
-from exactproj.exact.sampling import Y, in_balls
-from exactproj.exact.zero_test import as_ball
+from exactproj.exact.zero_test import real_ball
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import G, W, c, s
 from exactproj.proof.terms import ZERO, Name, Term, Value
@@ -45,14 +47,14 @@ def encloses(M: Mat, right: Mat, x: Mat, near_inverse: Mat) -> bool:
 
 def contain_samples(M: Mat, functions: Sequence[sp.Expr], symbols: Sequence[sp.Symbol], rows: Sequence[Row]) -> bool:
     with ctx.workprec(ctx.prec + FINER):
-        return _contains(M, arb_mat(*M.shape, in_balls(functions, symbols, rows)))
+        return _contains(M, arb_mat(*M.shape, symbolic.sampling.in_balls(functions, symbols, rows)))
 
 
 def contain_the_sums(value: Evaluator) -> bool:
     problem, points = value.facts.problem, value(Name("points"))
-    functions, symbols = (*problem.basis, problem.response), (*problem.variables, Y)
+    functions, symbols = (*problem.basis, problem.response), (*problem.variables, symbolic.sampling.Y)
     rows = [tuple(point.entries()) for point in points.T.columns()]
-    Z = WZ = arb_mat(len(rows), len(functions), in_balls(functions, symbols, rows))
+    Z = WZ = arb_mat(len(rows), len(functions), symbolic.sampling.in_balls(functions, symbols, rows))
     if problem.W:
         WZ = arb_mat(len(rows), len(rows), _balls(value(W))) * Z
     stated = build.from_blocks([[value(G), value(c)], [value(c).T, value(s)]])
@@ -64,7 +66,7 @@ def _contains(stated: Mat, own: arb_mat) -> bool:
 
 
 def _balls(M: Mat) -> list[arb]:
-    return list(map(as_ball, M.entries()))
+    return list(map(real_ball, M.entries()))
 
 
 def _ends(M: Mat) -> tuple[tuple[object, object], ...]:

@@ -1,12 +1,16 @@
 """The value of a term: by addition and multiplication, with a witness for anything more."""
 
-import sympy as sp
+from __future__ import annotations
 
+from typing import Any
+
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.errors import VerificationError
 from exactproj.exact import build
-from exactproj.exact.closed_forms import Assurance, assurance
-from exactproj.exact.matrix import Entry, Mat
-from exactproj.exact.roots import root
+from exactproj.exact.field import Number
+from exactproj.exact.matrix import Mat
+from exactproj.exact.root_matrix import square_root
 from exactproj.exact.tidy import remember_divisor, to_expr
 from exactproj.proof import terms as t
 from exactproj.proof.facts import Facts
@@ -16,7 +20,9 @@ class Evaluator:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.field = facts, facts.numbers
         self.named: set[str] = set()  # the keys that terms have asked for
-        self.integrals: dict[sp.Expr, Assurance] = {}  # each integrand that was met, and how it was confirmed
+        self.integrals: dict[
+            sp.Expr, symbolic.closed_forms.Assurance
+        ] = {}  # each integrand that was met, and how it was confirmed
         self._products: dict[tuple[Mat, Mat], Mat] = {}  # by identity: a page repeats AᴴA often
 
     def __call__(self, term: t.Term) -> Mat:
@@ -43,10 +49,11 @@ class Evaluator:
             case t.NormSquared(inner, weight):
                 return self(inner.H * inner if weight is None else inner.H * weight * inner)
             case t.Quotient(top, bottom):
-                remember_divisor(divisor := self.scalar(bottom))
+                if isinstance(divisor := self.scalar(bottom), Number):
+                    remember_divisor(divisor)
                 return build.scaled(self(top), 1 / divisor)
             case t.Root(inner):
-                return build.scalar(root(self.field, self.scalar(inner)))
+                return square_root(self.field, self.scalar(inner))
             case t.Diagonal(inner):
                 return self(inner).diagonal()
             case t.Part(inner, row, column):
@@ -62,13 +69,17 @@ class Evaluator:
                     raise VerificationError("the witness of an inverse is not the inverse")
                 return witness
             case t.Integral(integrand, x, lower, upper, witness) if (x, lower, upper) == self.facts.domain[:3]:
-                if not (how := assurance(integrand, self.facts.domain, to_expr(self.scalar(t.Value(witness))))):
+                if not (
+                    how := symbolic.closed_forms.assurance(
+                        integrand, self.facts.domain, to_expr(self.scalar(t.Value(witness)))
+                    )
+                ):
                     raise VerificationError(f"quadrature does not confirm the integral of {integrand}")
                 self.integrals[integrand] = how
                 return witness
         raise VerificationError(f"a term of kind {type(term).__name__} has no value here")
 
-    def scalar(self, term: t.Term) -> Entry:
+    def scalar(self, term: t.Term) -> Any:
         (entry,) = self(term).entries()
         return entry
 

@@ -9,17 +9,18 @@ from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Self, TypeVar
 
-import sympy as sp
 from flint import ctx
 
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.errors import VerificationError
 from exactproj.exact.build import scalar
-from exactproj.exact.closed_forms import Domain
 from exactproj.exact.enclosed import working_bits
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat
 from exactproj.proof.claims import Claim
 from exactproj.proof.problem import Problem
+from exactproj.proof.record import Record
 from exactproj.proof.terms import Name, NormSquared, Term, Value
 
 Properties = Iterator[tuple[str, Claim]]
@@ -29,8 +30,7 @@ x, p, e, P, N, sse = map(Name, ("x_hat", "projection", "error", "P", "null_basis
 Q, R, U, S, V, pinv = map(Name, ("Q", "R", "U", "S", "V", "pinv"))
 
 
-@dataclass(frozen=True)
-class Finding(ABC):
+class Finding(Record, ABC):
     """One part of an answer, with its witnesses. Whoever holds it is held to all of its properties.
 
     A claim refers to a matrix by the name of its field. A field that ends in `_witness` shows a rank.
@@ -65,6 +65,8 @@ class Facts:
     conditions: tuple[sp.Rel, ...] = ()  # on the parameters
 
     def including(self, *findings: Finding) -> Facts:
+        if not findings:
+            return self
         return replace(self, findings=tuple({id(found): found for found in (*self.findings, *findings)}.values()))
 
     def has(self, kind: type[Finding]) -> bool:
@@ -102,10 +104,10 @@ class Facts:
         return not all(finding.is_exact for finding in self.findings)
 
     @property
-    def domain(self) -> Domain:
+    def domain(self) -> symbolic.closed_forms.Domain:
         """The variable of the functions, with its ends and the conditions on the parameters."""
         lower, upper = self.problem.interval
-        return Domain(self.problem.variable, lower, upper, self.conditions)
+        return symbolic.closed_forms.Domain(self.problem.variable, lower, upper, self.conditions)
 
     def precision(self) -> AbstractContextManager[object]:
         """The working precision that the balls of a fit need."""

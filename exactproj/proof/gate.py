@@ -4,15 +4,16 @@ Every value must be covered: one in the answer by a defining property, a letter 
 and a number on the page by a claim or by the label `Unproved`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.errors import InputError, VerificationError
-from exactproj.exact.closed_forms import Assurance
 from exactproj.exact.matrix import Mat
 from exactproj.proof import answers, scope, shapes
 from exactproj.proof.cases import require_case_of
@@ -22,7 +23,7 @@ from exactproj.proof.definitions import properties
 from exactproj.proof.document import Conditions, Document, Heading, Posed, Refused, Unproved, walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts, Finding
-from exactproj.proof.terms import Formula, Integral, Name, Value
+from exactproj.proof.terms import Formula, Integral, Letter, Name, Value
 
 MALFORMED = (ValueError, LookupError, ZeroDivisionError)
 
@@ -32,7 +33,7 @@ class Referee:
 
     def __init__(self, facts: Facts) -> None:
         self.value = Evaluator(facts)
-        self._confirmed: set[Claim] = set()
+        self._confirmed: tuple[Finding, ...] | None = None  # until the problem itself has been
         self._covered: set[str] = set()
 
     @property
@@ -41,7 +42,7 @@ class Referee:
 
     def confirm(self, *findings: Finding) -> None:
         """Adds the findings, if the facts then have every property and no value is left uncovered."""
-        before = self.facts, set(self._confirmed), set(self._covered)
+        before = self.facts, self._confirmed, set(self._covered)
         try:
             self.value.facts = self.facts.including(*findings)
             if uncovered := self.check_properties():
@@ -58,10 +59,9 @@ class Referee:
         self.value.facts, self.value.named = facts, self._covered
         try:
             with facts.precision(), _refusing("a defining property lacks a value"):
-                for name, claim in properties(facts):
-                    if claim not in self._confirmed:
-                        self.require(claim, f"a defining property fails: {name}")
-                        self._confirmed.add(claim)
+                for name, claim in properties(facts, after=self._confirmed):
+                    self.require(claim, f"a defining property fails: {name}")
+            self._confirmed = facts.findings
         finally:
             self.value.facts, self.value.named = whole, set()
         return whole.values.keys() - self._covered - shapes.given(facts)
@@ -78,10 +78,12 @@ class Checked:
     """A document all of whose claims hold. Making one checks it, and renderers take nothing else."""
 
     document: Document
-    cases: tuple["Checked", ...] = ()  # the same problem at exceptional values of its parameter
+    cases: tuple[Checked, ...] = ()  # the same problem at exceptional values of its parameter
     claims: int = field(init=False)
     unproved: tuple[str, ...] = field(init=False)  # what the page shows without proof
-    integrals: Mapping[sp.Expr, Assurance] = field(init=False)  # each integrand, and how it was confirmed
+    integrals: Mapping[sp.Expr, symbolic.closed_forms.Assurance] = field(
+        init=False
+    )  # each integrand, and how it was confirmed
 
     def __post_init__(self) -> None:
         facts = replace(self.document.facts, letters=dict(self.document.facts.letters))
@@ -151,7 +153,7 @@ def _is_letter(expr: sp.Expr) -> bool:
 def _is_unknown(facts: Facts, node: object) -> bool:
     if isinstance(node, Formula):
         return bool(node.expr.is_Symbol)
-    return isinstance(node, Name) and node.key not in facts.values
+    return isinstance(node, Letter) or isinstance(node, Name) and node.key not in facts.values
 
 
 def _require_conditions(document: Document) -> None:

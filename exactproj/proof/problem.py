@@ -1,9 +1,10 @@
 """What a problem gives, before anything is solved."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.topics import TOPICS

@@ -2,12 +2,12 @@
 inputs are defined, no denominator vanishes, and what it calls positive is so. The checker finds these
 conditions for itself."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 
-import sympy as sp
-
-from exactproj.exact import conditions
-from exactproj.exact.convert import to_number
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
@@ -26,7 +26,7 @@ def missing_for_answer(facts: Facts) -> list[sp.Rel]:
     """What the problem and its defining properties need, beyond the conditions of the facts."""
     if not facts.numbers.parameters:
         return []
-    with conditions.assuming(facts.numbers, facts.conditions):
+    with symbolic.conditions.assuming(facts.numbers, facts.conditions):
         needed = [_defined(facts), *_needs(facts, [claim for _, claim in properties(facts)])]
         return _unstated(facts, needed, facts.conditions)
 
@@ -36,7 +36,7 @@ def missing_for_steps(facts: Facts, blocks: Sequence[Block], working: Sequence[s
     if not facts.numbers.parameters:
         return []
     stated = [*facts.conditions, *working]
-    with conditions.assuming(facts.numbers, stated):
+    with symbolic.conditions.assuming(facts.numbers, stated):
         return _unstated(facts, list(_needs(facts, blocks)), stated)
 
 
@@ -44,7 +44,9 @@ def _defined(facts: Facts) -> list[sp.Rel]:
     entries = [to_expr(x) for key in sorted(shapes.given(facts)) for x in _symbolic_entries(facts.values[key])]
     named = facts.problem.formulas
     formulas = [expr for key in ("f", "weight", "interval", "basis") for expr in named.get(key, ())]
-    return conditions.domain(facts.numbers, entries + formulas, (*named.get("variable", ()), *facts.problem.variables))
+    return symbolic.conditions.domain(
+        facts.numbers, entries + formulas, (*named.get("variable", ()), *facts.problem.variables)
+    )
 
 
 def _needs(facts: Facts, tree: object) -> Iterator[list[sp.Rel]]:
@@ -53,14 +55,16 @@ def _needs(facts: Facts, tree: object) -> Iterator[list[sp.Rel]]:
         match node:
             case Positive(term, strictly):
                 for x in _symbolic_entries(value(term).diagonal()):
-                    yield conditions.positive(x, strictly=strictly) or []
+                    yield symbolic.conditions.positive(x, strictly=strictly) or []
             case Quotient(_, bottom):
-                yield conditions.nonzero(value.scalar(bottom))
+                yield symbolic.conditions.nonzero(value.scalar(bottom))
             case Staircase(term):
-                yield from (conditions.nonzero(next(filter(None, row.entries()))) for row in value(term).T.columns())
+                yield from (
+                    symbolic.conditions.nonzero(next(filter(None, row.entries()))) for row in value(term).T.columns()
+                )
     named = [facts.values[node.key] for node in nodes if isinstance(node, Name) and node.key in facts.values]
     matrices = dict.fromkeys(M for M in (*named, *nodes) if isinstance(M, Mat))
-    yield conditions.poles(facts.numbers, (x for M in matrices for x in _symbolic_entries(M)))
+    yield symbolic.conditions.poles(facts.numbers, (x for M in matrices for x in _symbolic_entries(M)))
 
 
 def _symbolic_entries(M: Mat) -> list[Number]:
@@ -69,18 +73,22 @@ def _symbolic_entries(M: Mat) -> list[Number]:
 
 
 def _unstated(facts: Facts, needed: Iterable[list[sp.Rel]], stated: Sequence[sp.Rel]) -> list[sp.Rel]:
-    missing = [condition for condition in conditions.merged(needed) if condition not in stated]
+    missing = [condition for condition in symbolic.conditions.merged(needed) if condition not in stated]
     implied = {consequence for condition in stated if missing for consequence in _consequences(facts, condition)}
     return [condition for condition in missing if condition not in implied]
 
 
 def _consequences(facts: Facts, condition: sp.Rel) -> Iterator[sp.Rel]:
     """The condition again, in the forms in which `conditions` would have found it."""
-    gap = to_number(facts.numbers, condition.lhs) - to_number(facts.numbers, condition.rhs)
+    gap = symbolic.convert.to_number(facts.numbers, condition.lhs) - symbolic.convert.to_number(
+        facts.numbers, condition.rhs
+    )
     if isinstance(condition, sp.Ne | sp.Gt | sp.Lt):
-        yield from conditions.nonzero(gap)
+        yield from symbolic.conditions.nonzero(gap)
     if not isinstance(condition, sp.Ne):
         for strictly in (False, True) if isinstance(condition, sp.Gt | sp.Lt) else (False,):
-            with conditions.assuming(facts.numbers, ()):
-                found = conditions.positive(-gap if isinstance(condition, sp.Lt | sp.Le) else gap, strictly=strictly)
+            with symbolic.conditions.assuming(facts.numbers, ()):
+                found = symbolic.conditions.positive(
+                    -gap if isinstance(condition, sp.Lt | sp.Le) else gap, strictly=strictly
+                )
             yield from found or []

@@ -2,12 +2,14 @@
 so it would not notice a wrong size by itself."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 from exactproj.errors import VerificationError
 from exactproj.exact.matrix import Mat
 from exactproj.proof.definitions import kinds_of_finding
 from exactproj.proof.facts import Facts
 from exactproj.proof.problem import SIZES, Problem
+from exactproj.topics.records import Definition
 
 
 def given(facts: Facts) -> set[str]:
@@ -22,7 +24,7 @@ def require_well_formed(facts: Facts) -> None:
         raise VerificationError(f"the problem has no {min(missing)}")
     formulas = problem.formulas.keys() - {"at", *definition.formulas}
     inputs = {key for key in SIZES if key in facts.values} - given(facts) - {"W_basis"}
-    findings = {type(found).__name__ for found in facts.findings if type(found) not in kinds_of_finding(problem)}
+    findings = {type(found).__name__ for found in facts.findings if type(found) not in kinds_of_finding(definition)}
     if foreign := formulas | inputs | findings:
         raise VerificationError(f"a problem of this kind has no {min(foreign)}")
     letters = (*problem.coordinates, *problem.variables, *problem.formulas.get("variable", ()))
@@ -34,15 +36,23 @@ def require_well_formed(facts: Facts) -> None:
 
 def misfits(problem: Problem, values: Mapping[str, Mat]) -> Iterator[tuple[str, tuple[int, ...]]]:
     """Each value whose size does not go with those before it, and the size that it should have."""
-    shapes = SIZES | {key: shape for kind in kinds_of_finding(problem) for key, shape in kind.sizes.items()}
+    shapes = _shapes(problem.definition)
     sizes = {"1": 1} | {
         letter: len(listed) for letter, listed in (("n", problem.basis), ("m", problem.coordinates)) if listed
     }
-    for key in (key for key in shapes if key in values):
-        trial = dict(sizes)
-        pairs = zip(shapes[key], values[key].shape)
-        expected = tuple(size if letter == "." else trial.setdefault(letter, size) for letter, size in pairs)
-        if expected == values[key].shape:
+    for key in filter(values.__contains__, shapes):
+        (rows, columns), (m, n), trial = shapes[key], values[key].shape, dict(sizes)
+        expected = (
+            m if rows == "." else trial.setdefault(rows, m),
+            n if columns == "." else trial.setdefault(columns, n),
+        )
+        if expected == (m, n):
             sizes = trial
         else:
             yield key, expected
+
+
+@cache
+def _shapes(definition: Definition) -> dict[str, tuple[str, str]]:
+    declared = SIZES | {key: shape for kind in kinds_of_finding(definition) for key, shape in kind.sizes.items()}
+    return {key: (shape[0], shape[1]) for key, shape in declared.items()}

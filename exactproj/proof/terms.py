@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj.exact.matrix import Mat
+from exactproj.proof.record import Record
 
 Form = Literal["factored", "plain", "positional", "decimal", "excerpt", "count"]
 
 
-class Term:
+class Term(Record):
     def __add__(self, other: Term) -> Term:
         return Sum((*(self.terms if isinstance(self, Sum) else (self,)), other))
 
@@ -31,12 +30,10 @@ class Term:
         return Adjoint(self)
 
 
-@dataclass(frozen=True)
 class Name(Term):
     key: str
 
 
-@dataclass(frozen=True)
 class Value(Term):
     """A matrix written out. Its form changes how it is printed, never what it is.
 
@@ -48,62 +45,51 @@ class Value(Term):
     form: Form = "factored"
 
 
-@dataclass(frozen=True)
 class Zero(Term):
-    """Of whatever shape it is compared with."""
+    """A zero matrix of whatever shape it is compared with."""
 
 
-@dataclass(frozen=True)
 class Identity(Term):
     size: int
 
 
-@dataclass(frozen=True)
 class Sum(Term):
     terms: tuple[Term, ...]
 
 
-@dataclass(frozen=True)
 class Negative(Term):
     term: Term
 
 
-@dataclass(frozen=True)
 class Product(Term):
     """A 1×1 factor is a scalar."""
 
     factors: tuple[Term, ...]
 
 
-@dataclass(frozen=True)
 class Quotient(Term):
     top: Term
     bottom: Term
 
 
-@dataclass(frozen=True)
 class Group(Term):
     """Brackets that only guide the eye."""
 
     term: Term
 
 
-@dataclass(frozen=True)
 class Adjoint(Term):
     term: Term
 
 
-@dataclass(frozen=True)
 class Square(Term):
     term: Term
 
 
-@dataclass(frozen=True)
 class Root(Term):
     term: Term
 
 
-@dataclass(frozen=True)
 class NormSquared(Term):
     """vᴴWv, or vᴴv without a weight."""
 
@@ -111,7 +97,6 @@ class NormSquared(Term):
     weight: Term | None = None
 
 
-@dataclass(frozen=True)
 class Inverse(Term):
     """On numbers it needs its witness; in a law it rests on the hypothesis."""
 
@@ -119,14 +104,12 @@ class Inverse(Term):
     witness: Mat | None = None
 
 
-@dataclass(frozen=True)
 class Diagonal(Term):
     """The diagonal of a matrix, as a column."""
 
     term: Term
 
 
-@dataclass(frozen=True)
 class Part(Term):
     """One row of a matrix, one column, or the entry where they meet. None stands for all."""
 
@@ -135,7 +118,6 @@ class Part(Term):
     column: int | None
 
 
-@dataclass(frozen=True)
 class Blocks(Term):
     """A matrix of matrices, with a bar before the last block column if augmented."""
 
@@ -143,7 +125,6 @@ class Blocks(Term):
     augmented: bool = False
 
 
-@dataclass(frozen=True)
 class Integral(Term):
     """The one term whose witness is confirmed numerically and not proved."""
 
@@ -154,21 +135,24 @@ class Integral(Term):
     witness: Mat
 
 
-@dataclass(frozen=True)
+class Letter(Term):
+    """A letter without a value, such as the unknown x."""
+
+    name: str
+
+
 class Formula(Term):
-    """A letter without a value, or one of the formulas of the problem."""
+    """A parameter, a constant, or one of the formulas of the problem."""
 
     expr: sp.Expr
 
 
-@dataclass(frozen=True)
 class Applied(Term):
     """The name of a function, applied to the variable, as in g(x)."""
 
     letter: str
 
 
-@dataclass(frozen=True)
 class SquaredError(Term):
     """The integral that an approximation minimises."""
 

@@ -58,7 +58,7 @@ class Derivation(Picklable):
         return _as_bytes(form.write(self._manuscript(form)))
 
     def written(self, form: str, *, fragment: bool = False, ascii_only: bool = False) -> str:
-        """In any format that is text."""
+        """The derivation in any format that is text."""
         chosen = formats.named(form)
         content = chosen.write(self._manuscript(chosen)._replace(fragment=fragment, ascii_only=ascii_only))
         if isinstance(content, bytes):
@@ -66,7 +66,7 @@ class Derivation(Picklable):
         return content
 
     def save(self, path: files.PathLike, *, form: str | None = None, fragment: bool = False) -> None:
-        """In the form that the extension names: .tex .pdf .md .html .txt or .json."""
+        """Writes it in the form that the extension names: .tex .pdf .md .html .txt or .json."""
         chosen, path = formats.named(form) if form else formats.of_file(path), Path(path)
         job = self._manuscript(chosen, re.sub("[^A-Za-z0-9-]", "-", path.stem))._replace(fragment=fragment)
         outputs = {} if chosen.holds_figures else {path.with_name(name): png for name, png in job.figures.items()}

@@ -13,7 +13,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 
 def read_text(path: PathLike) -> str:
-    """Of a problem file or a certificate, which are always UTF-8."""
+    """The text of a problem file or a certificate, which are always UTF-8."""
     with reading(str(path), advice="save it as UTF-8"):
         return Path(path).read_text("utf-8-sig")
 

@@ -36,7 +36,7 @@ def array_matrix(array: NDArray[Any], *, binary: bool) -> Mat | None:
 
 
 def load_array(path: Path) -> NDArray[Any]:
-    """From a .npy file. One that holds pickled objects would run code, and is refused."""
+    """Reads a .npy file. One that holds pickled objects would run code, and is refused."""
     try:
         with files.opened(path) as stream:
             content = io.BytesIO(stream.read())
@@ -65,7 +65,7 @@ def short_decimals(floats: Floats, bound: float) -> tuple[Integers, int] | None:
 
 
 def from_array(array: NDArray[Any], *, binary: bool, first: int = 0) -> Decimals:
-    """Of integers or floats. NaN is a missing value."""
+    """Takes an array of integers or floats. NaN is a missing value."""
     if array.dtype.kind == "u" and array.itemsize == 8:
         return Decimals((array & (2**WORD - 1)).astype(np.int64), high=(array >> WORD).astype(np.int64))
     if array.dtype.kind != "f":

@@ -4,7 +4,7 @@ import re
 
 from exactproj import limits
 from exactproj.errors import InputError, quoted
-from exactproj.exact.operations import PREFIXES
+from exactproj.reading.tokens import PREFIXES
 
 OPENERS, CLOSERS = "([{", ")]}"
 _PIECES = re.compile(r"[()\[\]{}]|[^()\[\]{}]+")

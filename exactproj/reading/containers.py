@@ -16,7 +16,13 @@ IN_UTC = "times that have a zone are converted to UTC"
 EPOCH = datetime.datetime(1970, 1, 1)
 MICROSECOND = datetime.timedelta(microseconds=1)
 DAY = 86_400_000_000  # microseconds
-TICKS = {"W": fmpq(1, 7), "D": 1, "h": 24, "m": 1440, "s": 86_400}  # in a day, for each of NumPy's units
+TICKS: dict[str, fmpq | int] = {
+    "W": fmpq(1, 7),
+    "D": 1,
+    "h": 24,
+    "m": 1440,
+    "s": 86_400,
+}  # in a day, for each of NumPy's units
 TICKS |= {unit: 86_400 * 1000**k for k, unit in enumerate(("ms", "us", "ns", "ps", "fs", "as"), 1)}
 
 
@@ -25,7 +31,7 @@ def is_frame(value: Any) -> bool:
 
 
 def is_array(value: Any) -> bool:
-    """Also a series, a tensor, or a masked or sparse array."""
+    """A series, a tensor, and a masked or sparse array all count as arrays."""
     return hasattr(value, "dtype") and len(getattr(value, "shape", ())) > 0
 
 

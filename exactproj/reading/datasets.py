@@ -65,7 +65,7 @@ def from_values(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLik
 
 
 def complete_rows(columns: Sequence[Decimals], weighted: bool, place: Callable[[int], str]) -> Batch:
-    """Without the rows that lack a value or have no weight. The weights are the last column."""
+    """The batch without the rows that lack a value or have no weight. The weights are the last column."""
     import numpy as np
 
     keep = np.ones(len(columns[0]), bool)
@@ -82,9 +82,10 @@ def complete_rows(columns: Sequence[Decimals], weighted: bool, place: Callable[[
 
 
 def days_since(origin: datetime.date, moment: Any) -> fmpq:
-    if not containers.is_moment(moment):
+    days, start = containers.days(moment) if containers.is_moment(moment) else None, containers.days(origin)
+    if days is None or start is None:
         raise InputError(f"{quoted(moment)} stands among dates")
-    return fmpq(containers.days(moment)) - containers.days(origin)
+    return days - start
 
 
 def _since_first(moments: Sequence[Any]) -> tuple[datetime.date, list[fmpq | None]]:

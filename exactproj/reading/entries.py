@@ -1,25 +1,27 @@
 """One number in any accepted form, as an exact value in the Field of its problem."""
 
+from __future__ import annotations
+
 import numbers
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, Literal, TypeAlias
 
-import sympy as sp
 from flint import fmpq, fmpz
 
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.errors import InputError, located, quoted
-from exactproj.exact import operations
-from exactproj.exact.convert import as_typed, require_small
 from exactproj.exact.expressions import rational_expr, rational_value
 from exactproj.exact.field import Field, Number, Scalar
-from exactproj.reading import containers, grammar, spellings
+from exactproj.reading import containers, spellings
 from exactproj.reading.literals import from_float, from_mpmath, plain_number
+from exactproj.reading.meanings import CONSTANTS, Meanings
 
 NumberLike: TypeAlias = Any
 """An int, Fraction, Decimal, float, complex, SymPy expression, NumPy number, or text."""
 Floats: TypeAlias = Literal["decimal", "binary"]
-Symbols: TypeAlias = str | Iterable[str | sp.Symbol] | None
+Symbols: TypeAlias = "str | Iterable[str | sp.Symbol] | None"
 
 
 class EntryReader:
@@ -27,7 +29,7 @@ class EntryReader:
         if floats not in ("decimal", "binary"):
             raise InputError(f"floats: expected 'decimal' or 'binary', not {quoted(floats)}")
         self.floats, self.binary = floats, floats == "binary"
-        self.field, self.names = Field(), grammar.Meanings()
+        self.field, self.names = Field(), Meanings()
         self.saw_decimals = False  # so that a page can show 0.225 and not 9/40
         self.bounded = True  # whether the limits on fields apply, as they must before elimination
         self.typed: list[sp.Expr] = []  # every entry that is not rational
@@ -40,18 +42,18 @@ class EntryReader:
     def expression(self, value: NumberLike) -> sp.Expr:
         """A formula of the problem, such as a function. Its decimals are as written, even if floats are binary."""
         exact = self._exact(value, binary_text=False)
-        return exact if isinstance(exact, sp.Basic) else rational_expr(exact)
+        return exact if sp.made(exact) else rational_expr(exact)
 
     def scalar(self, value: NumberLike) -> Scalar:
         exact = self._exact(value, binary_text=self.binary)
-        if not isinstance(exact, sp.Basic):
+        if not sp.made(exact):
             return exact
         if exact.is_Rational:
             return rational_value(exact)
         self.typed.append(exact)
-        number = as_typed(self.field, exact)
+        number = symbolic.convert.as_typed(self.field, exact)
         if self.bounded and isinstance(number, Number):
-            require_small(number)
+            symbolic.convert.require_small(number)
         return number
 
     def _exact(self, value: NumberLike, *, binary_text: bool) -> Any:
@@ -63,7 +65,7 @@ class EntryReader:
             return from_float(float(value), binary=self.binary)
         if isinstance(value, int | fmpz | fmpq):
             return fmpq(value + 0)
-        if isinstance(value, sp.Expr) and not value.is_Matrix:
+        if sp.made(value, "Expr") and not value.is_Matrix:
             return self._from_sympy(value)
         if containers.is_gap(value) and not isinstance(value, Decimal | numbers.Complex):
             raise InputError("it has no value")
@@ -94,6 +96,8 @@ class EntryReader:
         if spellings.is_date(text.strip()):
             raise InputError(f"{quoted(text)} looks like a date, and only the x of a fit to dates can be one")
         if (number := plain_number(spellings.respelled(text), binary=binary)) is None:
+            from exactproj.reading import grammar
+
             return grammar.expression(text, self.names, binary=binary)
         self.notes += [f"The sign {unit} is dropped from the numbers that have it." for unit in spellings.unit_of(text)]
         return number
@@ -107,10 +111,10 @@ class EntryReader:
             self._declare(symbol)
             self.names.met[symbol.name] = symbol
         for name in ("pi", "e", "i"):
-            if expr.has(grammar.CONSTANTS[name]) and name not in self.names.symbols:
+            if expr.has(getattr(sp, CONSTANTS[name])) and name not in self.names.symbols:
                 self.names.meaning(name)
         if expr.has(sp.sign):
-            expr = expr.replace(sp.sign, lambda x: operations.call("sign", [x]))
+            expr = expr.replace(sp.sign, lambda x: symbolic.operations.call("sign", [x]))
         floats = {x: self.expression(float(x) if x == sp.Float(float(x)) else str(x)) for x in expr.atoms(sp.Float)}
         return expr.xreplace(floats) if floats else expr
 

@@ -1,11 +1,12 @@
 """A subspace given by equations, such as the plane x − 2y − z = 0."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.errors import InputError, quoted
 from exactproj.exact import build
@@ -33,10 +34,10 @@ class Equations:
 
 def are_equations(value: MatrixLike) -> bool:
     if isinstance(value, list | tuple):
-        return bool(value) and isinstance(value[0], str | sp.Eq) and all(map(are_equations, value))
+        return bool(value) and not isinstance(value[0], list | tuple) and all(map(are_equations, value))
     if isinstance(value, str):  # and not a pasted assignment, such as A = [1 1; 1 2]
         return "=" in value and not is_span(value) and not re.search(r"\[|\\begin|\{\{|=\s*\\?\{", value)
-    return isinstance(value, sp.Eq)
+    return sp.made(value, "Eq")
 
 
 def read_equations(reader: Reader, value: MatrixLike, dimension: int | None) -> Equations:

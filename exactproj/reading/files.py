@@ -17,7 +17,7 @@ PARQUET = (".parquet", ".pq")
 
 
 def suffix(path: Path) -> str:
-    """Of what the file holds, once it is unpacked."""
+    """The suffix of what the file holds, once it is unpacked."""
     return (path.with_suffix("") if path.suffix.lower() in UNPACKERS else path).suffix.lower()
 
 

@@ -22,7 +22,7 @@ def read_degree(degree: Any) -> int:
 
 
 def read_functions(reader: Reader, basis: Any) -> list[sp.Expr]:
-    """From a list, or from text such as "1, x, sin(x)"."""
+    """Reads functions from a list, or from text such as "1, x, sin(x)"."""
     with located("basis"):
         if isinstance(basis, str):
             basis = [entry for row in pasted.cells(basis).rows for entry in row]

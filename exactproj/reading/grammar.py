@@ -10,64 +10,22 @@ atom    = number | name | function atom | "(" sum ")" | "|" sum "|" | \\frac ato
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 import sympy as sp
 
 from exactproj import limits
 from exactproj.errors import InputError, quoted
-from exactproj.exact import operations
 from exactproj.exact.expressions import rational_expr
 from exactproj.reading.literals import decimal
-from exactproj.reading.tokens import Token, plain, tokenise
+from exactproj.reading.meanings import CONSTANTS, Meanings
+from exactproj.reading.tokens import PREFIXES, Token, plain, tokenise
+from exactproj.symbolic import operations
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 RELATIONS = {"<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge, "!=": sp.Ne, "=": sp.Eq}
-CONSTANTS = {
-    "pi": sp.pi,
-    "Pi": sp.pi,
-    "e": sp.E,
-    "E": sp.E,
-    "i": sp.I,
-    "I": sp.I,
-    "EulerGamma": sp.EulerGamma,
-    "Catalan": sp.Catalan,
-}
 INFINITIES = {"oo", "inf", "infinity"}
 NOT_NUMBERS = {"nan", "na", "none", "null", "zoo", "true", "false"}
-TWO_JS = "j could be the imaginary unit or a parameter: write i for the one, or say symbols='j' for the other"
-
-
-@dataclass
-class Meanings:
-    """What each name means, and which have been met."""
-
-    symbols: dict[str, sp.Symbol] = field(default_factory=dict)
-    met: dict[str, sp.Expr] = field(default_factory=dict)
-    guessed: list[str] = field(default_factory=list)  # parameters that nobody declared
-
-    def imaginary_j(self) -> sp.Expr:
-        """The j of Python's 2j."""
-        if "j" in self.guessed:
-            raise InputError(TWO_JS)
-        self.met["j"] = sp.I
-        return sp.I
-
-    def require_no_product(self, pattern: str) -> None:
-        """`nx` is one name, but where x is the variable it is surely meant as a product."""
-        for name in self.guessed:
-            if re.fullmatch(pattern, name) and name != "xi":
-                raise InputError(f"{name} reads as one name: write a product with *, and an argument in brackets")
-
-    def meaning(self, name: str) -> sp.Expr:
-        if name not in self.symbols and name not in CONSTANTS:
-            if self.met.get(name) is sp.I:
-                raise InputError(TWO_JS)
-            self.symbols[name] = sp.Symbol(name)
-            self.guessed.append(name)
-        self.met[name] = self.symbols.get(name, CONSTANTS.get(name))
-        return self.met[name]
 
 
 def expression(text: str, names: Meanings, *, binary: bool = False) -> sp.Expr:
@@ -247,7 +205,7 @@ class Parser:
             return sp.Piecewise(*self.listed(self.branch))
         if word in operations.FUNCTIONS and called:
             return operations.call(word, self.listed(self.sum))
-        if word in operations.PREFIXES:
+        if word in PREFIXES:
             return self.prefixed(word)
         if base := re.fullmatch(r"log_(\w+)", word):
             return self.prefixed("log", expression(name[-len(base[1]) :], self.names))
@@ -257,7 +215,7 @@ class Parser:
             raise InputError(f"{quoted(name)} is not a number")
         if called and re.match(r"[^\W\d_]{2}", name) and name not in CONSTANTS and not self.ahead.spaced:
             raise InputError(f"cannot read {quoted(self.text)}: unknown function {quoted(name)}")
-        if re.fullmatch(f"({'|'.join(operations.PREFIXES)})([0-9]+.?|[xytθφα]|theta|pi)", word):
+        if re.fullmatch(f"({'|'.join(PREFIXES)})([0-9]+.?|[xytθφα]|theta|pi)", word):
             raise InputError(f"cannot read {quoted(name)}: put the argument in brackets, or list the name in symbols=")
         return self.names.meaning(name)
 

@@ -58,7 +58,7 @@ def float_fraction(x: float) -> fmpq | None:
 
 
 def from_mpmath(x: Any, *, binary: bool) -> fmpq:
-    """By the rule for floats, at the precision that x has. Its own text follows the caller's setting."""
+    """Reads x by the rule for floats, at its own precision. Its own text follows the caller's setting."""
     from mpmath import libmp
 
     minus, mantissa, exponent, bits = x._mpf_

@@ -79,7 +79,7 @@ def _matrix(text: str) -> Cells:
 
 
 def _vectors(text: str) -> Cells | None:
-    """From span{u, v}, {u, v} or u, v, where each vector is in brackets. None for any other text."""
+    """The vectors in span{u, v}, {u, v} or u, v, where each is in brackets. Any other text gives None."""
     span = _SPAN.fullmatch(text := _plain_braces(text))
     is_set = text[:1] == "{" and is_list(text) and not inside(text).startswith("{")
     body = inside(span[1]).translate(str.maketrans("<>⟨⟩", "[][]")) if span else inside(text) if is_set else text

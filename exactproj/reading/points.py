@@ -42,7 +42,7 @@ def _by_name(data: Dataset, variables: list[str], x: Any) -> tuple[list[Any], bo
 
 
 def _column(columns: dict[str, Any], name: str) -> Any:
-    """By its very name, or else by the only one that differs in case."""
+    """Finds a column by its very name, or else by the only one that differs in case."""
     loose = [column for key, column in columns.items() if key.casefold() == name.casefold()]
     return columns.get(name, loose[0] if len(loose) == 1 else None)
 

@@ -39,7 +39,7 @@ def without_scale(text: str) -> tuple[str, str]:
 
 
 def as_rows(text: str) -> str:
-    """Without the labels and calls of the other system."""
+    """The printout without the labels and calls of the other system."""
     text = _TYPED.sub(r"\1", _JULIA.sub("", text))
     if "⎡" in text:  # as our own pages draw a matrix
         return re.sub("[⎡⎢⎣⎤⎥⎦]", " ", text)

@@ -1,5 +1,7 @@
 """Vectors and matrices in any accepted form, and the files that hold them."""
 
+from __future__ import annotations
+
 import numbers
 import re
 from array import array
@@ -10,9 +12,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import sympy as sp
 from flint import fmpz_mat
 
+from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.errors import InputError, counted, located
 from exactproj.exact import build
@@ -123,18 +125,18 @@ def rows_of(value: MatrixLike) -> tuple[Sequence[Sequence[Any]], bool]:
     """The entries of a container, unread, and whether they came as one flat line."""
     items = _listed(value)
     if items is None:
-        if isinstance(value, numbers.Number | sp.Expr | Decimal):
+        if isinstance(value, numbers.Number | Decimal) or sp.made(value, "Expr"):
             return [[value]], True
         raise InputError(f"cannot read a {type(value).__name__} as a matrix")
     if set(map(type, items)) <= {list, tuple}:
         return items, False
-    if all(isinstance(item, sp.MatrixBase) and item.cols == 1 for item in items):  # a basis
+    if all(sp.made(item, "MatrixBase") and item.cols == 1 for item in items):  # a basis
         if len({item.rows for item in items}) > 1:
             raise InputError("the column vectors have different lengths")
         return list(zip(*items)), False
     if set(map(type, items)) <= {int, float, str}:
         return [items], True
-    inner = [list(item) if isinstance(item, sp.MatrixBase) else _listed(item) for item in items]
+    inner = [list(item) if sp.made(item, "MatrixBase") else _listed(item) for item in items]
     if all(row is None for row in inner):
         return [items], True
     return [[item] if row is None else row for item, row in zip(items, inner)], False
@@ -153,7 +155,7 @@ def shape_of(rows: Sequence[Sequence[Any]]) -> tuple[int, int]:
 def _listed(value: Any) -> Sequence[Any] | None:
     if isinstance(value, list | tuple):
         return value
-    if isinstance(value, str | bytes | dict | set | sp.Expr) and not isinstance(value, sp.MatrixBase):
+    if isinstance(value, str | bytes | dict | set) or sp.made(value, "Expr") and not sp.made(value, "MatrixBase"):
         return None
     if containers.is_frame(value):
         return list(zip(*(containers.listed(column) for _, column in containers.frame_columns(value))))

@@ -63,7 +63,7 @@ _PLAINLY_DATE = re.compile(
 
 @lru_cache(maxsize=4096)
 def respelled(cell: str) -> str:
-    """Without its unit, its spacing and the like. A lone comma stays, since only a table can show what it is."""
+    """The number without its unit or spacing. A lone comma stays, since only a table can show what it is."""
     cell = cell.strip()
     for where, old, new in REWRITES if not _NUMERAL.fullmatch(cell) or "," in cell else ():
         cell = re.sub(old, new, cell) if re.search(where, cell) else cell
@@ -75,7 +75,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_numeral(cell: str) -> bool:
-    """With either decimal mark."""
+    """Either decimal mark will do."""
     return bool(_NUMERAL.fullmatch(cell) or _NUMERAL.fullmatch(respelled(cell))) and not cell.endswith(",")
 
 

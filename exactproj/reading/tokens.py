@@ -29,6 +29,8 @@ SPELLINGS = {
     r"\lvert": "|",
     r"\rvert": "|",
 }
+# These may be written without brackets, as in `cos t`; alone, any other name is a parameter.
+PREFIXES = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "exp", "log", "ln", "sqrt"}
 _SPACING = re.compile(r"\\(?:left|right|displaystyle|quad|qquad|[bB]igg?[lr]?)(?![a-zA-Z])|\\[,;:! ]|~")
 _UPRIGHT = re.compile(r"\\(?:mathrm|mathit|operatorname)\{(\w+)\}")
 _ESCAPES = dict(zip("\a\b\f\v\t\r", "abfvtr"))

@@ -1,7 +1,8 @@
 """Checked documents to text, LaTeX, Markdown and HTML.
 
 notation   how one format spells a fraction, a root or a matrix
-scalars    a SymPy expression in any notation
+factors    an expression taken apart
+scalars    a number or an expression in any notation
 values     a matrix, made to fit
 terms      terms and claims
 layout     displays broken into lines

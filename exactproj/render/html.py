@@ -1,11 +1,10 @@
 """One self-contained web page: the LaTeX converted to MathML, with no script and no network."""
 
-from collections.abc import Sequence
 from html import escape
 
 from latex2mathml.converter import convert
 
-from exactproj.render.boxes import Box, box, row
+from exactproj.render.boxes import Box, row
 from exactproj.render.latex_notation import WebLatex
 from exactproj.render.layout import Lines
 from exactproj.render.style import Style
@@ -45,17 +44,13 @@ STYLESHEET += BARS + " { border-left: 1px solid }\n"
 class _Convertible(WebLatex):
     new_row, sub = r" \\ ", "_"
 
+    aligned = r"\begin{array}{rl}", r"\end{array}"
     spellings = WebLatex.spellings | {"→": (r" \ \longrightarrow \ ", 4.4)}
 
     def fenced(self, inner: Box, fence: str) -> Box:
         """In a group, or the bars would grow as tall as the whole line."""
         fenced = super().fenced(inner, fence)
         return fenced._replace(lines=(f"{{{fenced.source}}}",))
-
-    def stacked(self, head: Box, lines: Sequence[Box]) -> Box:
-        aligned = super().stacked(head, lines)
-        source = aligned.source.removeprefix(r"\begin{aligned}").removesuffix(r"\end{aligned}")
-        return aligned._replace(lines=(rf"\begin{{array}}{{rl}}{source}\end{{array}}",))
 
 
 class HtmlWriter(Writer):
@@ -71,8 +66,8 @@ class HtmlWriter(Writer):
 
     def display(self, lines: Lines) -> str:
         if lines.head is None and len(lines.lines) == 1:  # formulas side by side wrap on a phone
-            formulas = lines.lines[0].source.split(self.notation.sign("gap").source)
-            return f'<div class="display"><p>{"".join(_math(box(formula), True) for formula in formulas)}</p></div>'
+            formulas = "".join(_math(formula, True) for formula in lines.apart or lines.lines)
+            return f'<div class="display"><p>{formulas}</p></div>'
         heads = [lines.head or row([]), *[row([])] * len(lines.lines)]
         cells = "".join(f"<span>{_math(b, True)}</span>" for pair in zip(heads, lines.lines) for b in pair)
         return f'<div class="display"><div>{cells}</div></div>'

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, box, row
+from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, Edge, Trait, around, box, row
 from exactproj.render.notation import GREEK, Notation
 
 SPECIALS = {
@@ -55,6 +55,7 @@ class Latex(Notation):
     line = 80.0
     new_row = r" \\ "
     sub = "_"
+    aligned = r"\begin{aligned}", r"\end{aligned}"
     spellings: dict[str, tuple[str, float]] = {
         **{s: (f" {s} ", 2.6) for s in "+-=<>"},
         **{
@@ -90,7 +91,7 @@ class Latex(Notation):
     }
 
     def sign(self, key: str) -> Box:
-        return box(*self.spellings[key])
+        return box(*self.spellings[key])._replace(plain="pi" if key == "pi" else "")
 
     def words(self, text: str) -> Box:
         return box(rf"\text{{{escaped(text)}}}", len(text) * 1.1)
@@ -104,22 +105,26 @@ class Latex(Notation):
         else:
             font = r"\mathbf" if bold else r"\mathit" if len(name) > 1 else ""
             source, width = f"{font}{{{name}}}" if font else name, sum(1.6 if c.isupper() else 1.15 for c in name)
-        return box(rf"\hat{{{source.strip()}}}" if hat else source, width)
+        if hat:
+            return box(rf"\hat{{{source.strip()}}}", width)
+        edge = Edge.WORD if len(name) > 1 and not bold and name not in GREEK else Edge.LETTER
+        return box(source, width)._replace(first=edge, last=edge, plain="" if bold or edge is Edge.WORD else name)
 
     def subscript(self, base: Box, index: str) -> Box:
-        return box(f"{base.source}{self.sub}{{{index}}}", base.width + 0.85 * len(index))
+        return _scripted(base, f"{self.sub}{{{index}}}", 0.85 * len(index), ATOM, base.traits)
 
     def parens(self, inner: Box) -> Box:
-        if re.search(r"\\frac|\\begin|\\sqrt|\\int|\\left", inner.source):
-            return box(rf"\left({inner.source}\right)", inner.width + 3)
+        if inner.traits & Trait.TALL:
+            return around(rf"\left({inner.source}\right)", inner.width + 3, ATOM, [inner])
         return super().parens(inner)
 
     def fenced(self, inner: Box, fence: str) -> Box:
         bar = "vert" if fence == "|" else "Vert"
-        return box(rf"\l{bar} {inner.source} \r{bar} ", inner.width + 2)
+        return around(rf"\l{bar} {inner.source} \r{bar} ", inner.width + 2, ATOM, [inner])
 
     def fraction(self, top: Box, bottom: Box) -> Box:
-        return box(rf"\frac{{{top.source}}}{{{bottom.source}}}", max(top.width, bottom.width) + 0.5, PRODUCT)
+        source, width = rf"\frac{{{top.source}}}{{{bottom.source}}}", max(top.width, bottom.width) + 0.5
+        return around(source, width, PRODUCT, [top, bottom], Trait.FRACTION | Trait.TALL)._replace(first=Edge.FRACTION)
 
     def juxtaposed(self, factors: Sequence[Box]) -> Box:
         if len(factors) == 1:
@@ -127,43 +132,45 @@ class Latex(Notation):
         parts: list[Box] = []
         for factor in (self.bound(factor, PRODUCT) for factor in factors):
             if parts:
-                left, right = parts[-1].source, factor.source
-                runs_on = right[0].isdigit() or (right.startswith(r"\frac") and "\\end" not in left[-16:])
-                wordy = right.startswith(r"\mathit") or left.startswith(r"\mathit")
+                left, right = parts[-1], factor
+                runs_on = right.first is Edge.DIGIT or right.first is Edge.FRACTION and left.last is not Edge.MATRIX
+                wordy = Edge.WORD in (left.first, right.first)
                 parts.append(self.sign("times" if runs_on or wordy else "beside"))
             parts.append(factor)
         return row(parts)
 
     def power(self, base: Box, exponent: Box) -> Box:
         base = self.bound(base, ATOM)
-        return box(f"{base.source}^{{{exponent.source}}}", base.width + 0.85 * exponent.width, POWER)
+        return _scripted(base, f"^{{{exponent.source}}}", 0.85 * exponent.width, POWER, base.traits | exponent.traits)
 
     def roughly(self, decimal: Box) -> Box:
         return box(rf"{{\approx}}{{{decimal.source}}}", decimal.width + 1.6, SUM)
 
     def scientific(self, mantissa: str, exponent: Box) -> Box:
-        return row([box(mantissa), self.sign("×"), self.power(box("10"), exponent)])
+        return row([self.atom(mantissa), self.sign("×"), self.power(box("10"), exponent)])
 
     def root(self, inner: Box, index: int) -> Box:
-        return box(rf"\sqrt{f'[{index}]' * (index > 2)}{{{inner.source}}}", inner.width + 2.2, POWER)
+        return around(
+            rf"\sqrt{f'[{index}]' * (index > 2)}{{{inner.source}}}", inner.width + 2.2, POWER, [inner], Trait.TALL
+        )
 
     def function(self, name: str, argument: Box, exponent: Box | None = None) -> Box:
         command = f"\\{name}" if name in OPERATORS else name if len(name) == 1 else rf"\mathrm{{{name}}}"
         head = box(command, len(name) + 0.5)
         head = head if exponent is None else self.power(head, exponent)
-        if name in OPERATORS and re.fullmatch(r"[a-z]|\\[a-z]+ |[0-9]+", argument.source):
+        if name in OPERATORS and (argument.plain.islower() or argument.plain.isdigit()):
             return row([head, self.sign("beside"), argument], PRODUCT)
         return row([head, self.parens(argument)], ATOM if exponent is None else POWER)
 
     def integral(self, integrand: Box, variable: Box, lower: Box, upper: Box) -> Box:
         head = box(rf"\int{self.sub}{{{lower.source}}}^{{{upper.source}}} ", 3 + max(lower.width, upper.width))
-        return row([head, self.bound(integrand, PRODUCT), box(r"\ d", 1.8), variable], SUM)
+        return row([head._replace(traits=Trait.TALL), self.bound(integrand, PRODUCT), box(r"\ d", 1.8), variable], SUM)
 
     def cases(self, branches: Sequence[tuple[Box, Box | None]]) -> Box:
         pairs = [(value, self.words("otherwise") if when is None else when) for value, when in branches]
         body = self.new_row.join(f"{value.source} & {when.source}" for value, when in pairs)
         width = max(value.width for value, _ in pairs) + max(when.width for _, when in pairs) + 5
-        return box(rf"\begin{{cases}} {body} \end{{cases}}", width, SUM)
+        return _rows(rf"\begin{{cases}} {body} \end{{cases}}", width, pairs)._replace(level=SUM)
 
     def arrow(self, labels: Sequence[Box]) -> Box:
         stack = self.new_row.join(label.source for label in labels)
@@ -172,22 +179,23 @@ class Latex(Notation):
 
     def matrix(self, cells: Sequence[Sequence[Box]], bar: int | None = None) -> Box:
         widths = [max(cell.width for cell in column) for column in zip(*cells)]
-        tall = any(r"\frac" in cell.source for entries in cells for cell in entries)
+        tall = any(cell.traits & Trait.FRACTION for entries in cells for cell in entries)
         body = self._row_break(tall).join(" & ".join(cell.source for cell in entries) for entries in cells)
         width = sum(widths) + 1.85 * len(widths) + 1.5
         if bar is None and len(widths) <= 10:  # amsmath's own matrices stop at ten columns
             name = "pmatrix" if self.round else "bmatrix"
-            return box(rf"\begin{{{name}}} {body} \end{{{name}}}", width)
+            return _rows(rf"\begin{{{name}}} {body} \end{{{name}}}", width, cells)
         layout = "".join("|" * (j == bar) + "c" for j in range(len(widths)))
         left, right = "()" if self.round else "[]"
-        return box(rf"\left{left}\begin{{array}}{{{layout}}} {body} \end{{array}}\right{right}", width + 2)
+        return _rows(rf"\left{left}\begin{{array}}{{{layout}}} {body} \end{{array}}\right{right}", width + 2, cells)
 
     def height(self, inner: Box) -> int:
-        return 2 + inner.source.count(self.new_row.strip())
+        return 2 + inner.breaks
 
     def stacked(self, head: Box, lines: Sequence[Box]) -> Box:
         body = self._row_break(True).join(f"&{line.source}" for line in lines)
-        return box(rf"\begin{{aligned}} {head.source} {body} \end{{aligned}}", head.width + max(b.width for b in lines))
+        begin, end = self.aligned
+        return box(f"{begin} {head.source} {body} {end}", head.width + max(b.width for b in lines))
 
     def framed(self, inner: Box) -> Box:
         return box(rf"\boxed{{{inner.source}}}", inner.width + 1.5)
@@ -209,3 +217,12 @@ class WebLatex(Latex):
 
     def _row_break(self, tall: bool) -> str:
         return self.new_row
+
+
+def _scripted(base: Box, script: str, width: float, level: int, traits: int) -> Box:
+    return base._replace(lines=(base.source + script,), width=base.width + width, level=level, traits=traits, plain="")
+
+
+def _rows(source: str, width: float, cells: Sequence[Sequence[Box]]) -> Box:
+    grid = around(source, width, ATOM, (cell for entries in cells for cell in entries), Trait.TALL)
+    return grid._replace(first=Edge.MATRIX, last=Edge.MATRIX, breaks=grid.breaks + len(cells) - 1)

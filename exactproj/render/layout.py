@@ -1,8 +1,8 @@
 """Displays broken into lines that fit. An answer is never abridged without being listed too."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from flint import arb
 
@@ -13,8 +13,9 @@ from exactproj.exact.tidy import size
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
 from exactproj.proof.document import Display, Math
-from exactproj.render.boxes import ATOM, PRODUCT, Box, between, fill, row
+from exactproj.render.boxes import ATOM, PRODUCT, Box, Trait, between, fill, row
 from exactproj.render.terms import Link, Terms
+from exactproj.render.values import SHORT_DIGITS
 
 HANGING = 12  # a left side up to this wide has the rest of its chain aligned after it
 FRAMED = 20  # rows
@@ -28,6 +29,7 @@ class Lines:
     head: Box | None
     lines: list[Box]
     tight: bool = False  # pieces of one long number or formula
+    apart: Sequence[Box] = ()  # the formulas that a single line has side by side
 
 
 class Layout:
@@ -71,28 +73,28 @@ class Layout:
         first = self._pieces(links[0], width - 4)
         head = first[0] if len(first) == 1 and first[0].width <= HANGING and len(links) > 1 else None
         room = width - (head.width if head else 2)
-        pieces, previous = [] if head else first, self._bare(links[0], room)
-        for link in (self._without_double_sign(link, room) for link in links[1:]):
-            shown = self._bare(link, room)
-            if shown != previous or link[0] not in ("=", "≈"):  # 2/3 = 2/3 says nothing
+        pieces = [] if head else first
+        for before, link in pairwise(self._without_double_sign(link, room) for link in links):
+            if link[0] not in ("=", "≈") or not self._repeats(before[1], link[1], room):
                 pieces += self._pieces(link, room)
-            previous = shown
         return Lines(head, fill(pieces, room))
 
     def _without_double_sign(self, link: Link, room: float) -> Link:
         """A lone number that is too long follows ≈, and not = ≈."""
         match link:
-            case "=", t.Value(M) as value if M.shape == (1, 1) and is_constant(M[0, 0]):
-                shown, rounded = self.terms(value, room - 4), t.Value(M, "decimal")
-                if self.terms.values.abridged and shown == self.n.roughly(self.terms(rounded, room - 4)):
-                    return "≈", rounded
+            case "=", t.Value(M) as value if M.shape == (1, 1) and self.terms(value, room - 4).traits & Trait.ROUNDED:
+                return "≈", t.Value(M, "decimal")
         return link
 
-    def _bare(self, link: Link, room: float) -> str:
-        """What a link shows, whether its decimals are marked one by one or all at once."""
-        shown = link[1] if isinstance(link[1], Box) else self.terms(link[1], room - 4)
-        text, mark = (re.sub(r"[\s{}]", "", "".join(b.lines)) for b in (shown, self.n.roughly(row([]))))
-        return text.replace(mark, "")
+    def _repeats(self, before: t.Term | Box, side: t.Term | Box, room: float) -> bool:
+        """Whether a side says nothing new: 2/3 = 2/3, or the decimals of entries that were all too long anyway."""
+        old, new = (part if isinstance(part, Box) else self.terms(part, room - 4) for part in (before, side))
+        match before, side:
+            case t.Value(), t.Value(_, "decimal") if old.traits & Trait.ROUNDED:
+                return self.terms.values.digits <= SHORT_DIGITS and not old.traits & ~new.traits & (
+                    Trait.EXACT | Trait.DOTS
+                )
+        return old.lines == new.lines
 
     def _pieces(self, link: Link, width: float) -> list[Box]:
         """One link in one piece if it fits, or else in pieces that each do."""
@@ -140,14 +142,14 @@ class Layout:
         for group in groups:
             single = row([*filter(None, [group.head]), group.lines[0]]) if len(group.lines) == 1 else None
             if waiting and (single is None or between(gap, [*waiting, single]).width > self.n.line):
-                yield Lines(None, [between(gap, waiting)])
+                yield Lines(None, [between(gap, waiting)], apart=waiting)
                 waiting = []
             if single is None:
                 yield group
             else:
                 waiting.append(single)
         if waiting:
-            yield Lines(None, [between(gap, waiting)])
+            yield Lines(None, [between(gap, waiting)], apart=waiting)
 
     def _listing(self, name: t.Term, value: t.Value) -> Iterator[Lines]:
         M = value.matrix
@@ -157,7 +159,7 @@ class Layout:
         if label.level < ATOM or isinstance(name, t.Name) and self.terms.names.has_subscript(name.key):
             label = self.n.parens(label)
         first = self.terms.facts.problem.first_index if name == t.Name("x_hat") else 1
-        for k, x in enumerate(M.entries()):
+        for k, x in enumerate(M.written(i, j) for i in range(M.m) for j in range(M.n)):
             index = f"{k // M.n + 1},{k % M.n + 1}" if M.n > 1 else str(k + first)
             head = self.n.subscript(label, index) if M.m * M.n > 1 else label
             if isinstance(x, arb) or value.form == "decimal":

@@ -1,17 +1,20 @@
 """What each name is called on the page."""
 
+from __future__ import annotations
+
 import re
+from typing import Any
 
-import sympy as sp
+from flint import fmpq
 
+from exactproj import deferred_sympy as sp
 from exactproj.errors import InputError
-from exactproj.exact.matrix import Entry
 from exactproj.exact.symbolic import SymbolicMat
-from exactproj.exact.tidy import to_expr
+from exactproj.exact.tidy import Printable, printable, to_expr
 from exactproj.proof.document import Document
 from exactproj.render.boxes import ATOM, Box
+from exactproj.render.factors import Plain, assembled, elided, is_negative, split
 from exactproj.render.notation import Notation, name_parts
-from exactproj.render.scalars import assembled, elided, is_negative, split
 from exactproj.render.style import Style
 
 LETTERS = {"S": "Sigma", "ridge": "lambda", "orthogonal_basis": "U", "null_basis": "N"}
@@ -41,7 +44,7 @@ class Names:
         ours = {name_parts(self.letters.get(key, key).replace("_hat", ""))[0] for key in self.facts.values}
         self.bold = bool(self.taken & ours - {"lambda", *UNPRINTED})
         complex_input = any(
-            not M.H.equals(M.T) for key, M in self.facts.values.items() if sp.I in generators and len(key) == 1
+            not M.H.equals(M.T) for key, M in self.facts.values.items() if self.facts.numbers.has_i and len(key) == 1
         )
         self.adjoint = notation.sign("H" if complex_input else style.transpose)
         self.roots = self._roots()
@@ -73,10 +76,10 @@ class Names:
         plain = self.n.fenced(inner, "‖")
         return self.n.subscript(plain, "W")._replace(level=ATOM) if weighted else plain
 
-    def expr(self, x: Entry | sp.Basic) -> sp.Basic:
-        """As it is printed: with a letter for each root without a formula, and each long denominator."""
-        expr = x if isinstance(x, sp.Basic) else to_expr(x)
-        if expr.is_Atom and not isinstance(expr, sp.CRootOf):
+    def expr(self, x: Any) -> Printable:
+        """The value as it is printed, with a letter for each root without a formula, and each long denominator."""
+        expr = x if sp.made(x) else printable(x)
+        if isinstance(expr, Plain) or expr.is_Atom and not isinstance(expr, sp.CRootOf):
             return expr
         if self.facts.numbers.parameters:
             expr = self._abbreviated(expr)
@@ -99,7 +102,7 @@ class Names:
             return expr
         p, q, powers = split(expr)
         short = [(self._letter(b) if is_negative(k) or b in self.denominators else b, k) for b, k in powers]
-        return expr if short == powers else assembled(sp.Rational(p, q), short)
+        return expr if short == powers else assembled(fmpq(p, q), short)
 
     def _letter(self, base: sp.Expr) -> sp.Expr:
         if not base.is_Add or not LONG <= len(base.args) <= 40 * LONG:

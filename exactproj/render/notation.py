@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, box, columns, row
+from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, Edge, Trait, atom, columns, row, traits_of
 
 GREEK = dict(
     zip(
@@ -68,7 +68,7 @@ class Notation:
         self.round = round_brackets
 
     def atom(self, text: str, level: int = ATOM) -> Box:
-        return box(text, level=level)
+        return atom(text, level)
 
     def sign(self, key: str) -> Box:
         return self.atom(self.signs[key])
@@ -90,7 +90,8 @@ class Notation:
 
     def subscript(self, base: Box, index: str) -> Box:
         small = all(c in SUBSCRIPTS for c in index)
-        return row([base, self.atom("".join(map(SUBSCRIPTS.__getitem__, index)) if small else f"_{index}")], ATOM)
+        lowered = self.atom("".join(map(SUBSCRIPTS.__getitem__, index)) if small else f"_{index}")
+        return row([base, lowered], ATOM)._replace(last=lowered.last if small else Edge.OPEN)
 
     def parens(self, inner: Box) -> Box:
         return row([self.sign("("), inner, self.sign(")")], ATOM)
@@ -103,7 +104,8 @@ class Notation:
         return row([self.sign(fence), inner, self.sign(fence)], ATOM)
 
     def fraction(self, top: Box, bottom: Box) -> Box:
-        return row([self.bound(top, PRODUCT), self.sign("/"), self.bound(bottom, POWER)])
+        slash = self.sign("/")._replace(traits=Trait.FRACTION)
+        return row([self.bound(top, PRODUCT), slash, self.bound(bottom, POWER)])
 
     def juxtaposed(self, factors: Sequence[Box]) -> Box:
         """A product. A dot stands only where two factors would run together."""
@@ -111,8 +113,8 @@ class Notation:
             return factors[0]
         parts: list[Box] = []
         for factor in factors:
-            tall = len(factor.lines) > 1 or "[" in factor.source[:1]
-            quotient = "/" in factor.source and factor.level == PRODUCT
+            tall = len(factor.lines) > 1 or factor.first is Edge.MATRIX
+            quotient = factor.traits & Trait.FRACTION and factor.level == PRODUCT
             before_matrix = factor is not factors[-1] and len(factors[-1].lines) > 1
             factor = self.bound(factor, POWER if quotient and not before_matrix else PRODUCT)
             if parts:
@@ -123,17 +125,16 @@ class Notation:
         return row(parts)
 
     def _joint(self, left: Box, right: Box) -> str:
-        start = right.source[0]
-        if start.isdigit() or (start.isalpha() and re.search(r"[√^_][\w.]*$", left.source)):
+        if right.first is Edge.DIGIT or right.first in (Edge.LETTER, Edge.WORD) and left.last is Edge.OPEN:
             return "times"
-        wordy = re.match("[a-z]{2}", right.source) or re.search("[a-z]{2}$| [a-zα-ω]$", left.source)
-        return "beside" if wordy and (not left.source.isdigit() or " " in right.source) else "tight"
+        wordy = Edge.WORD in (left.last, right.first)
+        return "beside" if wordy and (not left.plain.isdigit() or right.traits & Trait.SPACE) else "tight"
 
     def power(self, base: Box, exponent: Box) -> Box:
         if all(c in SUPERSCRIPTS for c in exponent.source):
             raised = self.atom("".join(map(SUPERSCRIPTS.__getitem__, exponent.source)))
         else:
-            raised = row([self.atom("^"), self.bound(exponent, ATOM)])
+            raised = _left_open(row([self.atom("^"), self.bound(exponent, ATOM)]))
         return row([self.bound(base, ATOM), raised], POWER)
 
     def roughly(self, decimal: Box) -> Box:
@@ -145,7 +146,7 @@ class Notation:
     def root(self, inner: Box, index: int) -> Box:
         if index > 4:
             return self.power(inner, self.atom(f"1/{index}", PRODUCT))
-        return row([self.atom("√∛∜"[index - 2]), self.bound(inner, ATOM)], POWER)
+        return _left_open(row([self.atom("√∛∜"[index - 2]), self.bound(inner, ATOM)], POWER))
 
     def function(self, name: str, argument: Box, exponent: Box | None = None) -> Box:
         head = self.atom(name) if exponent is None else self.power(self.atom(name), exponent)
@@ -171,13 +172,13 @@ class Notation:
     def matrix(self, cells: Sequence[Sequence[Box]], bar: int | None = None) -> Box:
         widths = [max(cell.width for cell in column) for column in zip(*cells)]
         fences = "⎛⎞⎜⎟⎝⎠()" if self.round else "⎡⎤⎢⎥⎣⎦[]"
-        lines = []
+        lines, traits = [], traits_of([cell for entries in cells for cell in entries])
         for i, entries in enumerate(cells):
             k = 6 if len(cells) == 1 else 0 if i == 0 else 4 if i == len(cells) - 1 else 2
             padded = [" " * int(w - cell.width) + cell.source for cell, w in zip(entries, widths)]
             body = "".join((" │ " if j == bar else "  " * (j > 0)) + x for j, x in enumerate(padded))
             lines.append(self.atom(fences[k] + body + fences[k + 1]).source)
-        return Box(tuple(lines), columns(lines[0]), ATOM, (len(lines) - 1) // 2)
+        return Box(tuple(lines), columns(lines[0]), ATOM, (len(lines) - 1) // 2, Edge.MATRIX, Edge.MATRIX, traits)
 
     def height(self, inner: Box) -> int:
         return len(inner.lines)
@@ -198,7 +199,7 @@ class Notation:
 
 
 class Ascii(Notation):
-    """For terminals without Unicode. Each piece is respelled before it is measured."""
+    """The notation for terminals without Unicode. Each piece is respelled before it is measured."""
 
     SPELLINGS = {
         **{letter: name for name, letter in GREEK.items()},
@@ -227,10 +228,10 @@ class Ascii(Notation):
 
     def atom(self, text: str, level: int = ATOM) -> Box:
         plain = text.translate(str.maketrans(self.SPELLINGS)) if not text.isascii() else text
-        return box(unicodedata.normalize("NFKD", plain).encode("ascii", "replace").decode(), level=level)
+        return super().atom(unicodedata.normalize("NFKD", plain).encode("ascii", "replace").decode(), level)
 
     def power(self, base: Box, exponent: Box) -> Box:
-        caret = self.atom("" if exponent.source == "'" else "^")
+        caret = self.atom("" if exponent.plain == "'" else "^")
         return row([self.bound(base, ATOM), caret, self.bound(exponent, ATOM)], POWER)
 
     def root(self, inner: Box, index: int) -> Box:
@@ -239,4 +240,9 @@ class Ascii(Notation):
         return self.power(inner, self.atom(f"1/{index}", PRODUCT))
 
     def _joint(self, left: Box, right: Box) -> str:
-        return "times" if right.source[0].isdigit() else "beside"
+        return "times" if right.first is Edge.DIGIT else "beside"
+
+
+def _left_open(text: Box) -> Box:
+    """A root or a power whose end no bracket marks."""
+    return text if text.last is Edge.SIGN else text._replace(last=Edge.OPEN)

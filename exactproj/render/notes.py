@@ -1,10 +1,11 @@
 """What a page says for the checker: where its answer holds, and what in it is not proved."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
-import sympy as sp
-
-from exactproj.exact.closed_forms import DIGITS
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.proof.document import Block, Conditions, Display, Document, Refused, Text
 from exactproj.proof.gate import Checked
 from exactproj.proof.terms import Formula
@@ -36,7 +37,8 @@ def assurances(checked: Checked) -> Iterator[Block]:
         yield Text((f"Computed, but not proved by the checker: {'; '.join(unproved)}.",))
     if not checked.integrals:
         return
-    words = f"The integrals come from SymPy and are not proved, but each agrees with quadrature to {DIGITS} digits"
+    digits = symbolic.closed_forms.DIGITS
+    words = f"The integrals come from SymPy and are not proved, but each agrees with quadrature to {digits} digits"
     has_parameters = len(sp.Tuple(*checked.integrals, *facts.domain[:3]).free_symbols) > 1
     words += ", at sample values of the parameters in each of their regions." if has_parameters else "."
     if not sampled:

@@ -1,5 +1,7 @@
 """Expressions as text that both SymPy and exactproj's own grammar read back."""
 
+from __future__ import annotations
+
 import builtins
 import json
 import keyword
@@ -7,10 +9,11 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-import sympy as sp
-from flint import fmpq
+from flint import fmpq, fmpz
 
+from exactproj import deferred_sympy as sp
 from exactproj.exact.expressions import as_real_root
+from exactproj.exact.tidy import Printable
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, between, row
 from exactproj.render.notation import Notation
 from exactproj.render.scalars import Scalars
@@ -22,7 +25,7 @@ class _Python(Notation):
     signs = Notation.signs | {"pi": "pi", "e": "E", "i": "I", "oo": "oo", "≤": " <= ", "≥": " >= "}
 
     def symbol(self, name: str, *, bold: bool = False, hat: bool = False) -> Box:
-        taken = name.lower() in _RESERVED or hasattr(builtins, name) or name in sp.__all__
+        taken = name.lower() in _RESERVED or hasattr(builtins, name) or hasattr(sp, name)
         word = re.fullmatch(r"[a-zA-Z](_?[0-9]+)?|alpha|theta|phi|omega|mu|sigma|tau|rho", name)
         return self.atom(name if word and not taken else f"Symbol({json.dumps(name, ensure_ascii=False)})")
 
@@ -67,10 +70,10 @@ class _Source(Scalars):
         return self.n.function(name, between(self.n.sign(","), map(self, arguments)))
 
 
-def source(value: sp.Basic | fmpq | int) -> str:
-    return _printed(value) if isinstance(value, sp.Basic) else str(fmpq(value))
+def source(value: Printable | int) -> str:
+    return str(fmpq(value)) if isinstance(value, fmpq | fmpz | int) else _printed(value)
 
 
 @lru_cache(maxsize=1024)
-def _printed(expr: sp.Basic) -> str:
+def _printed(expr: Printable) -> str:
     return _Source(_Python())(expr).source

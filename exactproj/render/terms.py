@@ -1,22 +1,25 @@
 """Terms and claims as boxes. It walks the same trees that the checker decided."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-import sympy as sp
 from flint import arb
 
+from exactproj import deferred_sympy as sp
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.matrix import Mat
-from exactproj.exact.tidy import to_expr
+from exactproj.exact.tidy import printable
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
 from exactproj.proof.definitions.functions import squared_error
 from exactproj.proof.document import Document, Math, Posed, Unproved, walk
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, row
+from exactproj.render.factors import is_negative, scaled
 from exactproj.render.names import Names
 from exactproj.render.notation import Notation
-from exactproj.render.scalars import Scalars, is_negative, scaled
+from exactproj.render.scalars import Scalars
 from exactproj.render.style import Style
 from exactproj.render.values import SHORT, Values
 
@@ -48,6 +51,8 @@ class Terms:
                 return self.names(key)
             case t.Value(M, form):
                 return self.values(M, form, room)
+            case t.Letter(name):
+                return self.scalars.letter(name)
             case t.Formula(expr):
                 return self.scalars(self.names.expr(expr))
             case t.Applied(letter):
@@ -155,10 +160,10 @@ class Terms:
         links: list[Link] = []
         for j, function in enumerate(functions, self.facts.problem.first_index):
             factor, name, sign = self(function, SHORT), self.n.symbol(f"beta_{j}"), "+"
-            if isinstance(function, t.Value) and is_negative(to_expr(function.matrix[0, 0])):
+            if isinstance(function, t.Value) and is_negative(printable(function.matrix[0, 0])):
                 factor, sign = self(t.Value(-function.matrix, function.form), SHORT), "-"
             pair = [factor, name] if isinstance(function, t.Value) else [name, factor]
-            term = name if factor.source == "1" else self.n.juxtaposed(pair)
+            term = name if factor.plain == "1" else self.n.juxtaposed(pair)
             links.append((sign, term) if links else ("", self.scalars.negated(term) if sign == "-" else term))
         return links
 
@@ -177,7 +182,7 @@ class Terms:
             if decimal:
                 negative = self.values.is_below_zero(x)
                 pieces = [self.values.decimal(-x if negative else x)]
-                pieces = [] if pieces[0].source == "1" and function != 1 else pieces
+                pieces = [] if pieces[0].plain == "1" and function != 1 else pieces
             else:
                 negative = is_negative(expr := self.names.expr(x))
                 expr = scaled(expr, -1) if negative else expr
@@ -215,8 +220,8 @@ class Terms:
         if operation.factor is None:
             return row([target, n.sign("↔"), source])
         scaling, factor = operation.target == operation.source, operation.factor
-        negative = not scaling and is_negative(to_expr(factor[0, 0]))
+        negative = not scaling and is_negative(printable(factor[0, 0]))
         size = self.values(-factor if negative else factor, "plain", 18)
-        multiple = source if size.source == "1" else n.juxtaposed([size, source])
+        multiple = source if size.plain == "1" else n.juxtaposed([size, source])
         parts = [multiple] if scaling else [target, n.sign("-" if negative else "+"), multiple]
         return row([target, n.sign("←"), *parts])

@@ -1,30 +1,35 @@
 """A matrix made to fit: a common denominator pulled out, or else visibly abridged."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import partial
 from math import lcm
+from typing import Any
 
-import sympy as sp
 from flint import arb, fmpq
 
-from exactproj.exact.field import Number
+from exactproj.exact.field import Number, Scalar
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.roots import imaginary_unit
 from exactproj.exact.rounding import rounded
 from exactproj.exact.signs import is_constant, is_real, sign
-from exactproj.exact.tidy import size
-from exactproj.render.boxes import SUM, Box, row
-from exactproj.render.scalars import Scalars, assembled, elided, split
+from exactproj.exact.surds import Surd
+from exactproj.exact.tidy import Printable, size
+from exactproj.render.boxes import SUM, Box, Trait, row
+from exactproj.render.factors import Powers, added, assembled, elided, is_negative, rational, split, terms_of
+from exactproj.render.scalars import Scalars
 
 POSITIONAL = 20  # digits, up to which data is shown as the decimals it was
 ROWS, COLUMNS = 16, 14  # the most that are shown
 SHORT = 14  # the width of a shortened entry
+SHORT_DIGITS = 8  # the most that a shortened entry has
 HOPELESS = 600  # the size of an entry that is not worth setting to see whether it fits
 
 
 class Values:
-    def __init__(self, scalars: Scalars, digits: int, expr: Callable[[Entry], sp.Expr]) -> None:
+    def __init__(self, scalars: Scalars, digits: int, expr: Callable[[Any], Printable]) -> None:
         self.scalars, self.n, self.digits, self.expr = scalars, scalars.n, digits, expr
         self.abridged = False  # whether anything has been left out since this was last cleared
 
@@ -32,7 +37,7 @@ class Values:
         if not M.m * M.n:
             return self.n.matrix([[self.n.words(" ")]])
         rows, columns = _ends(M.m, ROWS), _ends(M.n, COLUMNS)
-        entries = [[M[i, j] for j in columns] for i in rows]
+        entries = [[M.written(i, j) for j in columns] for i in rows]
         if form == "excerpt":
             rows, form = [*rows[:-1], M.m], "positional"  # a gap before the last row
         self.abridged |= (len(rows), len(columns)) != M.shape
@@ -63,7 +68,7 @@ class Values:
 
     def decimal(self, x: Entry, digits: int | None = None) -> Box:
         digits = digits or self.digits
-        if isinstance(x, arb) or is_real(x):
+        if not isinstance(x, Number) or is_real(x):
             return self.scalars.decimal(_without_idle_zeros(x, rounded(x, digits)))
         real = (x + x.conjugate()) / 2
         imaginary = rounded((x - real) / imaginary_unit(x.field), digits)
@@ -75,7 +80,7 @@ class Values:
     def is_below_zero(self, x: Entry) -> bool:
         return bool(x < 0) if isinstance(x, arb) else is_real(x) and sign(x) < 0
 
-    def _candidates(self, exprs: list[list[sp.Expr]], form: str, grid: Callable[..., Box]) -> list[Box]:
+    def _candidates(self, exprs: list[list[Printable]], form: str, grid: Callable[..., Box]) -> list[Box]:
         """With and without a common denominator in front, the better first."""
         cells = [list(map(self.scalars, line)) for line in exprs]
         plain, long = grid(cells), any(cell.width > SHORT for line in cells for cell in line)
@@ -89,14 +94,16 @@ class Values:
         tidier = (form == "factored" or long) and inside.width <= 1.3 * plain.width + 3
         return [factored, plain] if tidier else [plain, factored]
 
-    def _short(self, x: Entry, budget: float, decimal: bool) -> Box:
+    def _short(self, x: Scalar, budget: float, decimal: bool) -> Box:
         if decimal:
             return self.decimal(x, min(self.digits, int(budget)))
         if size(x) < HOPELESS:
             for expr in (self.expr(x), *([] if is_constant(x) else [elided(self.expr(x), 1)])):
                 if (whole := self.scalars(expr)).width <= budget:
-                    return whole
-        return self.n.roughly(self.decimal(x, min(self.digits, 8))) if is_constant(x) else self.n.sign("⋯")
+                    return whole if whole.plain else whole._replace(traits=whole.traits | Trait.EXACT)
+        if not is_constant(x):
+            return self.n.sign("⋯")
+        return self.n.roughly(self.decimal(x, min(self.digits, SHORT_DIGITS)))._replace(traits=Trait.ROUNDED)
 
     def _grid(self, cells: list[list[Box]], rows: list[int], columns: list[int], bar: int | None) -> Box:
         if rows == columns == [0]:
@@ -106,7 +113,9 @@ class Values:
             bar = sum(j < bar for j in columns)
             bar += column_gap is not None and column_gap <= bar
         if column_gap is not None:
-            cells = [[*line[:column_gap], self.n.sign("⋯"), *line[column_gap:]] for line in cells]
+            cells = [
+                [*line[:column_gap], self.n.sign("⋯")._replace(traits=Trait.DOTS), *line[column_gap:]] for line in cells
+            ]
         if row_gap is not None:
             dots = [self.n.sign("⋱" if j == column_gap else "⋮") for j in range(len(cells[0]))]
             cells = [*cells[:row_gap], dots, *cells[row_gap:]]
@@ -136,31 +145,30 @@ def _gap(indices: list[int]) -> int | None:
 def _without_idle_zeros(x: Entry, value: Decimal) -> Decimal:
     """0.5 for one half, but 0.500000 for a number that only rounds to it."""
     exact = x.rational() if isinstance(x, Number) else x.fmpq() if isinstance(x, arb) and x.is_exact() else x
-    if isinstance(exact, arb) or abs(value.adjusted()) > 60 or exact != fmpq(*value.as_integer_ratio()):
+    if isinstance(exact, arb | Surd) or abs(value.adjusted()) > 60 or exact != fmpq(*value.as_integer_ratio()):
         return value
     text = f"{value:f}"
     return Decimal(text.rstrip("0").rstrip(".") if "." in text else text) if value.adjusted() < 15 else value
 
 
-def _common_denominator(exprs: Sequence[sp.Expr]) -> tuple[sp.Expr, list[tuple[sp.Expr, sp.Expr]]] | None:
-    """As a whole number and powers; None where pulling it out would not help."""
-    whole, below, fractions = 1, dict[sp.Expr, sp.Expr](), 0
+def _common_denominator(exprs: Sequence[Printable]) -> tuple[fmpq, Powers] | None:
+    """The common denominator, as a whole number and powers, or None where pulling it out would not help."""
+    whole, below, fractions = 1, dict[Any, Any](), 0
     for expr in exprs:
-        _, q, powers = split(expr)
-        q = lcm(*(split(term)[1] for term in expr.args)) if expr.is_Add else q
-        if any(not e.is_Integer and (q > 1 or e.is_negative) for _, e in powers):
+        powers, q = split(expr)[2], lcm(*(split(term)[1] for term in terms_of(expr)))
+        if any(((k := rational(e)) is None or k.q > 1) and (q > 1 or is_negative(e)) for _, e in powers):
             return None  # 1/√2 belongs to its own entry
-        negative = {base: -exponent for base, exponent in powers if exponent.is_negative}
+        negative = {base: -exponent for base, exponent in powers if is_negative(exponent)}
         below |= {base: max(exponent, below.get(base, 0)) for base, exponent in negative.items()}
         whole, fractions = lcm(whole, q), fractions + (q > 1 or bool(negative))
-    return (sp.Integer(whole), list(below.items())) if fractions > 1 else None
+    return (fmpq(whole), list(below.items())) if fractions > 1 else None
 
 
-def _times(expr: sp.Expr, whole: sp.Expr, below: list[tuple[sp.Expr, sp.Expr]]) -> sp.Expr:
-    if expr.is_Add and not below:
-        return sp.Add(*(_times(term, whole, []) for term in expr.args), evaluate=False)
+def _times(expr: Printable, whole: fmpq, below: Powers) -> Printable:
+    if len(terms := terms_of(expr)) > 1 and not below:
+        return added([_times(term, whole, []) for term in terms])
     p, q, powers = split(expr)
     exponents = dict(below)
     for base, exponent in powers:
         exponents[base] = exponents.get(base, 0) + exponent
-    return assembled(sp.Rational(p, q) * whole, list(exponents.items()))
+    return assembled(fmpq(p, q) * whole, list(exponents.items()))

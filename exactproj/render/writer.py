@@ -1,14 +1,16 @@
 """The walk over checked documents. A format says how a heading, a paragraph or a display looks."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import sympy as sp
 from flint import ctx
 
+from exactproj import deferred_sympy as sp
 from exactproj.errors import VerificationError
-from exactproj.exact.balls import ball
+from exactproj.exact.balls import ball, real
 from exactproj.exact.rounding import rounded
 from exactproj.proof.claims import Shown, Undefined
 from exactproj.proof.document import Block, Display, Folded, Heading, Math, Table, Text
@@ -82,7 +84,7 @@ class Writer(ABC):
             for block in (*notes.spelled_out(document), *([] if chapter.brief else notes.assurances(checked))):
                 with document.facts.precision():
                     parts = list(self._block(block, depth))
-                yield from (*self._new_letters(sp.PurePoly), *parts, *self._new_letters(sp.Add))
+                yield from (*self._new_letters("PurePoly"), *parts, *self._new_letters("Add"))
             if self.abridged:
                 yield self.paragraph([ABRIDGED])
         if chapter.figure:
@@ -129,13 +131,13 @@ class Writer(ABC):
             for start in range(1, len(rows), 35):
                 yield self.table([[line[j] for j in group] for line in (rows[0], *rows[start : start + 35])])
 
-    def _new_letters(self, kind: type[sp.Basic]) -> Iterator[str]:
+    def _new_letters(self, kind: str) -> Iterator[str]:
         """Explains the letters that the last block was the first to use."""
         n, names, scalars = self.notation, self.terms.names, self.terms.scalars
-        for meaning in [m for m in names.pending if isinstance(m, kind)]:
+        for meaning in [m for m in names.pending if sp.made(m, kind)]:
             del names.pending[meaning]
             names.explained.add(meaning)
-            if kind is sp.Add:
+            if kind == "Add":
                 head, pieces = scalars(names.denominators[meaning]), [n.sign("="), *scalars.pieces(meaning)]
                 yield self.paragraph(["where"])
                 yield self.display(Lines(head, fill(pieces, n.line - head.width), tight=True))
@@ -144,7 +146,7 @@ class Writer(ABC):
             for root, (symbol, scale) in names.roots.items():
                 if root.poly == meaning:
                     with ctx.workprec(512):
-                        value = scalars.decimal(rounded(ball(scale * root), self.style.digits))
+                        value = scalars.decimal(rounded(real(ball(scale * root)), self.style.digits))
                     listed += [", ", row([scalars(symbol), n.sign("≈"), value])]
                     polynomial = (meaning.as_expr(sp.Symbol("lambda") / scale)).as_content_primitive()[1]
             role = " are roots" if len(listed) > 2 else " is a root"

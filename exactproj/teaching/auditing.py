@@ -13,7 +13,8 @@ from exactproj.algebra.gram import DOT, Gram
 from exactproj.algebra.least_squares import Minimiser, minimise, sum_of_squares
 from exactproj.errors import InputError, counted, located
 from exactproj.exact import build
-from exactproj.exact.matrix import Entry, Mat
+from exactproj.exact.field import Scalar
+from exactproj.exact.matrix import Mat
 from exactproj.exact.zero_test import as_ball
 from exactproj.isolation import isolated
 from exactproj.problems import options
@@ -59,8 +60,8 @@ class SolverReader(Reader):
             raise InputError(f"{self.field.parameters[0]} is not a number")
         return number
 
-    def computed(self, value: MatrixLike, name: str) -> list[list[Entry | None]]:
-        """None for nan and inf, which a failing solver returns."""
+    def computed(self, value: MatrixLike, name: str) -> list[list[Scalar | None]]:
+        """The entries, with None for nan and inf, which a failing solver returns."""
         with located(name):
             return [[None if _is_lost(x) else self.scalar(x) for x in row] for row in self.cells(value).rows]
 
@@ -96,19 +97,19 @@ def audit(A: MatrixLike, b: MatrixLike, x: MatrixLike, **reading: Unpack[FileKey
     )
 
 
-def magnitude(x: Entry) -> arb:
+def magnitude(x: Scalar) -> arb:
     with ctx.workprec(512):
         return abs(as_ball(x))
 
 
-def correct_digits(got: Entry | None, exact: Entry, scale: arb) -> float:
+def correct_digits(got: Scalar | None, exact: Scalar, scale: arb) -> float:
     if got is None or not got - exact:
         return 0.0 if got is None else ALL
     error = magnitude(got - exact) / (1 if scale.is_zero() else scale)
     return min(max(0.0, -float(error.log()) / math.log(10)), ALL)
 
 
-def report_line(label: str, got: Entry | None, exact: Entry, digits: float) -> str:
+def report_line(label: str, got: Scalar | None, exact: Scalar, digits: float) -> str:
     shown = "not finite" if got is None else wording.decimal(got, 17)
     fraction = wording.number(exact)
     fraction = "" if fraction.startswith("about") or "/" not in fraction else f" ({fraction})"
@@ -133,12 +134,12 @@ def _spread(G: Mat, inverse: Mat) -> arb:
     return (_largest_eigenvalue(G) * _largest_eigenvalue(inverse)).sqrt()
 
 
-def _cause(gram: Gram, found: Minimiser, computed: list[Entry | None], digits: float, spread: float, size: int) -> str:
+def _cause(gram: Gram, found: Minimiser, computed: list[Scalar | None], digits: float, spread: float, size: int) -> str:
     if any(entry is None for entry in computed):
         return "The solver returned nan or inf: it overflowed, or divided by a pivot that had rounded to zero."
     if digits >= 13:
         return "The solution is about as accurate as double precision allows."
-    gap, x = build.vector(computed) - found.x, found.x
+    gap, x = build.vector([entry for entry in computed if entry is not None]) - found.x, found.x
 
     def length(square: Mat) -> arb:
         return magnitude(square[0, 0]).sqrt()

@@ -36,7 +36,7 @@ class Answers:
         return self._results[topic.name].confirmed(output.key or name)
 
     def as_posed_for(self, topic: Topic) -> Problem:
-        """Without what that topic does not take, as the pseudoinverse takes no weights."""
+        """The problem without what that topic does not take, as the pseudoinverse takes no weights."""
         taken = {*topic.definition.given, *topic.definition.optional}
         taken |= {"W_basis"} if "W" in taken else set()
         return Problem(

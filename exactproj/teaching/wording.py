@@ -1,8 +1,9 @@
 """Exact values inside a sentence."""
 
+from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.signs import is_constant
-from exactproj.exact.tidy import size, to_expr
+from exactproj.exact.tidy import printable, size
 from exactproj.render.notation import Notation
 from exactproj.render.scalars import Scalars
 from exactproj.render.source import source
@@ -11,8 +12,8 @@ from exactproj.render.values import Values
 LONG = 60  # characters, past which a number is given by a decimal
 
 
-def number(x: Entry) -> str:
-    if size(x) <= LONG and len(text := source(to_expr(x))) <= LONG:
+def number(x: Scalar) -> str:
+    if size(x) <= LONG and len(text := source(printable(x))) <= LONG:
         return text
     if not is_constant(x):
         return "a long expression"
@@ -20,11 +21,11 @@ def number(x: Entry) -> str:
 
 
 def decimal(x: Entry, digits: int) -> str:
-    return Values(Scalars(Notation()), digits, to_expr).decimal(x).source
+    return Values(Scalars(Notation()), digits, printable).decimal(x).source
 
 
 def position(M: Mat, k: int) -> str:
-    """Of the kth entry, counted row by row."""
+    """Names the place of the kth entry, counted row by row."""
     return f"entry {k + 1}" if M.n == 1 else f"row {k // M.n + 1}, column {k % M.n + 1}"
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections import Counter
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from forging import leaves, resealed, with_leaf
 
 import exactproj as ep
 from exactproj.cli import main
+from exactproj.topics import TOPICS
 
 STORED = Path(__file__).parents[1] / "stored"
 LINE = ("1 1; 1 2; 1 3", "2 2 4")
@@ -21,7 +23,6 @@ PAGES = {
     "constrained": lambda: ep.solve(*LINE, ridge=1, subject_to=("1 1", "2")).derivation(),
     "parameter": lambda: ep.solve("a; a", "1 log(a+2)").derivation(detail="answer"),
     "project": lambda: ep.project("1 2", "x + y = 0").derivation(proofs=False),
-    "projector": lambda: ep.projector("1; 2").derivation(),
     "pinv": lambda: ep.pinv("1 2; 2 4").derivation(),
     "qr": lambda: ep.qr("1 2 1; 1 2 0").derivation(),
     "svd": lambda: ep.svd("3 0; 4 5").derivation(),
@@ -30,7 +31,19 @@ PAGES = {
     "fit in balls": lambda: ep.fit(*CURVE, basis="log(x+1)*sqrt(x)").derivation(),
     "approximate": lambda: ep.approximate("x^3", degree=0, on=(1, 2)).derivation(),
 }
-NOT_MATHEMATICS = {"tag", "key", "form", "letter", "functions", "what", "summary", "reason", "boxed", "augmented"}
+NOT_MATHEMATICS = {
+    "tag",
+    "name",
+    "key",
+    "form",
+    "letter",
+    "functions",
+    "what",
+    "summary",
+    "reason",
+    "boxed",
+    "augmented",
+}
 
 
 def changes(whole):
@@ -83,10 +96,12 @@ def survivors(whole, saved):
     return len(tried), found
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_every_resealed_change_is_refused_or_harmless(name, saved):
-    """With -s, this prints how many of each sort are accepted."""
-    tried, found = survivors(json.loads(PAGES[name]().json()), saved)
+@pytest.mark.parametrize("name", {**TOPICS, **PAGES})
+def test_every_resealed_change_is_refused_or_harmless(name, saved, capsys):
+    """A topic with no page of its own here is tried on the example in its record. With -rP, the counts are printed."""
+    if name not in PAGES:
+        assert main([name, *shlex.split(TOPICS[name].example), "--format", "json"]) == 0
+    tried, found = survivors(json.loads(PAGES[name]().json() if name in PAGES else capsys.readouterr().out), saved)
     print(f"\n{name}: {found.total()} of {tried}: {dict(found)}")
     assert tried > 40 and [sort for sort in found if not isinstance(sort, str)] == []
 

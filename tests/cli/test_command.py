@@ -106,8 +106,8 @@ def test_ctrl_c_stops_a_long_calculation():
     assert (process.wait(10), process.stderr.read()) == (-signal.SIGINT, b"")
 
 
-def test_a_small_problem_imports_no_heavy_library():
-    script = f"import sys; from exactproj.cli import main; main(['solve', *{LINE}]); print(*sys.modules)"
+def test_a_small_problem_with_a_root_imports_only_sympy():
+    script = "import sys; from exactproj.cli import main; main(['qr', '1 1; 1 2']); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "sympy" in modules and not {"numpy", "polars", "matplotlib"} & set(modules)
 

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactproj as ep
-from exactproj.exact.convert import to_number
 from exactproj.exact.field import Field
 from exactproj.exact.rounding import rounded
+from exactproj.symbolic.convert import to_number
 
 a = sp.Symbol("a")
 

@@ -5,7 +5,7 @@ from sympy import E, Rational, pi
 
 import exactproj as ep
 from exactproj import limits
-from exactproj.exact.closed_forms import Domain, assurance
+from exactproj.symbolic.closed_forms import Domain, assurance
 
 x = sp.Symbol("x")
 

@@ -3,7 +3,6 @@
 import inspect
 import json
 import shlex
-from dataclasses import dataclass
 
 import pytest
 from forging import resealed, with_leaf
@@ -54,7 +53,6 @@ ARGUMENTS = {"fit": {"x": "1 2 3", "y": "2 2 4"}}  # its command takes words tha
 # A small topic, by the recipe in docs/architecture.md.
 
 
-@dataclass(frozen=True)
 class SumWithTranspose(Finding):
     total: Mat
     sizes = {"total": "mm"}

@@ -61,7 +61,7 @@ class Fit(Minimum):
 
     @property
     def coefficients(self) -> sp.Matrix:
-        """In the order of the basis."""
+        """The coefficients, in the order of the basis."""
         return self._matrix("x_hat")
 
     @property
@@ -75,12 +75,12 @@ class Fit(Minimum):
 
     @property
     def residuals(self) -> sp.Matrix:
-        """One for each row used. A long file is read again for them."""
+        """A residual for each row used. A long file is read again for them."""
         return self._residuals.to_sympy()
 
     @property
     def r_squared(self) -> sp.Expr:
-        """Uncentred if the basis has no constant."""
+        """R², which is uncentred if the basis has no constant."""
         return self._statistic("r_squared")
 
     @property
@@ -105,7 +105,7 @@ class Fit(Minimum):
 
     @property
     def p_values(self) -> sp.Matrix:
-        """Two-sided, as decimals; 0 stands for less than 10⁻³⁰⁰."""
+        """Two-sided p-values, as decimals. Here 0 stands for less than 10⁻³⁰⁰."""
         return sp.Matrix([_expr(row.p) for row in self._inference(fmpq(95, 100)).rows])
 
     def confidence_intervals(self, level: NumberLike = "0.95") -> sp.Matrix:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @isolated
 def plot_fits(fits: Sequence[Fit]) -> Figure:
-    """On the same scales."""
+    """Draws the fits side by side, on the same scales."""
     from exactproj.plots import canvas
 
     return canvas.figure(drawing(fits), None)

@@ -10,13 +10,14 @@ from flint import arb_mat, ctx
 
 from exactproj.algebra.gram import Gram, InnerProduct
 from exactproj.algebra.moments import moments
+from exactproj.algebra.statistics import Measure
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.batches import Batch, Row
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
-from exactproj.exact.matrix import Entry, Mat
-from exactproj.exact.zero_test import as_ball
+from exactproj.exact.matrix import Mat
+from exactproj.exact.zero_test import real_ball
 from exactproj.problems.fitting.models import FitModel
 from exactproj.reading.datasets import Dataset
 from exactproj.reading.reader import Reader
@@ -39,12 +40,12 @@ class Gathered:
 
     @cached_property
     def problem(self) -> Gram:
-        """Of the basis and the response."""
+        """The Gram matrix of the basis and the response."""
         kept = range(self.gram.n - 1)
         return Gram.split(self.gram.take(kept, kept))
 
     @property
-    def sums(self) -> tuple[Entry, Entry]:
+    def sums(self) -> tuple[Measure, Measure]:
         """Σw and Σwy."""
         last = self.gram.n - 1
         return self.gram[last, last], self.gram[last, last - 1]
@@ -93,7 +94,7 @@ def in_balls(model: FitModel, data: Dataset, bits: int) -> Gathered:
                 entries = model.enclosed(rows)
                 Z = WZ = arb_mat(len(rows), size, entries)
                 if data.weighted:
-                    weights = [as_ball(row[-1]) for row in rows]
+                    weights = [real_ball(row[-1]) for row in rows]
                     WZ = arb_mat(len(rows), size, [x * weights[k // size] for k, x in enumerate(entries)])
                 total += Z.transpose() * WZ
     found.gram = BallMat(total)

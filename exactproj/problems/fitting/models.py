@@ -18,12 +18,12 @@ from exactproj.exact import build
 from exactproj.exact.batches import Row
 from exactproj.exact.expressions import rational_value
 from exactproj.exact.matrix import Mat
-from exactproj.exact.operations import substituted
-from exactproj.exact.sampling import Y, in_balls, value_at
 from exactproj.exact.tidy import to_expr
 from exactproj.reading.datasets import Dataset
 from exactproj.reading.functions import RUN_TOGETHER, read_degree, read_functions
 from exactproj.reading.reader import Reader
+from exactproj.symbolic.operations import substituted
+from exactproj.symbolic.sampling import Y, in_balls, value_at
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _variables(data: Dataset, functions: list[sp.Expr]) -> tuple[sp.Symbol, ...]
 
 
 def _in_variables(functions: list[sp.Expr], variables: tuple[sp.Symbol, ...], columns: list[str]) -> list[sp.Expr]:
-    """With each column's name replaced by its variable. Letter case counts only where it tells columns apart."""
+    """Replaces each column's name by its variable. Letter case counts only where it tells columns apart."""
     moves = {}
     for symbol in {s for function in functions for s in function.free_symbols}:
         loose = [v for name, v in zip(columns, variables) if name.casefold() == symbol.name.casefold()]

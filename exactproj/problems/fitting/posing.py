@@ -13,7 +13,7 @@ from flint import ctx
 from exactproj.algebra.enclosure import Enclosure, sharp_minimiser
 from exactproj.algebra.least_squares import minimise
 from exactproj.errors import InputError
-from exactproj.exact import build, conditions
+from exactproj.exact import build
 from exactproj.exact.enclosed import PRECISIONS, working_bits
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
@@ -32,6 +32,7 @@ from exactproj.proof.problem import Problem
 from exactproj.reading.datasets import Dataset, from_values
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.reader import MatrixLike, Reader
+from exactproj.symbolic import conditions
 
 EFFORT = 10**8  # rows times bits, past which the data is not summed again more precisely
 

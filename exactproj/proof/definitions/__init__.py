@@ -11,19 +11,22 @@ fits           enclosed coefficients, and statistics
 """
 
 from collections.abc import Sequence
+from functools import cache
 from pkgutil import resolve_name
 
 from exactproj.proof.definitions.hypotheses import hypotheses
 from exactproj.proof.facts import Facts, Finding, Properties
-from exactproj.proof.problem import Problem
+from exactproj.topics.records import Definition
 
 
-def properties(facts: Facts) -> Properties:
-    yield from hypotheses(facts)
-    for finding in facts.findings:
+def properties(facts: Facts, after: Sequence[Finding] | None = None) -> Properties:
+    """All of them; or, once the problem and its first findings are confirmed, those of the findings after."""
+    if after is None:
+        yield from hypotheses(facts)
+    for finding in facts.findings[len(after or ()) :]:
         yield from finding.properties(facts)
 
 
-def kinds_of_finding(problem: Problem) -> Sequence[type[Finding]]:
-    """Those that the problem's topic declares."""
-    return resolve_name(problem.definition.findings) if problem.definition.findings else ()
+@cache
+def kinds_of_finding(definition: Definition) -> Sequence[type[Finding]]:
+    return resolve_name(definition.findings) if definition.findings else ()

@@ -1,7 +1,5 @@
 """The pseudoinverse, the QR factorisation and the singular value decomposition."""
 
-from dataclasses import dataclass
-
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.proof.claims import Descending, Equal, Staircase, equal
 from exactproj.proof.definitions.gram import Dimension, InnerProducts, RowProducts
@@ -13,7 +11,6 @@ def orthonormality(facts: Facts, M: Name) -> Equal:
     return equal(facts.dot(M, M), Identity(facts[M.key].n))
 
 
-@dataclass(frozen=True)
 class GeneralisedInverse(Finding):
     """Its properties are equivalent to the four Penrose equations, without their m×m and n×n products."""
 
@@ -28,7 +25,6 @@ class GeneralisedInverse(Finding):
             yield "A⁺ maps into the row space", equal(pinv, (Name("Z") * A).H * Name("Y"))
 
 
-@dataclass(frozen=True)
 class QRFactors(Finding):
     """Together its properties say that QᴴWQ = I, that Q spans the columns of A, and that R = QᴴWA. So QR = A.
     They go through V, which is Q before it is normalised, so that no product mixes square roots."""
@@ -57,7 +53,6 @@ class QRFactors(Finding):
         yield "the lengths of V are positive", Staircase(M)  # and so diagonal, since M² is symmetric
 
 
-@dataclass(frozen=True)
 class OrthogonalBasis(Finding):
     orthogonal_basis: Mat
     lengths: Mat  # of its vectors, on a diagonal
@@ -70,7 +65,6 @@ class OrthogonalBasis(Finding):
         yield "the scales are diagonal", Staircase(L.H)
 
 
-@dataclass(frozen=True)
 class SingularFactors(Finding):
     U: Mat
     S: Mat

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, Self
 
 from exactproj.exact.matrix import Mat
@@ -17,7 +16,6 @@ K = Name("covariance")
 ERROR_KEY = re.compile("(se|t)_[0-9]+")
 
 
-@dataclass(frozen=True)
 class EnclosedCoefficients(Finding):
     """G⁻¹ is enclosed as x̂ is, and that it exists shows that the rank is full."""
 
@@ -38,7 +36,6 @@ class EnclosedCoefficients(Finding):
             yield "a coefficient is narrow beside the data", Sharp(Part(x, j, 0) * Root(Part(G, j, j) / s))
 
 
-@dataclass(frozen=True)
 class Goodness(Finding):
     """How well the model fits. Each statistic has its formula, or else is None because its divisor is 0."""
 
@@ -70,7 +67,6 @@ class Goodness(Finding):
             yield f"the statistic {key}", of.same(Name(key), formula) if getattr(self, key) else of.same(divisor, ZERO)
 
 
-@dataclass(frozen=True)
 class StandardErrors(Finding):
     """A coefficient that the data does not determine has neither an error nor a t value."""
 

@@ -1,9 +1,8 @@
 """Least squares among functions, whose inner products are integrals."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-import sympy as sp
-
+from exactproj import deferred_sympy as sp
 from exactproj.exact.expressions import conjugated
 from exactproj.exact.matrix import Mat
 from exactproj.proof.claims import equal
@@ -28,7 +27,6 @@ def squared_error(problem: Problem) -> sp.Integral:
     return sp.Integral(squared * problem.weight, (problem.variable, *problem.interval))
 
 
-@dataclass(frozen=True)
 class Integrals(InnerProducts):
     """The basis stands for A and f for b. Where ∫f² has no closed form, there is no s."""
 

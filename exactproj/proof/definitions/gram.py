@@ -1,14 +1,11 @@
 """The inner products of a problem, and its rank."""
 
-from dataclasses import dataclass
-
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.proof.claims import Rank, equal
 from exactproj.proof.facts import A, Facts, Finding, G, Properties, b, c, ridge, s, whole
 from exactproj.proof.terms import Identity, Name, Term
 
 
-@dataclass(frozen=True)
 class InnerProducts(Finding):
     """The Gram matrix of [A | b]. A long fit has no A, and takes these as given."""
 
@@ -25,7 +22,6 @@ class InnerProducts(Finding):
             yield "s is the squared length of b", equal(s, facts.norm_squared(b))
 
 
-@dataclass(frozen=True)
 class RowProducts(Finding):
     H: Mat  # AAᴴ
 
@@ -33,7 +29,6 @@ class RowProducts(Finding):
         yield "H is the Gram matrix of the rows", equal(Name("H"), A * A.H)
 
 
-@dataclass(frozen=True)
 class Dimension(Finding):
     """The rank of A, which is the dimension of its column space."""
 

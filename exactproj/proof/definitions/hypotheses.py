@@ -1,10 +1,10 @@
 """What must be true of a problem itself, for its answer to mean what it says."""
 
-import sympy as sp
+from __future__ import annotations
 
+from exactproj import deferred_sympy as sp
+from exactproj import symbolic
 from exactproj.exact.build import scalar
-from exactproj.exact.convert import to_number
-from exactproj.exact.intervals import scale_and_shape
 from exactproj.proof.claims import Admissible, Positive, Rank, Samples, Summed, Whole, equal
 from exactproj.proof.facts import A, Facts, Properties, W, b, ridge, whole
 from exactproj.proof.terms import ZERO, Name, Value
@@ -52,7 +52,10 @@ def _data(facts: Facts) -> Properties:
 def _interval(facts: Facts) -> Properties:
     on = facts.domain
     if sp.oo not in sp.Add.make_args(on.upper - on.lower):
-        yield "the interval is not empty", Positive(Value(scalar(to_number(facts.numbers, on.upper - on.lower))))
-    scale = scale_and_shape(facts.problem.weight, on.x)[0]
-    yield "the weight has a positive factor", Positive(Value(scalar(to_number(facts.numbers, scale))))
+        yield (
+            "the interval is not empty",
+            Positive(Value(scalar(symbolic.convert.to_number(facts.numbers, on.upper - on.lower)))),
+        )
+    scale = symbolic.intervals.scale_and_shape(facts.problem.weight, on.x)[0]
+    yield "the weight has a positive factor", Positive(Value(scalar(symbolic.convert.to_number(facts.numbers, scale))))
     yield "the functions and the weight are admissible", Admissible()

@@ -1,7 +1,5 @@
 """The least-squares solution, and what follows from it."""
 
-from dataclasses import dataclass
-
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.proof.claims import Equal, Rank, Rounds, Sharp, equal
 from exactproj.proof.definitions.gram import Dimension, InnerProducts, normal_matrix, ranked
@@ -25,7 +23,6 @@ def symmetry(facts: Facts) -> Equal:
     return equal((Group(WP) if facts.problem.W else WP).H, WP)
 
 
-@dataclass(frozen=True)
 class Coefficients(Finding):
     """The shortest minimiser. It could move in the null space of the `system`, and fit equally well."""
 
@@ -55,7 +52,6 @@ class Coefficients(Finding):
         return Blocks(((M,), (C,))) if facts.problem.C else M, self.system_witness
 
 
-@dataclass(frozen=True)
 class FreeDirections(Finding):
     null_basis: Mat
     null_basis_witness: RankWitness
@@ -69,7 +65,6 @@ class FreeDirections(Finding):
         yield "the null basis is complete", equal(*map(whole, counts))
 
 
-@dataclass(frozen=True)
 class Split(Finding):
     """b, split into its projection and the error."""
 
@@ -82,7 +77,6 @@ class Split(Finding):
         yield "e = b − p", equal(e, b - p)
 
 
-@dataclass(frozen=True)
 class SumOfSquares(Finding):
     sse: Mat
 
@@ -95,7 +89,6 @@ class SumOfSquares(Finding):
             yield "the sum of squares is narrow beside the data", Sharp(SQUARES / s)
 
 
-@dataclass(frozen=True)
 class Distance(Finding):
     distance: Mat
 
@@ -103,7 +96,6 @@ class Distance(Finding):
         yield "the distance", equal(Name("distance"), Root(sse))
 
 
-@dataclass(frozen=True)
 class ProjectionMatrix(Finding):
     P: Mat
     X: Mat  # P = AX

@@ -62,7 +62,7 @@ def require_no_total(labels: pl.Series, place: Callable[[int], str]) -> None:
 
 
 def _is_row(layout: TableLayout, record: Record) -> bool:
-    """Also if it has a slip such as 1O for 10, which is then reported."""
+    """A slip such as 1O for 10 still counts here, so that it is reported later."""
     cells = layout.block.in_numeric_columns(record.cells)
     has_words = any(re.search(r"[^\W\d]{3}", cell) and not layout.block.is_value(cell) for cell in cells)
     return any(map(layout.block.is_value, cells)) and not has_words and not re.fullmatch(TOTAL, record.cells[0])

@@ -40,7 +40,7 @@ class Block:
         return [cells[j] for j in self.numeric if j < len(cells) and not is_missing(cells[j])]
 
     def could_be_row(self, cells: list[str]) -> bool:
-        """Also if it has a slip in it, which is then reported and not passed over."""
+        """A value with a slip in it still counts, so that it is reported and not passed over."""
         values = sum(map(self.is_value, cells))
         is_clean = values > 0 and all(map(self.is_value, self.in_numeric_columns(cells)))
         return (len(cells) > 1 or self.width <= 2) and (is_clean or 2 * values >= max(len(cells), self.width))
@@ -154,7 +154,7 @@ def _header_among(above: list[Record], block: Block, separator: str, is_certain:
 
 
 def _names(header: Record, block: Block, separator: str, is_certain: bool) -> list[str]:
-    """One for each column; empty if this line cannot be the header."""
+    """A name for each column, or no names if this line cannot be the header."""
     ways = _ways_to_split(header, separator)
     if fitting := [names for names in ways if len(names) == block.width]:
         return fitting[0]

@@ -178,7 +178,7 @@ def _is_entry(cell: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _formula(cell: str) -> sp.Expr | None:
-    """None unless the grammar reads it, and its names are such as parameters have."""
+    """Returns None unless the grammar reads the text, and its names are such as parameters have."""
     try:
         formula = grammar.expression(spellings.respelled(cell), names := grammar.Meanings())
     except InputError:

@@ -104,7 +104,7 @@ def _as_text(sheet: Any, errors: dict[tuple[int, int], str], binary: bool) -> by
 
 
 def _written(cell: Any, binary: bool) -> str:
-    """As text that means what the cell means."""
+    """Writes a cell as text that means what the cell means."""
     if isinstance(cell, float):
         if fraction := None if binary or cell.is_integer() else float_fraction(cell):
             return str(fraction)

@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple, TypeAlias
 import sympy as sp
 from flint import arb, ctx
 
-from exactproj.exact import quadrature, regions
-from exactproj.exact.balls import Ball, ball
-from exactproj.exact.pieces import branches
-from exactproj.exact.quadrature import T, bit_length
+from exactproj.exact.balls import Ball, ball, real
 from exactproj.exact.zero_test import PRECISIONS
+from exactproj.symbolic import quadrature, regions
+from exactproj.symbolic.pieces import branches
+from exactproj.symbolic.quadrature import T, bit_length
 
 Assurance: TypeAlias = Literal["enclosed", "sampled"]
 
@@ -95,9 +95,9 @@ def _places(a: sp.Expr, b: sp.Expr) -> list[arb]:
     if a.is_infinite and b.is_infinite:
         return [(u - 0.5) / (u * (1 - u)) for u in shares]
     if a.is_infinite or b.is_infinite:
-        return [ball(b) - u / (1 - u) if a.is_infinite else ball(a) + u / (1 - u) for u in shares]
+        return [real(ball(b) - u / (1 - u) if a.is_infinite else ball(a) + u / (1 - u)) for u in shares]
     start, width = ball(a), ball(b - a)
-    return [start + width * u for u in shares]
+    return [real(start + width * u) for u in shares]
 
 
 def _assurance_at(f: sp.Expr, a: sp.Expr, b: sp.Expr, value: sp.Expr, point: regions.Point) -> Assurance | None:
@@ -116,8 +116,8 @@ def _assurance_at(f: sp.Expr, a: sp.Expr, b: sp.Expr, value: sp.Expr, point: reg
 
 
 def _compared(terms: Sequence[_Term], value: sp.Expr, point: regions.Point) -> Assurance | None:
-    magnitudes = [quadrature.magnitude(*term[1:]) for term in terms]
-    if any(magnitude is None for magnitude in magnitudes):
+    magnitudes = [size for term in terms if (size := quadrature.magnitude(*term[1:])) is not None]
+    if len(magnitudes) < len(terms):
         return None
     with ctx.workprec(PRECISIONS[1]):
         sizes = [(abs(ball(term.constant)) * magnitude).upper() for term, magnitude in zip(terms, magnitudes)]

@@ -8,7 +8,7 @@ from flint import ctx
 from exactproj import limits
 from exactproj.errors import InputError
 from exactproj.exact import balls, expressions
-from exactproj.exact.domains import keeping_domain
+from exactproj.symbolic.domains import keeping_domain
 
 ARGUMENT = 10**6  # e to a higher power than this has more digits than any number we allow
 
@@ -122,7 +122,7 @@ def _family(polynomial: Callable[..., sp.Expr]) -> Callable[..., sp.Expr]:
 
 
 FUNCTIONS: dict[str, tuple[Callable[..., sp.Expr], tuple[int, ...]]] = {
-    **{name.lower(): (function, (1,)) for name, function in balls.FUNCTIONS.items()},
+    **{name.lower(): (getattr(sp, name), (1,)) for name in balls.FUNCTIONS},
     **{f"arc{name}": (getattr(sp, f"a{name}"), (1,)) for name in ("sin", "cos", "tan")},
     **{name: (_family(getattr(sp, name)), (2,)) for name in ("legendre", "chebyshevt", "hermite", "laguerre")},
     "log": (sp.log, (1, 2)),
@@ -142,5 +142,3 @@ FUNCTIONS: dict[str, tuple[Callable[..., sp.Expr], tuple[int, ...]]] = {
     "rational": (lambda p, q: product([p, power(q, -sp.S.One)]), (2,)),
     "crootof": (_named_root, (2,)),
 }
-# These may be written without brackets, as in `cos t`; alone, any other name is a parameter.
-PREFIXES = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "exp", "log", "ln", "sqrt"}

@@ -1,11 +1,13 @@
 """SymPy expressions as elements of a Field, with the relations among their generators."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from math import prod
 
-import sympy as sp
-from flint import ctx, fmpq, fmpz_poly
+from flint import ctx, fmpq, fmpz, fmpz_poly
 
+from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.errors import InputError
 from exactproj.exact.balls import ball, evaluator
@@ -81,7 +83,7 @@ def _convert(field: Field, expr: sp.Expr) -> Scalar:
         return conjugate(to_number(field, *expr.args))
     if isinstance(expr, sp.re | sp.im):
         z = to_number(field, expr.args[0] * (1 if isinstance(expr, sp.re) else -sp.I))
-        return (z + conjugate(z)) / 2
+        return (z + conjugate(z)) / fmpq(2)
     if isinstance(expr, sp.Abs):
         return absolute(field, to_number(field, *expr.args))
     if isinstance(expr, sp.exp):
@@ -165,7 +167,7 @@ def _logarithm(field: Field, argument: sp.Expr) -> Scalar:
 
 
 def _primes_of(value: fmpq) -> list[tuple[sp.Integer, int]]:
-    """With their exponents. A long number keeps a last factor that may not be prime."""
+    """The primes with their exponents. A long number keeps a last factor that may not be prime."""
     return [
         (sp.Integer(int(prime)), direction * int(count))
         for n, direction in ((value.p, 1), (value.q, -1))
@@ -188,9 +190,9 @@ def _trigonometric(field: Field, expr: sp.Expr) -> Scalar:
     return field.fraction(field.variable(expr))
 
 
-def algebraic(field: Field, expr: sp.Expr, minimal: Sequence[int]) -> Number:
+def algebraic(field: Field, expr: sp.Expr, minimal: Sequence[int | fmpz | fmpq]) -> Number:
     """The generator `expr`, given the coefficients of its minimal polynomial."""
     field.adjoin(expr)
     g = field.variable(expr)
-    field.bind(expr, sum(c * g**k for k, c in enumerate(minimal)) / minimal[-1])
+    field.bind(expr, sum((c * g**k for k, c in enumerate(minimal)), start=0 * g) / minimal[-1])
     return field.fraction(field.variable(expr))

@@ -9,11 +9,11 @@ from flint import arb
 from exactproj.errors import InputError
 from exactproj.exact.balls import evaluator
 from exactproj.exact.batches import Row
-from exactproj.exact.convert import to_number
 from exactproj.exact.field import Field, Scalar
-from exactproj.exact.operations import substituted
 from exactproj.exact.tidy import to_expr
 from exactproj.exact.zero_test import as_ball
+from exactproj.symbolic.convert import to_number
+from exactproj.symbolic.operations import substituted
 
 Y = sp.Symbol("y")  # the response is a formula in this
 

@@ -13,8 +13,8 @@ from flint import arb
 
 from exactproj import limits
 from exactproj.exact.balls import ball, holds_at
-from exactproj.exact.domains import restrictions
 from exactproj.exact.expressions import rational_value
+from exactproj.symbolic.domains import restrictions
 
 Point = dict[sp.Symbol, sp.Rational]
 
@@ -66,7 +66,7 @@ class Sampler:
         return [*between, *beyond, *(zero for zero in zeros if zero.q < 1000)]
 
     def _share(self) -> sp.Rational:
-        """From 1/4 to 3/4."""
+        """The value lies between 1/4 and 3/4."""
         return sp.Rational(2**47 + self.dice.getrandbits(48), 2**49)
 
 

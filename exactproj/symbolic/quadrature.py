@@ -11,7 +11,7 @@ from typing import NamedTuple
 import sympy as sp
 from flint import acb, arb, ctx
 
-from exactproj.exact.balls import Ball, ball, evaluator
+from exactproj.exact.balls import Ball, ball, evaluator, real
 
 T = sp.Dummy("t", real=True)
 
@@ -66,7 +66,7 @@ def is_power(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> bool:
 
 
 def _width(a: sp.Expr, b: sp.Expr) -> arb:
-    return ball(b - a)
+    return real(ball(b - a))
 
 
 def _enclosed(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None:
@@ -80,7 +80,7 @@ def _enclosed(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None
         if not all(integrand(end + arb(0, _width(a, b) / 2**40), False).is_finite() for end in ends):
             return None
         goal = tolerance / 256
-        value = acb.integral(integrand, *ends, abs_tol=goal, eval_limit=EVALUATIONS * ctx.prec)
+        value = acb.integral(integrand, ends[0], ends[1], abs_tol=goal, eval_limit=EVALUATIONS * ctx.prec)
     return value if value.rad() <= tolerance else None
 
 
@@ -123,7 +123,7 @@ def _sampled(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None:
     """The double exponential rule of Takahasi and Mori. Its step is halved until two sums agree."""
     if (reach := _reach(f, a, b, tolerance / 256)) is None:
         return None
-    total = arb(0)
+    total: Ball = arb(0)
     for level in range(FINEST):
         step, previous = 2.0 ** -(level + 1), total
         total = total / 2 + step * sum(_node(f, a, b, t) for t in _new_places(reach, step))
@@ -161,9 +161,9 @@ def _node(f: sp.Expr, a: sp.Expr, b: sp.Expr, t: float) -> Ball:
                 x, slope = u.sinh(), u.cosh()
             elif a.is_infinite or b.is_infinite:
                 slope = u.exp()
-                x = ball(b) - slope if a.is_infinite else ball(a) + slope
+                x = real(ball(b)) - slope if a.is_infinite else real(ball(a)) + slope
             else:
-                x, slope = ball(a) + _width(a, b) / (1 + (-2 * u).exp()), _width(a, b) / (2 * u.cosh() ** 2)
+                x, slope = real(ball(a)) + _width(a, b) / (1 + (-2 * u).exp()), _width(a, b) / (2 * u.cosh() ** 2)
             value = ball(f, {T: x}) * slope * speed
         if value.rel_accuracy_bits() >= wanted - GUARD // 2:
             break
@@ -180,6 +180,6 @@ def _cancelled_bits(a: sp.Expr, b: sp.Expr) -> int:
 
 
 def bit_length(x: arb) -> int:
-    """About log₂ x, and never negative."""
+    """It is about log₂ x, and never negative."""
     mantissa, exponent = x.upper().man_exp()
     return max(0, int(mantissa.bit_length() + exponent))

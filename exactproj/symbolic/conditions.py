@@ -7,11 +7,11 @@ import sympy as sp
 
 from exactproj.errors import InputError
 from exactproj.exact import polynomials
-from exactproj.exact.convert import QUOTIENTS, to_number
-from exactproj.exact.domains import restrictions
 from exactproj.exact.field import Field, Number, Scalar
-from exactproj.exact.signs import fixed_sign, is_real, real_zeros, sign, with_assumptions
+from exactproj.exact.signs import fixed_sign, is_positive, is_real, real_zeros, sign, with_assumptions
 from exactproj.exact.tidy import expanded, factors, to_expr
+from exactproj.symbolic.convert import QUOTIENTS, to_number
+from exactproj.symbolic.domains import restrictions
 
 
 def nonzero(x: Scalar) -> list[sp.Rel]:
@@ -26,10 +26,10 @@ def nonzero(x: Scalar) -> list[sp.Rel]:
 
 def positive(x: Scalar, *, strictly: bool = True) -> list[sp.Rel] | None:
     """Conditions for x > 0, or for x ≥ 0. None if that is never so."""
+    if not isinstance(x, Number) or not x.parameters:
+        return [] if is_positive(x, strictly=strictly) else None
     if not is_real(x):
         return None
-    if not isinstance(x, Number) or not x.parameters:
-        return [] if sign(x) >= int(strictly) else None
     content, parts = factors(x)
     unknown, direction = x.field.number(1), sign(content)
     for f, exponent in parts:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import sympy as sp
 
-from exactproj.exact.pieces import branches, inside, zeros
+from exactproj.symbolic.pieces import branches, inside, zeros
 
 SIGNS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
 ENTIRE = (sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.atan, sp.asinh, sp.erf, sp.erfc, sp.Abs)

@@ -18,7 +18,7 @@ class Restriction(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def restrictions(expr: sp.Basic) -> tuple[Restriction, ...]:
-    """One for each root, logarithm and quotient, as the formula is written."""
+    """There is one for each root, logarithm and quotient, as the formula is written."""
     if root := as_real_root(expr):  # of a parameter, it is held as the principal root
         return restrictions(root)
     if expr.is_Atom or isinstance(expr, sp.Piecewise | sp.CRootOf):
@@ -52,7 +52,7 @@ def _own(expr: sp.Basic) -> Iterator[Restriction]:
 
 
 def _unscaled(expr: sp.Expr) -> sp.Expr:
-    """Without a positive number in front, which does not change the sign."""
+    """The expression without a positive number in front, which does not change the sign."""
     scale, rest = expr.as_coeff_Mul()
     return rest if scale > 0 else -rest if scale < 0 else expr
 

@@ -1,0 +1,22 @@
+"""SymPy, imported when one of its names is first used. Code that rationals pass through reaches it here.
+
+Importing SymPy takes longer than all the rest of a command on rationals, which has no need of it.
+"""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+
+def made(value: object, *classes: str) -> bool:
+    """Whether the value is a SymPy object, or one of these classes. If SymPy is not loaded, it cannot be."""
+    if "sympy" not in sys.modules:
+        return False
+    return isinstance(value, tuple(globals().get(name) or __getattr__(name) for name in classes or ["Basic"]))
+
+
+def __getattr__(name: str) -> Any:
+    if name.startswith("__"):  # the import system and doctest ask for these
+        raise AttributeError(name)
+    globals()[name] = getattr(import_module("sympy"), name)
+    return globals()[name]

@@ -1,0 +1,30 @@
+"""The base of terms, claims, blocks and findings."""
+
+from dataclasses import FrozenInstanceError, dataclass
+from typing import dataclass_transform
+
+
+@dataclass_transform(frozen_default=True)
+class Record:
+    """Each subclass is a dataclass that cannot be changed, and compares by its fields.
+
+    `dataclass(frozen=True)` would compile six methods for each of some seventy classes, which takes a fifth of a
+    short command. Here they share all but `__init__`.
+    """
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, eq=False, repr=False)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in self.__dict__:
+            raise FrozenInstanceError(f"cannot assign to field {name!r}")
+        self.__dict__[name] = value
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and self.__dict__ == other.__dict__
+
+    def __hash__(self) -> int:
+        return hash((type(self), *self.__dict__.values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self.__dict__.values()))})"
