@@ -273,6 +273,21 @@ RACES = [
     ),
     Race("check x̂, 60×12", LSTSQ, 1, both(lambda A, b: ep.check(A, b, x_hat=[1] * 12), sympy_solve)),
     Race("audit 60×12", LSTSQ, 1, both(lambda A, b: ep.audit(A, b, [0.1] * 12), sympy_solve)),
+    Race(
+        "complement 60×12",
+        "SymPy `nullspace`",
+        1,
+        both(lambda A, b: ep.complement(A).basis, lambda A, b: sp.Matrix(A).T.nullspace()),
+    ),
+    Race(
+        "Gram–Schmidt 60×12",
+        "SymPy `GramSchmidt`",
+        1,
+        both(
+            lambda A, b: ep.gram_schmidt(list(zip(*A))).orthogonal_basis,
+            lambda A, b: sp.GramSchmidt([sp.Matrix(column) for column in zip(*A)]),
+        ),
+    ),
     Race("command: SVD 3×2, as LaTeX", IMPORT, None, command("svd", LINE[0], "--format", "latex")),
     Race("command: solve 3×2, as HTML", IMPORT, None, command("solve", *LINE, "--format", "html")),
     Race("command: fit to three points", IMPORT, None, command("fit", "--x", "1 2 3", "--y", "2 2 4")),

@@ -7,9 +7,11 @@ from exactproj.errors import InputError, VerificationError
 
 if TYPE_CHECKING:
     from exactproj.problems.approximation import approximate
+    from exactproj.problems.complements import complement
     from exactproj.problems.factoring import pinv, qr, svd
     from exactproj.problems.fitting.comparison import plot_fits
     from exactproj.problems.fitting.posing import fit, linfit, polyfit
+    from exactproj.problems.orthogonalising import gram_schmidt
     from exactproj.problems.solving import project, projector, solve
     from exactproj.problems.verification import verify
     from exactproj.publishing.derivation import Derivation
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from exactproj.teaching.auditing import audit
     from exactproj.teaching.checking import check
     from exactproj.teaching.exercising import exercises
+    from exactproj.teaching.marking import mark
+    from exactproj.teaching.quizzes import quiz
     from exactproj.teaching.sheets import sheet
 
 __version__ = "0.1.0"
@@ -28,15 +32,19 @@ __all__ = [
     "approximate",
     "audit",
     "check",
+    "complement",
     "exercises",
     "fit",
+    "gram_schmidt",
     "linfit",
+    "mark",
     "pinv",
     "plot_fits",
     "polyfit",
     "project",
     "projector",
     "qr",
+    "quiz",
     "sheet",
     "solve",
     "svd",
@@ -47,6 +55,8 @@ __all__ = [
 _HOMES = {
     "problems.approximation": "approximate",
     "publishing.derivation": "Derivation",
+    "problems.complements": "complement",
+    "problems.orthogonalising": "gram_schmidt",
     "problems.factoring": "pinv qr svd",
     "problems.fitting.posing": "fit linfit polyfit",
     "problems.fitting.comparison": "plot_fits",
@@ -56,6 +66,8 @@ _HOMES = {
     "teaching.auditing": "audit",
     "teaching.checking": "check",
     "teaching.exercising": "exercises",
+    "teaching.marking": "mark",
+    "teaching.quizzes": "quiz",
     "teaching.sheets": "sheet",
 }
 

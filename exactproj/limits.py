@@ -23,7 +23,9 @@ FUNCTION_BASIS = 41  # functions in an approximation
 INTEGRAL_SECONDS = 20  # spent looking for one closed form
 REGIONS = 2_000  # values of the parameters at which one integral is tried
 SHOWN_DIGITS = 50  # decimals asked for
+PREDICTIONS = 100  # on one page
 EXERCISES = 500  # in one sheet
+VERSIONS = 500  # of one quiz
 EXERCISE_SIZE = 8  # rows or columns of an exercise
 
 

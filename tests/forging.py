@@ -12,7 +12,7 @@ from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.proof.definitions.gram import normal_matrix, ranked
 from exactproj.proof.evaluation import Evaluator
-from exactproj.proof.facts import A, b
+from exactproj.proof.facts import A
 from exactproj.reading.reader import Reader
 
 
@@ -31,10 +31,10 @@ def forged(kind, ranks=None, formulas=None, conditions=(), **values):
     flat = Flat(values, {}, {key: tuple(map(sp.sympify, group)) for key, group in (formulas or {}).items()})
     facts = gathered(kind, reader.field, flat)
     if "b" in values:
-        for key, (left, right) in {"G": (A, A), "c": (A, b), "s": (b, b)}.items():
+        for key, (left, right) in {"G": (A, A), "c": (A, facts.target), "s": (facts.target,) * 2}.items():
             values.setdefault(key, Evaluator(facts)(facts.dot(left, right)))
     value = Evaluator(facts := gathered(kind, reader.field, flat))
-    flat.ranks.update({key: witness(values[key]) for key in ("E", "null_basis") if key in values})
+    flat.ranks.update({key: witness(values[key]) for key in ("E", "null_basis", "complement") if key in values})
     flat.ranks["rank"] = witness(value(ranked(facts)))
     if not facts.problem.is_plain:
         M = value(normal_matrix(facts))

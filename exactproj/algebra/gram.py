@@ -44,7 +44,7 @@ class InnerProduct:
         return self._by_kernel(A, []) or self(A, A)
 
     def gram(self, A: Mat, b: Mat) -> Gram:
-        if whole := self._by_kernel(A, [b]):
+        if b.n == 1 and (whole := self._by_kernel(A, [b])):
             return Gram.split(whole)
         Wb = self.weighted(b)
         return Gram(self.gram_matrix(A), A.H @ Wb, b.H @ Wb)

@@ -28,6 +28,11 @@ class Orthogonalised:
     pivots: list[int]
     squares: list[Scalar]  # ‖uₖ‖²
 
+    @cached_property
+    def U(self) -> Mat:
+        """The uₖ themselves, as columns."""
+        return divide_columns(self.V, [self.X[j, k] for k, j in enumerate(self.pivots)])
+
 
 @dataclass(frozen=True)
 class Factorisation:
@@ -38,10 +43,6 @@ class Factorisation:
     whole: Orthogonalised
     lengths: list[Scalar]  # ‖uₖ‖
     whole_lengths: list[Scalar]  # of the columns of V
-
-    @cached_property
-    def U(self) -> Mat:
-        return self.Q.T.rows_scaled(build.vector(self.lengths)).T
 
 
 def orthogonalise(space: Subspace) -> Orthogonalised:

@@ -57,7 +57,12 @@ def bordered(M: Mat, C: Mat) -> Mat:
 
 def sum_of_squares(gram: Gram, x: Mat) -> Mat:
     assert gram.s is not None
-    return gram.s - gram.c.H @ x + x.H @ (gram.G @ x - gram.c)
+    return total(gram.s - gram.c.H @ x + x.H @ (gram.G @ x - gram.c))
+
+
+def total(products: Mat) -> Mat:
+    """The squared lengths of the errors add up over the right sides."""
+    return products if products.n == 1 else build.scalar(products.trace())
 
 
 def projector(space: Subspace, pivots: list[int], ridge: Mat | None = None) -> tuple[Mat, Mat]:

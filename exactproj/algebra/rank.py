@@ -77,6 +77,10 @@ class RankFactors:
             return minors
         return min(cleared(v), minors, key=lambda u: sum(map(size, u.entries())))
 
+    def particular_solution(self, right: Mat) -> Mat:
+        """The x with M·x = right, if there is any, whose free variables are 0."""
+        return build.selection(self.M.n, self.columns) @ self.core.solve(right.take(self.rows))
+
     def shortest_solution(self, right: Mat) -> tuple[Mat, Mat | None]:
         """The shortest x with M·x = right, if there is any, and y with x = Mᴴy unless x is unique."""
         right = right.take(self.rows)

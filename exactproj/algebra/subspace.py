@@ -35,3 +35,7 @@ class Subspace:
     def coordinates(self, M: Mat) -> Mat:
         """X such that AX is the projection of each column of M. This never forms P."""
         return RankFactors(self.G).shortest_solution(self.inner(self.A, M))[0]
+
+    def complement(self) -> RankFactors:
+        """Its null space holds the vectors that are perpendicular to every column."""
+        return RankFactors(self.inner.adjoint(self.A))

@@ -35,7 +35,8 @@ def flattened(facts: Facts) -> Flat:
 
 def gathered(kind: str, numbers: Field, flat: Flat, conditions: tuple[sp.Rel, ...] = ()) -> Facts:
     """Each finding of the topic takes the values that it is made of. What is left over is a letter of the page."""
-    if foreign := flat.formulas.keys() - {*LISTS, *SINGLES} or {key for key in flat.values if key.endswith(WITNESS)}:
+    unknown = {key for key, formulas in flat.formulas.items() if not formulas or key not in (*LISTS, *SINGLES)}
+    if foreign := unknown or {key for key in flat.values if key.endswith(WITNESS)}:
         raise VerificationError(f"a problem of this kind has no {min(foreign)}")
     named: dict[str, Any] = flat.values | {key + WITNESS: witness for key, witness in flat.ranks.items()}
     given = {key: named.pop(key) for key in (*SIZES, "E_witness") if key in named}

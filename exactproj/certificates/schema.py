@@ -40,6 +40,10 @@ TERMS = {
     "square": _node(t.Square, term="term"),
     "root": _node(t.Root, term="term"),
     "norm_squared": _node(t.NormSquared, term="term", weight="term?"),
+    "inner": _node(t.Inner, left="term", right="term", weight="term"),
+    "trace": _node(t.Trace, term="term"),
+    "fitted": _node(t.Fitted, point="value"),
+    "unlogged": _node(t.Unlogged, term="term"),
     "inverse": _node(t.Inverse, term="term", witness="matrix?"),
     "diagonal": _node(t.Diagonal, term="term"),
     "part": _node(t.Part, term="term", row="int?", column="int?"),
@@ -48,6 +52,7 @@ TERMS = {
     "letter": _node(t.Letter, name="str"),
     "formula": _node(t.Formula, expr="expr"),
     "applied": _node(t.Applied, letter="str"),
+    "inner_product": _node(t.InnerProductOf),
     "squared_error": _node(t.SquaredError),
 }
 CLAIMS = {
@@ -69,6 +74,10 @@ CLAIMS = {
     "model": _node(c.Model, basis="[expr]", response="expr"),
     "row_equation": _node(c.RowEquation, row="int", entries="[value]", right="value"),
     "combination": _node(c.Combination, coefficients="value", basis="[expr]"),
+    "curve": _node(c.Curve, factor="value", coefficients="value"),
+    "equation": _node(c.Equation, matrix="str", row="int", entries="value", right="value"),
+    "assigned": _node(c.Assigned, index="int", value="value"),
+    "general": _node(c.General, shortest="value", directions="value"),
 }
 UNCLAIMED = {
     "posed": _node(d.Posed, left="term", right="term"),
@@ -97,7 +106,7 @@ FAMILIES = {"term": TERMS, "claim": CLAIMS, "math": MATH, "words": MATH, "block"
 
 def starts_from(facts: Facts) -> str:
     """What the checked claims take as given."""
-    if facts.kind == "approximate":
+    if facts.problem.interval:
         return "the functions"
     return (
         "the data"

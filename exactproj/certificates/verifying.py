@@ -10,12 +10,12 @@ from flint import arb, ctx
 from exactproj.certificates import version1
 from exactproj.certificates.decoding import Decoder
 from exactproj.certificates.schema import FORMAT, VERSION, checksum, starts_from
-from exactproj.certificates.writing import function
+from exactproj.certificates.writing import has_function
 from exactproj.errors import VerificationError, counted
 from exactproj.exact.enclosed import GUARD, PRECISIONS, decimal_expr
 from exactproj.exact.roots import root
 from exactproj.exact.surds import Surd
-from exactproj.proof.answers import answer
+from exactproj.proof.answers import answer, function_of
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked
 from exactproj.reading.literals import plain_number
@@ -85,10 +85,8 @@ def _require_answer(decoder: Decoder, facts: Facts) -> None:
     """The `answer` is what people read, so it must be the values that were checked."""
     stated, found = dict(decoder.problem["answer"]), answer(facts)
     del stated["conditions"]
-    if facts.problem.basis:
-        gap = decoder.expression(stated.pop("function")) - decoder.expression(source(function(facts)))
-        if gap != 0 and sp.expand(gap) != 0 and to_number(facts.numbers, gap):
-            raise VerificationError("the answer's function is not its coefficients times the basis")
+    if has_function(facts):
+        found["function"] = function_of(facts["x_hat"], facts.problem.basis)
     is_exact = not facts.in_balls
     if (facts.kind == "fit" and stated.pop("is_exact") is not is_exact) or stated.keys() != found.keys():
         raise VerificationError("the answer does not list the values that were checked")
@@ -101,8 +99,11 @@ def _agrees(decoder: Decoder, stated: Any, value: Any) -> bool:
     if isinstance(value, list):
         is_as_long = isinstance(stated, list) and len(stated) == len(value)
         return is_as_long and all(_agrees(decoder, *pair) for pair in zip(stated, value))
-    if isinstance(value, sp.Basic):
+    if value is sp.nan or value is sp.oo:
         return bool(stated == str(value))
+    if isinstance(value, sp.Basic):
+        gap = decoder.expression(stated) - decoder.expression(source(value))
+        return gap == 0 or sp.expand(gap) == 0 or not to_number(decoder.field, gap)
     if isinstance(value, arb):
         return bool(plain_number(stated) == plain_number(str(decimal_expr(value))))
     if isinstance(value, Surd):

@@ -16,7 +16,7 @@ from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.gram_schmidt import orthogonalise
 from exactproj.algebra.subspace import Subspace
 from exactproj.certificates.flat import Flat
-from exactproj.derive.qr import scaled_columns
+from exactproj.derive.gram_schmidt import scaled_columns
 from exactproj.derive.summary import INFERENCE
 from exactproj.errors import VerificationError
 from exactproj.exact import build

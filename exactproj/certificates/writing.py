@@ -11,12 +11,13 @@ from flint import arb
 from exactproj import deferred_sympy as sp
 from exactproj.certificates.flat import flattened
 from exactproj.certificates.schema import ASSUMPTIONS, FORMAT, NODES, VERSION, checksum, starts_from
+from exactproj.errors import InputError
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat, decimal_expr
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
-from exactproj.proof.answers import answer, combination
+from exactproj.proof.answers import answer, function_of
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked
 from exactproj.render.source import source
@@ -26,7 +27,10 @@ TAGS = {node.cls: tag for tag, node in NODES.items()}
 
 
 def certificate(title: str, chapters: Sequence[Chapter]) -> str:
-    problems = [_problem(c.checked) | {"cases": list(map(_problem, c.checked.cases))} for c in chapters]
+    pages = [chapter.checked for chapter in chapters if chapter.checked]
+    if not pages:
+        raise InputError("there is no certificate, since nothing here is a problem that was solved")
+    problems = [_problem(page) | {"cases": list(map(_problem, page.cases))} for page in pages]
     body = {"problems": problems} if chapters[0].title else problems[0]
     whole = {"format": FORMAT, "version": VERSION, "title": title, **body}
     whole["checksum"] = checksum(whole)
@@ -46,7 +50,7 @@ def _spread(value: Any) -> str:
 def _problem(checked: Checked) -> dict[str, Any]:
     document, facts = checked.document, checked.document.facts
     found = answer(facts)
-    found |= {"function": function(facts)} if facts.problem.basis else {}
+    found |= {"function": function_of(facts["x_hat"], facts.problem.basis)} if has_function(facts) else {}
     return {
         "kind": facts.kind,
         "answer": {name: _entries(value) for name, value in found.items()}
@@ -61,8 +65,8 @@ def _problem(checked: Checked) -> dict[str, Any]:
     }
 
 
-def function(facts: Facts) -> sp.Expr:
-    return combination(list(map(_expr, facts.values["x_hat"].entries())), facts.problem.basis)
+def has_function(facts: Facts) -> bool:
+    return bool(facts.problem.basis) and not facts.problem.holds_functions
 
 
 def _expr(x: Any) -> sp.Expr:

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 
 from exactproj.cli.arguments import parse
@@ -17,7 +18,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         from exactproj.cli import commands
 
-        return DONE if commands.execute(arguments) else FALSE_CLAIM
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: print(f"exactproj: {message}", file=sys.stderr)
+            return DONE if commands.execute(arguments) else FALSE_CLAIM
     except (InputError, VerificationError) as error:
         print(f"exactproj: {error}", file=sys.stderr)
         return BAD_INPUT if isinstance(error, InputError) else FALSE_CLAIM

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from exactproj import __version__, topics
 from exactproj.publishing import formats
 from exactproj.topics import options
-from exactproj.topics.catalogue import LINE, SOLVE
+from exactproj.topics.catalogue import LINE, PROJECT, SOLVE
 from exactproj.topics.records import Form, Input, Topic
 
 Argument = tuple[list[str], dict[str, Any]]  # the names and the settings that argparse takes
 
 COMPUTED = Input("x", Form.VECTOR, "the solution that was computed", required=True, positional=True)
 AUDIT_INPUTS = (options.A, options.B, COMPUTED, *options.FILES)
+MARK_INPUTS = (options.REVEAL, *(given for given in options.FILES if given.name == "encoding"))
+JUDGING = (options.TOLERANCE, options.REVEAL)
 
 
 class Command(NamedTuple):
@@ -25,10 +27,11 @@ class Command(NamedTuple):
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     # A leading space keeps argparse from taking -1/2, -pi or -oo for an option.
     is_value = [word[:1] == "-" and word[:2] not in ("-", "--") and word not in ("-o", "-h") for word in argv]
-    return parser().parse_args([" " * value + word for value, word in zip(is_value, argv)])
+    return parser(argv[0] if argv else "").parse_args([" " * value + word for value, word in zip(is_value, argv)])
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(only: str | None = None) -> argparse.ArgumentParser:
+    """With the arguments of every command, or only of one, which is quicker to build."""
     main = argparse.ArgumentParser(
         prog="exactproj",
         description="Exact projections and least squares, with machine-checked derivations.",
@@ -46,7 +49,7 @@ def parser() -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
-        for names, settings in arguments:
+        for names, settings in arguments if only in (None, name) else ():
             command.add_argument(*names, **settings)
     return main
 
@@ -54,6 +57,20 @@ def parser() -> argparse.ArgumentParser:
 def commands() -> dict[str, Command]:
     """There is a command for each topic, and then those that work across topics."""
     report = _argument("--format", "of the report", choices=("text", "json"), default="text")
+    key = _argument("--key", "where the worked key goes (default: beside -o, ending in -key)", metavar="FILE")
+    quiz = [
+        _argument("file", "the kinds of problem, with their points"),
+        _argument("--versions", "how many (default: 1)", type=int, default=1, metavar="N"),
+        key,
+        _argument("--table", "also write an empty table for the answers", metavar="FILE.csv"),
+        *_page(styled=False),
+    ]
+    mark = [
+        _argument("file", "the quiz"),
+        _argument("answers", "a table with a row for each student: CSV or a workbook"),
+        _argument("-o --output", "write the marks to a file that ends in .csv", metavar="FILE"),
+        *map(_of_input, MARK_INPUTS),
+    ]
     exercises = [
         _argument("kind", "of problem", choices=list(topics.with_exercises())),
         _argument("--count", "how many (default: 5)", type=int, default=5),
@@ -61,8 +78,8 @@ def commands() -> dict[str, Command]:
         _argument("--shape", "rows and columns, as 4x2 or 4 2", nargs="+"),
         _argument("--rank", "by default, the largest that leaves an error", type=int),
         _argument("--title", "of the sheet", default="Exercises"),
-        _argument("--key", "where the worked key goes (default: beside -o, ending in -key)", metavar="FILE"),
-        _method(SOLVE),
+        key,
+        _method(PROJECT),
         *_page(styled=True),
     ]
     return {name: _of_topic(topic) for name, topic in topics.TOPICS.items()} | {
@@ -78,8 +95,10 @@ def commands() -> dict[str, Command]:
         "sheet": Command(
             "worked solutions to a TOML file of problems",
             "problems.toml -o solutions.tex",
-            [_argument("file", "the problems"), *_page(styled=False)],
+            [_argument("file", "the problems"), _of_input(options.PROOFS), *_page(styled=False)],
         ),
+        "quiz": Command("versions of a quiz, and their key", "quiz.toml --versions 30 -o quiz.tex", quiz),
+        "mark": Command("mark a table of answers to a quiz", "quiz.toml answers.csv -o marks.csv", mark),
         "verify": Command(
             "check a saved certificate again",
             "line.json",
@@ -97,11 +116,26 @@ def check_inputs() -> list[Input]:
     """A problem as `solve` takes it, where b may be left out, and any claimed values."""
     b = options.B._replace(help="the vector, if the claim is about one", required=False)
     claims = [Input(name, Form.MATRIX, f"the claimed {name}", placeholder="VALUE") for name in topics.judged()]
-    return [options.A, b, *claims, *(given for given in SOLVE.inputs if not given.positional)]
+    return [
+        options.A,
+        b,
+        *claims,
+        *JUDGING,
+        *(given for given in SOLVE.inputs if not given.positional and given.name != "unknowns"),
+    ]
+
+
+def telling_inputs(topic: Topic) -> tuple[Input, ...]:
+    return options.ASK, options.PROOFS, *topic.telling
 
 
 def _of_topic(topic: Topic) -> Command:
-    arguments = list(map(_of_input, topic.inputs))
+    arguments = list(map(_of_input, (*topic.inputs, *telling_inputs(topic))))
+    claims = f"judge your own values in place of the page; the names are {', '.join(topic.named)}"
+    arguments += [
+        _argument("--check", claims, nargs="+", action="extend", metavar="NAME=VALUE"),
+        *map(_of_input, JUDGING),
+    ]
     if len(topic.routes) > 1:
         arguments.append(_method(topic))
     if topic.has_picture:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 import exactproj as ep
 from exactproj.cli import inputs, outputs
-from exactproj.cli.arguments import AUDIT_INPUTS, check_inputs, parser
+from exactproj.cli.arguments import AUDIT_INPUTS, JUDGING, MARK_INPUTS, check_inputs, parser, telling_inputs
 from exactproj.errors import InputError, counted
 from exactproj.publishing import files
 from exactproj.topics import TOPICS
@@ -20,7 +21,8 @@ def execute(arguments: Namespace) -> bool:
     if hasattr(arguments, "output"):
         if arguments.output in ("/dev/stdout", "/dev/fd/1"):
             arguments.output = "-"
-        outputs.form(arguments)
+        if arguments.command != "mark":
+            outputs.form(arguments)
         _protect_inputs(arguments)
     if getattr(arguments, "plot", None):
         outputs.picture_kind(arguments.plot)
@@ -43,41 +45,63 @@ def _opened(given: Input, value: Any) -> Any:
 
 
 def _telling(arguments: Namespace) -> dict[str, Any]:
-    return {
-        "method": getattr(arguments, "method", None),
-        "detail": arguments.detail or "steps",
-        "style": outputs.style(arguments),
-    }
+    topic = TOPICS.get(arguments.command)
+    told = _keywords(arguments, telling_inputs(topic)) if topic else {}
+    if "at" in told:  # --at 1 2 is two values, and --at "1 2" "3 4" is two points of two predictors
+        rows = [re.split(r"[\s,]+", word.strip(" ()")) for word in told["at"]]
+        told["at"] = rows[0] if len(rows) == 1 else [row[0] for row in rows] if max(map(len, rows)) == 1 else rows
+    method, style = getattr(arguments, "method", None), outputs.style(arguments)
+    return told | {"method": method, "detail": arguments.detail or "steps", "style": style}
 
 
-def _derive(arguments: Namespace) -> None:
+def _derive(arguments: Namespace) -> bool:
     topic = TOPICS[arguments.command]
-    _tell(topic.function(**_keywords(arguments, topic.inputs)), arguments)
+    return _tell(topic.function(**_keywords(arguments, topic.inputs)), arguments)
 
 
-def _tell(result: Any, arguments: Namespace) -> None:
+def _tell(result: Any, arguments: Namespace) -> bool:
+    if arguments.check:
+        return _report(ep.check(result, **_claims(arguments.check), **_keywords(arguments, JUDGING)), arguments)
     path = getattr(arguments, "plot", None)
     derivation = result.derivation(**_telling(arguments), plot=_is_inside(arguments))
     if path:
-        files.write(path, result.picture(outputs.picture_kind(path)))
+        files.write(path, result.picture(outputs.picture_kind(path), derivation.style))
     outputs.deliver(derivation, arguments, arguments.output)
+    return True
+
+
+def _claims(words: list[str]) -> dict[str, Any]:
+    pairs = [word.partition("=")[::2] for word in words]
+    if not all(value for _, value in pairs):
+        raise InputError('--check: expected a name and a value, as in x_hat="2/3 1"')
+    return {name.strip().replace("-", "_"): inputs.matrix(value) for name, value in pairs}
+
+
+def _report(verdict: Any, arguments: Namespace) -> bool:
+    outputs.say(json.dumps({"answer": vars(verdict)}, indent=2) if arguments.format == "json" else str(verdict))
+    return bool(verdict)
 
 
 def _is_inside(arguments: Namespace) -> bool | None:
     return True if getattr(arguments, "plot", None) and outputs.form(arguments).holds_figures else None
 
 
-def _fit(arguments: Namespace) -> None:
+def _fit(arguments: Namespace) -> bool:
     keywords = _keywords(arguments, TOPICS["fit"].inputs)
-    if arguments.data is None:  # then x, y and weights are values, and not names of columns
+    if (
+        arguments.data is None and arguments.points is None
+    ):  # then x, y and weights are values, and not names of columns
         if arguments.y is None:
-            raise InputError("fit needs a table, or values in --y")
+            raise InputError("fit needs a table, --points, or values in --y")
         x = arguments.x and inputs.matrix(arguments.x[0] if len(arguments.x) == 1 else _as_rows(arguments.x))
         keywords |= {"x": x, "y": inputs.matrix(arguments.y), "weights": inputs.matrix(arguments.weights)}
+    if arguments.data is None and arguments.points is not None:
+        keywords["weights"] = inputs.matrix(arguments.weights)
     degrees = keywords.pop("degree", [None])
     if len(degrees) == 1:
-        _tell(ep.fit(**keywords, degree=degrees[0]), arguments)
-        return
+        return _tell(ep.fit(**keywords, degree=degrees[0]), arguments)
+    if arguments.check:
+        raise InputError("--check takes one degree")
     from exactproj.problems.fitting import comparison
 
     if arguments.data == "-":
@@ -87,6 +111,7 @@ def _fit(arguments: Namespace) -> None:
     if arguments.plot:
         files.write(arguments.plot, comparison.picture(fits, outputs.picture_kind(arguments.plot)))
     outputs.deliver(derivation, arguments, arguments.output)
+    return True
 
 
 def _as_rows(words: list[str]) -> str:
@@ -95,9 +120,7 @@ def _as_rows(words: list[str]) -> str:
 
 
 def _check(arguments: Namespace) -> bool:
-    verdict = ep.check(**_keywords(arguments, check_inputs()))
-    outputs.say(json.dumps({"answer": vars(verdict)}, indent=2) if arguments.format == "json" else str(verdict))
-    return verdict.correct
+    return _report(ep.check(**_keywords(arguments, check_inputs())), arguments)
 
 
 def _audit(arguments: Namespace) -> None:
@@ -121,17 +144,50 @@ def _exercises(arguments: Namespace) -> None:
     problems = ep.exercises(
         arguments.kind, count=arguments.count, seed=arguments.seed, shape=shape, rank=arguments.rank
     )
-    key, path = problems.key(arguments.title, **_telling(arguments)), arguments.output
+    key = problems.key(arguments.title, **_telling(arguments))
+    _deliver_with_key(problems.questions(arguments.title, key.style), key, arguments)
+
+
+def _quiz(arguments: Namespace) -> None:
+    from exactproj.problems.result import styled
+    from exactproj.teaching.marking import blank_table, save_csv
+
+    quiz = ep.quiz(arguments.file, versions=arguments.versions)
+    quiz.style = styled(quiz.style, arguments.digits)
+    questions, key = quiz.questions(), quiz.key(arguments.detail or "steps")
+    if arguments.table:
+        if Path(arguments.table).exists():
+            raise InputError(f"--table: {arguments.table} exists, and may hold answers: name a new file")
+        save_csv(arguments.table, blank_table(quiz), key.sources)
+    _deliver_with_key(questions, key, arguments)
+
+
+def _deliver_with_key(questions: Any, key: Any, arguments: Namespace) -> None:
+    path = arguments.output
     beside = str(Path(path).with_name(f"{Path(path).stem}-key{Path(path).suffix}")) if path and path != "-" else None
     if path or outputs.form(arguments).name in ("text", "markdown") or arguments.key:
-        outputs.deliver(problems.questions(arguments.title, key.style), arguments, path)
+        outputs.deliver(questions, arguments, path)
     outputs.deliver(key, arguments, arguments.key or beside)
+
+
+def _mark(arguments: Namespace) -> None:
+    marks = ep.mark(arguments.file, arguments.answers, **_keywords(arguments, MARK_INPUTS))
+    if arguments.output and arguments.output != "-":
+        marks.save(arguments.output.strip())
+        print(f"wrote {arguments.output.strip()}", file=sys.stderr)
+    else:
+        outputs.say(marks.csv().replace("\r\n", "\n"), end="")
+    doubtful = sum(bool(script.review) for script in marks)
+    review = f"; {doubtful} with an answer that could not be read, as the column “review” says" if doubtful else ""
+    print(f"marked {counted(len(marks), 'student')}{review}", file=sys.stderr)
 
 
 def _sheet(arguments: Namespace) -> None:
     inputs.prepare_tables()
     outputs.deliver(
-        ep.sheet(arguments.file, detail=arguments.detail, digits=arguments.digits), arguments, arguments.output
+        ep.sheet(arguments.file, detail=arguments.detail, digits=arguments.digits, proofs=arguments.proofs),
+        arguments,
+        arguments.output,
     )
 
 
@@ -151,9 +207,11 @@ def _completion(arguments: Namespace) -> None:
 def _protect_inputs(arguments: Namespace) -> None:
     """Any word of the command may name a file that it reads, and standard input may be one."""
     options = dict(vars(arguments))
-    targets = [path.strip() for name in ("output", "plot", "key") if (path := options.pop(name, None)) and path != "-"]
+    targets = [
+        path.strip() for name in ("output", "plot", "key", "table") if (path := options.pop(name, None)) and path != "-"
+    ]
     values = [word for value in options.values() for word in (value if isinstance(value, list) else [value])]
-    words = [word.strip() for word in values if isinstance(word, str)]
+    words = [part.strip() for word in values if isinstance(word, str) for part in (word, word.partition("=")[2])]
     files.require_apart(targets, ["/dev/stdin" if word == "-" else word for word in words])
 
 
@@ -163,6 +221,8 @@ SPECIAL = {
     "audit": _audit,
     "exercises": _exercises,
     "sheet": _sheet,
+    "quiz": _quiz,
+    "mark": _mark,
     "verify": _verify,
     "completion": _completion,
 }

@@ -2,19 +2,19 @@
 
 import sympy as sp
 
-from exactproj.derive import routes
+from exactproj.derive import goals
 from exactproj.derive.page import Page
+from exactproj.derive.routes import Route
 from exactproj.proof.claims import Combination, Stated, equal
 from exactproj.proof.definitions.functions import integral
 from exactproj.proof.definitions.least_squares import SumOfSquares
-from exactproj.proof.document import Display
-from exactproj.proof.facts import G, c, s, sse, x
+from exactproj.proof.facts import G, c, s, x
 from exactproj.proof.terms import Applied, Integral, Letter, Name, SquaredError
 
 ALL_INTEGRALS = 3  # functions, up to which the steps show each entry of G
 
 
-def narrate(page: Page, route: routes.Route) -> None:
+def narrate(page: Page, route: Route) -> None:
     f, basis = page.problem.f, page.problem.basis
     page.heading("The problem")
     page.say("Approximate")
@@ -23,15 +23,18 @@ def narrate(page: Page, route: routes.Route) -> None:
     page.show(*(Stated("basis", j, u) for j, u in enumerate(basis)))
     page.say("that minimises the squared error")
     page.show(SquaredError())
-    if page.detail != "answer":
-        _inner_products(page)
-        route(page)
+    goals.close_the_problem(page)
+    if page.detail == "answer":
+        return
+    _inner_products(page)
+    route.coefficients(page)
+    if page.wants("function"):
         page.heading("The approximation")
-    page.blocks.append(Display((result(page),), boxed=True))
-    if page.detail != "answer" and page.has(SumOfSquares):
+        goals.box(page, "function")
+    if page.wants("sse") and page.has(SumOfSquares):
         page.say("With {s} the inner product of {} with itself, the squared error is", Letter("f"))
         page.show(equal(s, _integral(page, f, f, s, 0, 0), page.written(s)))
-        page.show(page.stated(sse, s - c.H * x, decimals=True))
+        goals.reach(page, "sse", s - c.H * x)
 
 
 def result(page: Page) -> Combination:
@@ -51,7 +54,10 @@ def _inner_products(page: Page) -> None:
     )
     n = len(basis)
     pairs = [(i, j) for i in range(n) for j in range(i, n)]
-    entries = [(G, i, j, basis[j]) for i, j in pairs if n <= ALL_INTEGRALS or page.detail == "full"]
+    if n > ALL_INTEGRALS and page.detail != "full":  # of orthogonal functions, only the squared lengths are needed
+        is_diagonal = not any(page["G"][i, j] for i, j in pairs if i != j)
+        pairs = [(i, i) for i in range(n) if is_diagonal]
+    entries = [(G, i, j, basis[j]) for i, j in pairs]
     claims = []
     for name, i, j, other in entries + [(c, i, 0, f) for i in range(n)]:
         key = f"G_{i + 1},{j + 1}" if name == G else f"c_{i + 1}"

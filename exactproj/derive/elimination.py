@@ -1,55 +1,101 @@
-"""Row reduction and inversion, as they are shown."""
+"""The arithmetic of matrices as it is shown: products, row reduction, inversion and back substitution."""
+
+from itertools import combinations_with_replacement
 
 from exactproj.algebra.rank import RankFactors, inverse
 from exactproj.algebra.row_reduction import row_operations
-from exactproj.derive.page import Page
+from exactproj.derive.page import FOLLOWABLE, Page, is_followable
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import size
 from exactproj.proof.claims import Reduces, RowOperation, RowStep, equal
 from exactproj.proof.document import Display, Folded
-from exactproj.proof.terms import Blocks, Form, Inverse, Negative, Term, Value
+from exactproj.proof.terms import Blocks, Form, Identity, Inverse, Name, Negative, Term, Value
 
+ENTRYWISE = 4  # columns, up to which the full detail works each entry of a product
 STEPWISE = 12  # rows; the operations on more would fill a book
 
 
-def reduce_augmented(page: Page, left: Term, right: Term) -> tuple[RankFactors, Mat]:
+def reduce(page: Page, left: Term, right: Term | None = None) -> Mat:
     """One arrow to the reduced form of a consistent system. Returns its solution with free variables 0."""
-    M, c = page.value(left), page.value(right)
-    factors = RankFactors(M)
+    M = page.value(left)
+    whole, factors = M.beside(page.value(right)) if right else M, RankFactors(M)
     forward = build.selection(M.m, range(factors.rank)) @ inverse(factors.core)
     forward = forward @ build.selection(M.m, factors.rows).T
     backward = factors.C @ build.selection(M.m, range(factors.rank)).T
-    whole = M.beside(c)
-    reduced = forward @ whole
-    before = _augmented(whole, M.n, page.plain)
+    reduced, before = forward @ whole, _augmented(whole, M.n, page.plain)
     page.show(
-        equal(Blocks(((left, right),), augmented=True), before),
+        equal(Blocks(((left, right),), augmented=True) if right else left, before),
         Reduces(before, _augmented(reduced, M.n), forward, backward),
     )
     if page.detail == "full":
         _each_operation(page, whole, M.n)
-    pivots = reduced.take(range(factors.rank), range(M.n, whole.n))
-    return factors, build.selection(M.n, factors.columns) @ pivots
+    return build.selection(M.n, factors.columns) @ reduced.take(range(factors.rank), range(M.n, whole.n))
+
+
+def product(page: Page, left: Name, right: Term) -> None:
+    """Works out the inner products of the columns of two matrices, unless the page has done so."""
+    if (term := page.facts.dot(left, right)) in page.known:
+        return
+    page.known.add(term)
+    (m, n), columns = page[left.key].shape, page.value(right).n
+    if page.detail == "full" and m <= FOLLOWABLE and max(n, columns) <= ENTRYWISE and is_followable(page[left.key]):
+        lefts = [left] if n == 1 else page.columns_of(left)
+        pairs = combinations_with_replacement(lefts, 2) if right == left else ((u, right) for u in lefts)
+        for pair in pairs:
+            page.show(page.dot_worked(*pair))
+        if n == 1:
+            return
+    page.show(page.worked(term, form="plain"))
 
 
 def invert(page: Page, term: Term) -> Inverse:
-    """Shows the inverse, by the 2×2 formula where it applies."""
+    """Finds the inverse on the page, unless it has been found. The 2×2 formula is used where it applies."""
     M, inverted = page.value(term), page.inverse(term)
+    if Inverse(term) in page.known:
+        return inverted
+    page.known.add(Inverse(term))
     if M.n == 2 and sum(map(size, M.entries())) <= 48:
         (a, b), (c, d) = ([Value(M.take([i], [j])) for j in range(2)] for i in range(2))
         adjugate = page.written(Blocks(((d, Negative(b)), (Negative(c), a))), "plain")
-        page.say("Swap the diagonal, negate the other two entries, and divide by the determinant:")
+        page.say("To invert {}, swap its diagonal, negate the other two entries, and divide by the determinant:", term)
         page.show(page.stated(inverted, adjugate / (a * d - b * c)))
         return inverted
-    if page.detail == "full" and M.n > 1:
-        page.say("Reduce the matrix to the identity, with the identity beside it:")
-        _each_operation(page, M.beside(build.identity(M.n)), M.n)
+    if M.n > 1 and is_followable(M):
+        page.say("To invert {}, reduce it to the identity with the identity beside it:", term)
+        reduce(page, term, Identity(M.n))
     page.show(page.stated(inverted))
     return inverted
 
 
+def back_substitute(page: Page, triangle: Term, right: Term) -> None:
+    """Each entry of x̂ from those below it."""
+    T, c = page.value(triangle), page.value(right)
+    if T.m < T.n:
+        page.say("Solve from the last row up, and take the shortest solution.")
+        return
+    page.say("Solve from the last row up.")
+    if not (is_followable(T) and is_followable(c) and c.n == 1):
+        return
+    entries = let_coefficients(page)
+    for j in reversed(range(T.n)):
+        top: Term = Value(c.take([j]))
+        for k in (k for k in range(j + 1, T.n) if T[j, k]):
+            top -= Value(T.take([j], [k])) * page.written(entries[k])
+        page.show(page.stated(entries[j], top / Value(T.take([j], [j])) if T[j, j] - 1 else top))
+
+
+def let_coefficients(page: Page) -> list[Name]:
+    """Gives each entry of x̂ a name of its own."""
+    rows = enumerate(page["x_hat"].T.columns(), page.problem.first_index)
+    entries = [page.let(f"x_hat_{j}", row.T) for j, row in rows]
+    page.because(equal(Name("x_hat"), Blocks(tuple((entry,) for entry in entries))))
+    return entries
+
+
 def _augmented(M: Mat, width: int, form: Form = "plain") -> Term:
+    if width == M.n:
+        return Value(M, form)
     halves = M.take(None, range(width)), M.take(None, range(width, M.n))
     return Blocks((tuple(Value(half, form) for half in halves),), augmented=True)
 

@@ -7,21 +7,21 @@ from dataclasses import dataclass
 import sympy as sp
 
 from exactproj.algebra.inference import Inference
-from exactproj.derive import routes
-from exactproj.derive.page import Page, is_followable, text, wants_decimals
+from exactproj.derive import curves, goals
+from exactproj.derive.page import Page, is_followable, text
+from exactproj.derive.routes.normal import Route, products
 from exactproj.derive.summary import table
-from exactproj.errors import counted
+from exactproj.errors import InputError, counted
 from exactproj.exact.matrix import Mat
-from exactproj.exact.tidy import size
 from exactproj.proof.claims import Combination, Encloses, Model, RowEquation, Samples, equal
 from exactproj.proof.definitions.least_squares import Split, SumOfSquares
-from exactproj.proof.document import Display, Posed, Table
+from exactproj.proof.document import Posed, Table
 from exactproj.proof.facts import A, G, W, b, c, e, ridge, s, sse, x
 from exactproj.proof.terms import ZERO, Form, Formula, Letter, Name, NormSquared, Part, Term, Value
+from exactproj.topics import TOPICS
 
 EQUATIONS = 8  # points whose equations are all written out
 TABULATED = 24  # points that are listed with the model
-READABLE = 400  # the size of an exact coefficient past which the function is boxed in decimals
 POINTS = Name("points")
 
 
@@ -34,37 +34,43 @@ class Story:
     origins: Mapping[int, datetime.date]
     weighted: bool
     inference: Inference | None
+    points_ahead: Sequence[Mat] = ()  # at which the page predicts, each as a row
 
 
-def narrate(page: Page, route: routes.Route, story: Story) -> None:
+def narrate(page: Page, route: Route, story: Story) -> None:
     page.heading("The model")
     _model(page, story, data=True)
-    if page.detail != "answer":
+    goals.close_the_problem(page)
+    statistics = [name for name, output in TOPICS["fit"].named.items() if output.is_statistic or name == "rows_used"]
+    if page.detail != "answer" and page.wants(*set(page.goals) - {"rank", "rows_used"}):
         _equations(page, story)
         if page.facts.in_balls:
             _enclosure(page)
+        elif page.wants(*set(page.goals) - {"AtA", "Atb"}):
+            route.prepare(page)
+            route.coefficients(page)
         else:
-            route(page)
-        page.heading("The fitted function")
-    exact = function(page)
-    decimal = Combination(page.written(x, "decimal"), exact.basis)
-    long = not page.facts.in_balls and any(size(entry) > READABLE for entry in page["x_hat"].entries())
-    if long and wants_decimals(page["x_hat"]):
-        page.blocks.append(Display((decimal,), boxed=True))
-        page.say("The exact coefficients are too long for a page. They are in the JSON form.")
-    else:
-        page.blocks.append(Display((exact,), boxed=True))
-        if not page.facts.in_balls and wants_decimals(page["x_hat"]):
-            page.show(decimal)
-    if page.detail != "answer":
+            products(page)
+    if "function" in page.goals:
+        if page.detail != "answer":
+            page.heading("The fitted function")
+        curves.function(page)
+    if story.points_ahead:
+        curves.predictions(page, story.points_ahead)
+    if page.detail != "answer" and page.wants("residuals", "sse"):
         _residuals(page)
-    if page.proofs and not page.problem.numbers.parameters:
+    is_asked = not set(statistics).isdisjoint(page.goals)
+    if is_asked and page.problem.numbers.parameters:
+        raise InputError("ask: a page has no statistics for a fit with parameters")
+    if is_asked or page.is_whole and page.detail != "answer" and not page.problem.numbers.parameters:
         page.heading("Summary")
         table(page, story.inference, story.names)
+        page.reached.update(statistics)
 
 
 def summary(page: Page, story: Story) -> None:
     _model(page, story, data=False)
+    page.end_of_problem = len(page.blocks)
     if not page.problem.numbers.parameters:
         table(page, story.inference, story.names)
     else:
@@ -135,7 +141,7 @@ def _equations(page: Page, story: Story) -> None:
     )
     if page.problem.A:
         page.show(*(page.stated(key, "plain") for key in (A, b, *([W] if page.problem.W else []))))
-        M, right = routes.normal_equations(page)
+        M, right = goals.normal_equations(page)
         page.say("The best coefficients solve the normal equations {}.", equal(M * x, right))
         return
     points = POINTS if page.problem.points else page.let("excerpt", story.points)
@@ -150,7 +156,7 @@ def _equations(page: Page, story: Story) -> None:
 
 
 def _enclosure(page: Page) -> None:
-    M, right = routes.normal_equations(page)
+    M, right = goals.normal_equations(page)
     page.heading("The normal equations")
     page.say(
         "A closed form would be unreadable, so each number is held as an interval that is proved "
@@ -166,13 +172,13 @@ def _residuals(page: Page) -> None:
         return
     page.heading("The residuals")
     if page.has(Split):
-        page.show(page.stated(e, b - A * x))
+        goals.reach(page, "residuals", b - A * x)
         if not page.problem.ridge:
             page.say(
                 "They are perpendicular to every column, {}, and their sum of squares is",
                 equal(page.facts.dot(A, e), ZERO),
             )
-        page.show(page.stated(sse, page.facts.norm_squared(e), decimals=True))
+        goals.reach(page, "sse", page.facts.norm_squared(e))
     else:
         page.say("With {s} the sum of the squares of {b}, the residuals' sum of squares is")
         formula = s - c.H * x - ridge * NormSquared(x) if page.problem.ridge else s - c.H * x

@@ -20,7 +20,7 @@ def on_these_numbers(page: Page) -> None:
         page.show(*claims, *([equal(P * b, p), equal(P * e, ZERO)] if page.has(Split) else []))
         if page.problem.W and not page["P"].H.equals(page["P"]):
             page.say("With these weights {}, but {}.", Unequal(P.H, P), symmetry(page.facts))
-    if page.has(Split):
+    if page.has(Split) and not page.problem.origin:
         parts = page.written(norm(p)) + page.written(norm(e))
         page.show(equal(norm(p) + norm(e), parts, page.written(norm(b)), norm(b)))
 
@@ -30,7 +30,7 @@ def theory(page: Page) -> None:
     x, inverse = Name("x_hat"), Inverse(A.H * A)
     page.say("Let {A} have independent columns, so that {} is invertible. For any {b}, define", A.H * A)
     page.show(Law((x, inverse * A.H * b)), Law((P, A * inverse * A.H)), Law((p, A * x, P * b)), Law((e, b - p)))
-    in_general(page, "A", with_error=True)
+    in_general(page, with_error=True)
     page.say(
         "So {error} is perpendicular to the column space. Any other point of that space differs from "
         "{projection} by a vector in it, and by Pythagoras is further from {b}: {x_hat} is the "
@@ -38,14 +38,11 @@ def theory(page: Page) -> None:
     )
 
 
-def in_general(page: Page, letter: str, *, with_error: bool = False) -> None:
-    """`letter` names the matrix whose columns are independent."""
-    if not page.proofs:
+def in_general(page: Page, *, with_error: bool = False) -> None:
+    if not page.proofs or page.problem.origin or page.problem.A and not page.pivots:
         return
-    if letter == "A" and page.problem.A and len(page.pivots) < page["A"].n:
-        if page["A"].is_zero():
-            return
-        letter = "B"
+    letter = "B" if page.problem.A and len(page.pivots) < page["A"].n else "A"
+    if letter == "B" and "B" not in page.facts.letters:
         page.say("Let {B} hold independent columns of {A} that span the same space.")
     M, weighted, norm = Name(letter), page.facts.weighted, page.facts.norm_squared
     gram = M.H * weighted(M)
@@ -66,5 +63,6 @@ def in_general(page: Page, letter: str, *, with_error: bool = False) -> None:
     if with_error or page.has(Split):
         law(left * e, left * b - Group(gram) * Inverse(gram) * left * b, ZERO)
         law(P * e, P * Group(b - P * b), P * b - Square(P) * b, ZERO)
+    if with_error or page.has(Split) and page["b"].n == 1:
         cross = p.H * weighted(e) + e.H * weighted(p)
         law(norm(b), norm(p + e), norm(p) + Group(cross) + norm(e), norm(p) + norm(e))

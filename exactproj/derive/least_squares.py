@@ -1,63 +1,91 @@
 """Least squares and projection: the problem, the idea, a route to x̂, and what follows from it."""
 
 from exactproj.algebra.rank import RankFactors
-from exactproj.derive import identities, projector, routes
-from exactproj.derive.page import FOLLOWABLE, Page
+from exactproj.derive import goals, projector, subspaces
+from exactproj.derive.elimination import invert, product
+from exactproj.derive.page import FOLLOWABLE, Page, is_followable, joined
+from exactproj.derive.routes.normal import Route, products
 from exactproj.exact.signs import is_numeric
 from exactproj.proof.claims import Rank, Unequal, equal
 from exactproj.proof.definitions.least_squares import Distance, ProjectionMatrix
 from exactproj.proof.document import Posed
 from exactproj.proof.facts import A, C, P, b, d, e, p, ridge, sse, x
-from exactproj.proof.terms import ZERO, Blocks, Group, Identity, Letter, Name, NormSquared, Root
+from exactproj.proof.terms import ZERO, Blocks, Formula, Letter, Name, NormSquared
 
 
-def narrate(page: Page, route: routes.Route) -> None:
-    projecting = page.problem.kind == "project"
+def narrate(page: Page, route: Route) -> None:
+    problem = page.problem
     page.heading("The problem")
-    if projecting:
-        projector.subspace(page, "Find the projection {projection} of {b} onto", b)
+    if problem.kind == "project":
+        task = (
+            "Find the point {projection} that is closest to {b} on"
+            if problem.origin
+            else "Find the projection {projection} of {b} onto"
+        )
+        subspaces.state(page, task, b)
     else:
         _problem(page)
+    goals.close_the_problem(page)
     if page.detail == "answer":
-        page.box(*((p,) if projecting else (x, "plain")))
-        if not projecting:
-            routes.other_solutions(page)
+        if (problem.E or problem.origin) and {"AtA", "Atb", "x_hat", "null_basis"} & set(page.goals):
+            subspaces.span(page)  # they mean nothing without the basis and the point that they refer to
         return
-    if not projecting:
+    if page.is_whole and problem.kind == "solve":
         _solvability(page)
     if page.proofs:
-        page.heading("The idea")
-        (_penalised_idea if not page.problem.is_plain else _idea)(page)
-    route(page)
-    _projection_and_error(page, projecting)
-    if not page.problem.is_plain:
-        _penalised_checks(page)
-        return
-    page.heading("The projection matrix")
-    letter = "A"
+        (route.idea if problem.is_plain else _penalised_idea)(page)
+    _towards_the_goals(page, route)
+    if page.is_whole:
+        (route.checks if problem.is_plain else _penalised_checks)(page)
+
+
+def _towards_the_goals(page: Page, route: Route) -> None:
+    wants_split = page.wants("projection", "error", "sse", "distance")
+    wants_coefficients = bool({"x_hat", "null_basis"} & set(page.goals)) or wants_split and route.needs_coefficients
+    if wants_coefficients or wants_split or page.wants("P"):
+        route.prepare(page)
+    if wants_coefficients:
+        route.coefficients(page)
+    if {"AtA", "Atb"} & set(page.goals) - page.reached:
+        subspaces.span(page)
+        products(page)
+    if wants_split:
+        _projection_and_error(page, route)
     if page.has(ProjectionMatrix):
-        letter = projector.form(page, inverted=route is routes.by_inverse)
-    else:
-        size = page["A"].m
-        page.say(f"{{P}} has {size:,} × {size:,} entries and is not needed, so it is not formed.")
-    page.heading("Checks")
-    identities.on_these_numbers(page)
-    identities.in_general(page, letter)
+        if page.problem.is_plain:
+            projector.find(page, route)
+        else:
+            _shrinking(page)
+    elif page.is_whole and page.problem.is_projection:
+        page.heading("The projection matrix")
+        page.say(f"{{P}} has {page['A'].m:,} × {page['A'].m:,} entries and is not needed, so it is not formed.")
 
 
 def _problem(page: Page) -> None:
-    v = Letter("x")
+    problem, v = page.problem, Letter("x")
+    if problem.unknowns and is_followable(page["A"]) and page["b"].n == 1:
+        page.say("Find the least-squares solution of the system")
+        subspaces.equations(page, "A")
+    if problem.unknowns:
+        template, parts = joined([Formula(name) for name in problem.unknowns[:12]])
+        page.say(
+            f"The unknowns {template}{' and so on' * (len(problem.unknowns) > 12)} make up {{}}, in that order.",
+            *parts,
+            v,
+        )
     objective = page.facts.norm_squared(b - A * v)
-    given = [A, b, *([ridge] if page.problem.ridge else [])]
-    if page.problem.ridge:
+    given = [A, b, *([ridge] if problem.ridge else [])]
+    if problem.ridge:
         objective += ridge * NormSquared(v)
-    if page.problem.C:
+    if problem.C:
         page.say("Find the {x_hat} that minimises {} subject to {}, where", objective, Posed(C * v, d))
         given += [C, d]
     else:
         page.say("Find the {x_hat} that minimises {}, where", objective)
     page.show(*(page.stated(name, "plain") for name in given))
-    projector.inner_product(page)
+    if page["b"].n > 1:
+        page.say("Each column of {b} is a right side of its own, and their squared errors are added.")
+    subspaces.inner_product(page)
 
 
 def _solvability(page: Page) -> None:
@@ -83,23 +111,9 @@ def _solvability(page: Page) -> None:
         )
 
 
-def _idea(page: Page) -> None:
-    left = page.facts.adjoint(A)
-    page.say(
-        "The error {} is shortest when it is perpendicular to the column space of {A}, that is, "
-        "to every column. This gives the normal equations:",
-        equal(e, b - A * x),
-    )
-    page.show(equal(left * Group(b - A * x), ZERO), equal(left * A * x, left * b))
-    if len(page.pivots) == page["A"].n <= 60:
-        inverse = page.inverse(left * A)
-        page.say("The columns are independent, so {} is invertible, and", left * A)
-        projection = [equal(p, A * x, P * b), equal(P, A * inverse * left)] if page.has(ProjectionMatrix) else []
-        page.show(equal(x, inverse * left * b), *projection)
-
-
 def _penalised_idea(page: Page) -> None:
-    M, right = routes.normal_equations(page)
+    M, right = goals.normal_equations(page)
+    page.heading("The idea")
     if not page.problem.C:
         page.say("At the minimum the gradient is zero, which adds {ridge} to the diagonal of the normal equations:")
         page.show(equal(M * x, right))
@@ -111,32 +125,38 @@ def _penalised_idea(page: Page) -> None:
     page.show(equal(M * x + C.H * Name("mu"), right), equal(C * x, d))
 
 
-def _projection_and_error(page: Page, projecting: bool) -> None:
-    plain = page.problem.is_plain
-    page.heading("The projection and the error" if plain else "The fitted values and the error")
-    fitted = page.worked(p, A * x)
-    page.show(equal(*fitted.terms[:-1]) if projecting else fitted)
-    if projecting:
-        page.box(p)
-    page.show(page.worked(e, b - p))
+def _projection_and_error(page: Page, route: Route) -> None:
+    wants_error = page.wants("error", "sse", "distance")
+    first = "The projection" if page.problem.is_plain else "The fitted values"
+    page.heading(first + " and the error" * wants_error)
+    if page.pivots:
+        route.projection(page)
+    else:
+        goals.reach(page, "projection")
+    if not wants_error:
+        return
+    goals.work(page, "error", b - p)
     if page["error"].is_zero():
         page.say("The error is zero, so {}.", equal(p, b))
-        return
-    page.because(equal(sse, page.facts.norm_squared(e)))
-    squared = page.stated(page.facts.norm_squared(e))
-    if page.has(Distance):
-        page.show(squared, page.stated(Name("distance"), Root(squared.terms[-1]), decimals=True))
-    else:
-        page.show(squared)
+    elif page.wants("sse", "distance"):
+        squared = page.facts.norm_squared(e)
+        page.because(equal(sse, squared))
+        worked = page.dot_worked(e, e).terms[1:-1] if page.detail == "full" and page["error"].n == 1 else ()
+        page.show(page.stated(squared, *worked))
+        if page.has(Distance) and page.wants("distance"):
+            goals.reach(page, "distance", page.root(squared))
+
+
+def _shrinking(page: Page) -> None:
+    page.heading("The matrix that maps {b} to {projection}")
+    product(page, A, A)
+    goals.work(page, "P", A * invert(page, goals.normal_equations(page)[0]) * page.facts.adjoint(A))
+    if not (page["P"] @ page["P"]).equals(page["P"]):
+        page.say("It shrinks what it keeps, so it is no projector: {}.", Unequal(P * P, P))
 
 
 def _penalised_checks(page: Page) -> None:
     left = page.facts.adjoint(A)
-    if page.has(ProjectionMatrix):
-        page.heading("The matrix that maps {b} to {projection}")
-        page.show(page.stated(P, A * page.inverse(left * A + ridge * Identity(page["A"].n)) * left))
-        if not (page["P"] @ page["P"]).equals(page["P"]):
-            page.say("It shrinks what it keeps, so it is no projector: {}.", Unequal(P * P, P))
     page.heading("Checks")
     pulls = [*([ridge * x] if page.problem.ridge else []), *([C.H * Name("mu")] if page.problem.C else [])]
     page.say("By exact arithmetic, the error is not perpendicular to the columns but balances the rest:")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from flint import fmpq
 
@@ -13,6 +13,7 @@ from exactproj import deferred_sympy as sp
 from exactproj.algebra.rank import inverse
 from exactproj.errors import VerificationError
 from exactproj.exact import build
+from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
@@ -21,7 +22,9 @@ from exactproj.exact.root_matrix import RootMat
 from exactproj.exact.signs import is_numeric
 from exactproj.exact.tidy import size
 from exactproj.proof import terms as t
+from exactproj.proof.answers import function_of
 from exactproj.proof.claims import Claim, Equal, Rounds, Shown, equal
+from exactproj.proof.definitions.functions import integral
 from exactproj.proof.definitions.gram import Dimension
 from exactproj.proof.document import Block, Display, Heading, Math, Text, Unprinted, walk
 from exactproj.proof.evaluation import Evaluator
@@ -30,6 +33,15 @@ from exactproj.proof.terms import Form
 
 Detail: TypeAlias = Literal["answer", "steps", "full"]
 
+COLUMNS = {
+    "A": "a",
+    "B": "c",
+    "Q": "q",
+    "U": "u",
+    "V": "v",
+    "orthogonal_basis": "u",
+    "complement": "v",
+}  # their letters
 FOLLOWABLE = 8  # rows or columns; nobody follows a larger product entry by entry
 
 
@@ -46,14 +58,26 @@ def joined(parts: Sequence[str | Math]) -> tuple[str, list[str | Math]]:
     return template, list(parts)
 
 
+class Telling(NamedTuple):
+    """How a solution is to be told."""
+
+    detail: Detail = "steps"
+    goals: tuple[str, ...] = ()  # the names of the values that end in a box
+    is_whole: bool = True  # whether the page goes on past its goals, to all else that follows
+    proofs: bool = True  # whether the general theory is told too
+    at: Any = None  # the points at which a fit predicts
+
+
 class Page:
-    def __init__(self, facts: Facts, detail: Detail, *, proofs: bool = True, decimals: bool = False) -> None:
+    def __init__(self, facts: Facts, telling: Telling, *, decimals: bool = False) -> None:
         self.plain: Form = "positional" if decimals else "plain"  # as the data was typed
         self.problem, self.has = facts.problem, facts.has
         self.value = Evaluator(facts)
-        self.detail = detail
-        self.proofs = proofs  # whether the general theory is told too
+        self.detail, self.goals, self.is_whole, self.proofs, self.at = telling
         self.blocks: list[Block] = []
+        self.end_of_problem = 0  # the number of blocks that state it
+        self.reached: set[str] = set()  # the goals that have their box
+        self.known: set[Math] = set()  # what has been worked out, so that nothing is worked twice
 
     @property
     def facts(self) -> Facts:
@@ -68,6 +92,15 @@ class Page:
     def __getitem__(self, key: str) -> Mat:
         return self.facts[key]
 
+    @property
+    def target(self) -> t.Term:
+        """What Ax̂ comes closest to: b, or b as it is seen from the given point of a line or plane."""
+        return t.Name("shifted" if self.problem.origin else "b")
+
+    def wants(self, *names: str) -> bool:
+        """Whether the page works out any of these values."""
+        return self.is_whole or any(name in self.goals for name in names)
+
     def heading(self, template: str, *parts: str | Math) -> None:
         self.blocks.append(Heading(text(template, *parts)))
 
@@ -77,9 +110,8 @@ class Page:
     def show(self, *items: Math) -> None:
         self.blocks.append(Display(items))
 
-    def box(self, name: t.Term, form: Form = "factored") -> None:
-        """The answer: exact first, and decimals second where they add something."""
-        self.blocks.append(Display((self.stated(name, form, decimals=True),), boxed=True))
+    def box(self, *items: Math) -> None:
+        self.blocks.append(Display(items, boxed=True))
 
     def because(self, *claims: Claim) -> None:
         self.blocks.append(Unprinted(claims))
@@ -92,12 +124,38 @@ class Page:
             raise VerificationError(f"a page gives {key} a second value")
         return t.Name(key)
 
+    def columns_of(self, whole: t.Name) -> list[t.Name]:
+        """Gives each column of a matrix a name of its own, such as u₂."""
+        letter = "f" if whole.key == "A" and self.problem.holds_functions else COLUMNS[whole.key]
+        columns = enumerate(self[whole.key].columns(), self.problem.first_index if whole.key == "A" else 1)
+        names = [self.let(f"{letter}_{j}", column.lowest_terms()) for j, column in columns]
+        if (claim := equal(whole, t.Blocks((tuple(names),)))) not in self.known:
+            self.known.add(claim)
+            self.because(claim)
+        return names
+
     def inverse(self, term: t.Term) -> t.Inverse:
         return t.Inverse(term, inverse(self.value(term)))
 
     def written(self, term: t.Term, form: Form = "factored") -> t.Value:
         exact = form == "plain" and not (isinstance(term, t.Name) and term.key == "x_hat")
         return t.Value(self.value(term), self.plain if exact else form)
+
+    @property
+    def vectors(self) -> Form:
+        """The form in which a vector is written, which is as a function where it stands for one."""
+        return "function" if self.problem.holds_functions else "plain"
+
+    def root(self, square: t.Term) -> t.Term:
+        """The root of a number, written as 2 and not as √4."""
+        root = t.Root(self.written(square))
+        is_plain = isinstance(self.value(root), RationalMat)
+        return self.written(root) if is_plain else root
+
+    def over(self, top: t.Term, bottom: t.Term) -> t.Term:
+        """The top divided by the value of the bottom, unless that is 1."""
+        divisor = bottom if isinstance(bottom, t.Root) else self.written(bottom)
+        return top if self.value(divisor).equals(build.scalar(1)) else top / divisor
 
     def stated(self, *terms: t.Term | Form, decimals: bool = False) -> Equal | Rounds:
         """The terms, then their value, in the form named last if one is."""
@@ -119,6 +177,27 @@ class Page:
         middle = [self.numbers_in(terms[-1])] if followable else []
         return self.stated(*terms, *middle, form, decimals=decimals)
 
+    def dot_worked(self, left: t.Term, right: t.Term) -> Equal | Rounds:
+        """An inner product, with its products entry by entry, or its integral, where a reader could follow them."""
+        dot, (u, v) = self.facts.dot(left, right), map(self.value, (left, right))
+        if self.problem.holds_functions:
+            f, g = (sp.expand(function_of(M, self.problem.basis), power_exp=False) for M in (u, v))
+            return self.stated(dot, integral(self.problem, f, g, self.value(dot)))
+        W = self.problem.W
+        if (
+            not (is_followable(u) and is_followable(v) and u.n == v.n == 1 < u.m)
+            or W
+            and not isinstance(W, DiagonalMat)
+        ):
+            return self.worked(dot)
+        columns = [u.H.T, *([W.diagonal()] if W else []), v]
+        products = (t.Product(tuple(t.Value(M.take([i]), self.plain) for M in columns)) for i in range(u.m))
+        return self.stated(dot, t.Sum(tuple(products)))
+
+    def squares_worked(self, vector: t.Value) -> Equal | Rounds:
+        """The squared length of a written vector, entry by entry."""
+        return self.stated(self.facts.norm_squared(vector), *self.dot_worked(vector, vector).terms[1:-1])
+
     def numbers_in(self, term: t.Term) -> t.Term:
         match term:
             case t.Product(factors):
@@ -129,7 +208,7 @@ class Page:
                 return t.Negative(self.numbers_in(inner))
             case t.Quotient(top, bottom):
                 return self.numbers_in(top) / self.numbers_in(bottom)
-            case t.Name("A" | "b" | "W") | t.Adjoint(t.Name("A" | "b")):
+            case t.Name("A" | "b" | "W" | "shifted" | "origin") | t.Adjoint(t.Name("A" | "b")):
                 return self.written(term, "plain")
         return self.written(term)
 

@@ -1,6 +1,7 @@
-"""b, its projection p and the error e, with the subspace and the right angle between them."""
+"""b, its projection p and the error e, as a textbook draws them: the plane lies flat, and e stands upright."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,39 +10,77 @@ from exactproj.errors import InputError
 from exactproj.exact.matrix import Mat
 from exactproj.plots.canvas import DATA, ERROR, MODEL, Drawing, floats
 
+GREY = "0.55"
 
-def drawing(basis: Mat, b: Mat, p: Mat, weighted: bool) -> Drawing:
-    """A weighted right angle does not look like one, so it is not marked."""
-    target, foot = np.array(floats(b)), np.array(floats(p))
-    if not np.isfinite([*target, *foot, *floats(basis)]).all():
+
+@dataclass(frozen=True)
+class Scene:
+    basis: Mat  # independent columns that span the directions of the set
+    b: Mat
+    p: Mat
+    misses_zero: bool  # then b and p are drawn as points, since arrows from 0 would say nothing
+    weighted: bool  # then a right angle does not look like one, and is not marked
+
+
+def drawing(scene: Scene, names: Mapping[str, str]) -> Drawing:
+    """`names` has the LaTeX for b, the projection and the error."""
+    target, foot = np.array(floats(scene.b)), np.array(floats(scene.p))
+    if not np.isfinite([*target, *foot, *floats(scene.basis)]).all():
         raise InputError("plot: the numbers are too large to draw")
-    span = np.linalg.qr(np.reshape(floats(basis), basis.shape))[0].T
+    span = np.linalg.qr(np.reshape(floats(scene.basis), scene.basis.shape))[0].T
     size = float(max(np.linalg.norm(target), np.linalg.norm(foot))) or 1.0
-    error = target - foot
-    if len(span) == 2 == len(target) - 1 and _is_visible(foot, size):  # let one side of the patch run along p
-        along = _unit(foot)
-        span = np.array([along, np.cross(np.cross(*span), along)])
+    if len(target) == 3 and scene.misses_zero:  # the view is centred on p, and is as large as the error
+        size = 1.6 * float(np.linalg.norm(target - foot)) or size
+        start = foot - 0.3 * size * (span[0] if len(span) else 0)
+        target, foot = target - start, foot - start
+    if len(target) == 3:
+        frame = _upright_frame(span, foot, target - foot, size)
+        target, foot, span = frame @ target, frame @ foot, np.eye(3)[: len(span)]
+    zero, error = np.zeros(len(target)), target - foot
 
     def draw(axes: Sequence[Any]) -> None:
         (ax,) = axes
         if (ax.name == "3d") != (len(target) == 3):
             raise InputError(f"plot: this problem needs {len(target)}D axes")
-        corners = _subspace(ax, span, foot, size)
-        origin = np.zeros(len(target))
-        for start, end, colour, name in (
-            (origin, target, DATA, "$b$"),
-            (origin, foot, MODEL, "$p$"),
-            (foot, target, ERROR, "$e = b - p$"),
+        corners, away = (
+            _set(ax, span, foot, size),
+            _unit(error) if _is_visible(error, size) else np.eye(len(target))[-1],
+        )
+        along = span[0] * (1 if span[0] @ foot >= 0 else -1) if len(span) else np.eye(len(target))[0]
+        for start, end, colour, key, place in (
+            (zero, target, DATA, "b", target + 0.07 * size * away),
+            (zero, foot, MODEL, "projection", foot + 0.07 * size * (0.6 * along - away)),
+            (foot, target, ERROR, "error", foot + 0.6 * error + 0.09 * size * along),
         ):
-            if _is_visible(end - start, size):
-                _arrow(ax, start, end, colour, name, size)
-        if not weighted and _is_visible(error, size) and len(span):
-            side = min(0.07 * size, 0.45 * np.linalg.norm(error))
-            u, v = side * _unit(error), -side * (_unit(foot) if _is_visible(foot, size) else span[0])
+            if is_point := scene.misses_zero and key != "error":
+                ax.plot(*end[:, None], "o", color=colour, label=f"${names[key]}$")
+            elif _is_visible(end - start, size):
+                _arrow(ax, start, end, colour, f"${names[key]}$", size)
+            if is_point or _is_visible(end - start, size):
+                ax.text(*place, f"${names[key]}$", color=colour, fontsize=15, ha="center", va="center")
+        if len(target) == 2 or not scene.misses_zero:
+            ax.plot(*zero[:, None], "o", color="black", markersize=4)
+            ax.text(*(-0.05 * size * (along + away)), "$0$", fontsize=12, ha="center", va="center")
+        if not scene.weighted and _is_visible(error, size) and len(span):
+            side = min(0.06 * size, 0.45 * float(np.linalg.norm(error)))
+            u, v = side * away, -side * along
             ax.plot(*np.transpose([foot + u, foot + u + v, foot + v]), color="0.2", linewidth=1)
-        _frame(ax, np.array([origin, target, foot, *corners]), span, foot, error, size)
+        _frame(ax, np.array([zero, target, foot, *corners]), size)
 
-    return Drawing((5.6, 4.8), lambda fig: [fig.add_subplot(projection="3d" if len(target) == 3 else None)], draw)
+    return Drawing((5.6, 4.2), lambda fig: [fig.add_subplot(projection="3d" if len(target) == 3 else None)], draw)
+
+
+def _upright_frame(span: Any, foot: Any, error: Any, size: float) -> Any:
+    """Unit rows: along the set towards p, then across, and then up from the set towards b."""
+    inside = span.T @ span
+    along = _first_visible([inside @ foot, *span * size, *np.eye(3) * size], size)
+    outside = np.eye(3) - (inside if 0 < len(span) < 3 else np.outer(along, along))
+    up = _first_visible([outside @ error, *outside * size], size)
+    return np.array([along, np.cross(up, along), up])
+
+
+def _first_visible(vectors: Sequence[Any], size: float) -> Any:
+    return _unit(next(v for v in vectors if _is_visible(v, size)))
 
 
 def _unit(v: Any) -> Any:
@@ -52,46 +91,40 @@ def _is_visible(v: Any, size: float) -> bool:
     return bool(np.linalg.norm(v) > 1e-9 * size)
 
 
-def _subspace(ax: Any, span: Any, foot: Any, size: float) -> list[Any]:
+def _set(ax: Any, span: Any, foot: Any, size: float) -> list[Any]:
+    """Draws the line or the plane, from its point nearest 0 to beyond p, and returns its corners."""
+    if not 0 < len(span) < len(foot):
+        return []
+    along = span[0] * (1 if span[0] @ foot >= 0 else -1)
+    near, far = foot - (along @ foot + 0.25 * size) * along, foot + 0.3 * size * along
     if len(span) == 1:
-        direction = span[0] if span[0] @ foot >= 0 else -span[0]
-        ends = [-0.25 * size * direction, (np.linalg.norm(foot) + 0.3 * size) * direction]
-        ax.plot(*np.transpose(ends), color="0.65", linewidth=1.2, label="the subspace")
-        return ends
-    if len(span) == 2 and len(foot) == 3:
-        from mpl_toolkits.mplot3d.art3d import Poly3DCollection
+        ax.plot(*np.transpose([near, far]), color=GREY, linewidth=1.2, label="the subspace", zorder=0)
+        return [near, far]
+    from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-        far = np.linalg.norm(foot) / size + 0.2
-        corners = [
-            size * (s * span[0] + t * span[1]) for s, t in ((-0.15, -0.35), (far, -0.35), (far, 0.35), (-0.15, 0.35))
-        ]
-        ax.add_collection3d(Poly3DCollection([corners], facecolor=("0.6", 0.25), edgecolor="0.6", label="the subspace"))
-        return corners
-    return []
+    corners = [end + 0.4 * size * side * span[1] for end, side in ((near, -1), (far, -1), (far, 1), (near, 1))]
+    ax.add_collection3d(Poly3DCollection([corners], facecolor=("0.6", 0.22), edgecolor=GREY, label="the subspace"))
+    return corners
 
 
 def _arrow(ax: Any, start: Any, end: Any, colour: str, name: str, size: float) -> None:
+    """Its head lies in the plane of the picture, which in three dimensions holds the first axis and the last."""
+    direction, length = _unit(end - start), min(0.055 * size, 0.4 * float(np.linalg.norm(end - start)))
+    across = np.zeros(len(start))
+    across[[0, -1]] = -direction[-1], direction[0]
+    barbs = [end - length * (direction + 0.3 * side * across) for side in (-1, 1)]
     ax.plot(*np.transpose([start, end]), color=colour, linewidth=2, label=name)
-    if len(start) == 2:
-        style = {"arrowstyle": "-|>", "color": colour, "shrinkA": 0, "shrinkB": 0, "mutation_scale": 18}
-        ax.annotate("", end, start, arrowprops=style)
-    else:
-        head = min(0.06 * size / np.linalg.norm(end - start), 0.3)
-        ax.quiver(*start, *(end - start), color=colour, linewidth=2, arrow_length_ratio=head)
+    ax.plot(*np.transpose([barbs[0], end, barbs[1]]), color=colour, linewidth=2, solid_joinstyle="miter")
 
 
-def _frame(ax: Any, points: Any, span: Any, foot: Any, error: Any, size: float) -> None:
-    centre, half = (points.max(0) + points.min(0)) / 2, 0.55 * (np.ptp(points, axis=0).max() or 1)
-    for k, letter in enumerate("xyz"[: len(centre)]):
-        ax.set(**{f"{letter}lim": (centre[k] - half, centre[k] + half), f"{letter}label": f"$x_{k + 1}$"})
-    ax.legend(frameon=False, loc="upper left")
-    if len(centre) == 2:
-        ax.set_aspect("equal")
+def _frame(ax: Any, points: Any, size: float) -> None:
+    low, high = points.min(0) - 0.12 * size, points.max(0) + 0.12 * size
+    ax.set(**{f"{letter}lim": ends for letter, *ends in zip("xyz", low, high)})
+    if len(low) == 2:
+        ax.set(aspect="equal", xlabel="$x_1$", ylabel="$x_2$")
         ax.grid(color="0.92")
         return
-    ax.locator_params(nbins=4)
-    ax.set_box_aspect((1, 1, 1), zoom=0.9)
-    if _is_visible(facing := np.cross(foot, error), size * size):
-        # Look at the triangle nearly face on, from a little to the side of b, so the plane shows too.
-        eye = _unit(facing) * (1 if facing[2] >= 0 else -1) + 0.45 * _unit(error)
-        ax.view_init(np.degrees(np.arcsin(_unit(eye)[2])), np.degrees(np.arctan2(eye[1], eye[0])))
+    ax.set_axis_off()  # the axes were turned, so their numbers would mislead
+    ax.set_proj_type("ortho")
+    ax.set_box_aspect(high - low, zoom=1.25)
+    ax.view_init(elev=16, azim=-72)

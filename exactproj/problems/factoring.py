@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import Unpack
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits
-from exactproj.algebra import gram_schmidt, least_squares
+from exactproj.algebra import least_squares
 from exactproj.algebra.rank import RankFactors
-from exactproj.algebra.subspace import Subspace
 from exactproj.algebra.svd import Decomposition, decompose
-from exactproj.derive.page import Detail, Page
+from exactproj.derive.page import Page
 from exactproj.errors import InputError
 from exactproj.exact import build
-from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.rational import RationalMat
 from exactproj.isolation import isolated
 from exactproj.problems import options
 from exactproj.problems.given import Given
 from exactproj.problems.minimising import dimension
+from exactproj.problems.orthogonalising import Orthogonalising, orthogonalised
 from exactproj.problems.result import Result
-from exactproj.proof.definitions.factors import GeneralisedInverse, OrthogonalBasis, QRFactors, SingularFactors
+from exactproj.proof.definitions.factors import GeneralisedInverse, SingularFactors
 from exactproj.proof.definitions.gram import InnerProducts, RowProducts
 from exactproj.proof.facts import Facts, Finding
 from exactproj.proof.problem import Problem
@@ -115,21 +112,7 @@ def pseudoinverse(given: Given, problem: Problem) -> Pseudoinverse:
 
 
 def factorisation(given: Given, problem: Problem) -> QR:
-    space = options.subspace_of(problem)
-    limits.require(min(space.A.shape), limits.QR_RANK, "A: its smaller side")
-    given.note_domain()
-    found = gram_schmidt.factorise(problem.numbers, space)
-    return QR(given, Facts(problem, qr_findings(space, found)), found)
-
-
-def qr_findings(space: Subspace, found: gram_schmidt.Factorisation) -> tuple[Finding, ...]:
-    lengths = DiagonalMat(build.vector(found.whole_lengths))
-    factors = QRFactors(found.Q, found.R, found.whole.V, found.whole.X, lengths, build.scalar(found.Q.n))
-    if found.Q.n == min(space.A.shape):
-        return (factors,)
-    if isinstance(space.A, RationalMat):
-        return (replace(factors, rank_witness=RankFactors(space.A).witness()),)
-    return InnerProducts(space.G), replace(factors, rank_witness=space.factors.witness())
+    return QR(given, *orthogonalised(given, problem))
 
 
 def decomposition(given: Given, problem: Problem, full: bool = False) -> SVD:
@@ -159,13 +142,9 @@ class Pseudoinverse(Result):
         narrate(page)
 
 
-class QR(Result):
+class QR(Orthogonalising):
     title = "QR factorisation by Gram–Schmidt"
     headline = ("Q", "R")
-
-    def __init__(self, given: Given, facts: Facts, working: gram_schmidt.Factorisation) -> None:
-        super().__init__(given, facts)
-        self._working = working
 
     @property
     def Q(self) -> sp.Matrix:
@@ -175,23 +154,10 @@ class QR(Result):
     def R(self) -> sp.Matrix:
         return self._matrix("R")
 
-    @property
-    def orthogonal_basis(self) -> list[sp.Matrix]:
-        """The columns of Q before they are normalised."""
-        return [column.to_sympy() for column in self.confirmed("orthogonal_basis").columns()]
-
-    def _orthogonal_basis(self) -> OrthogonalBasis:
-        return OrthogonalBasis(self._working.U, DiagonalMat(build.vector(self._working.lengths)))
-
-    finders = {OrthogonalBasis: _orthogonal_basis}
-
-    def _shown(self, detail: Detail) -> Iterator[type[Finding]]:
-        yield OrthogonalBasis
-
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.qr import narrate
 
-        narrate(page, self._working)
+        narrate(page, self._working.whole)
 
 
 class SVD(Result):
@@ -218,7 +184,14 @@ class SVD(Result):
     def singular_values(self) -> sp.Matrix:
         return self._matrix("singular_values")
 
+    def _usual_goals(self) -> tuple[str, ...]:
+        return ("U", "S", "V")
+
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.svd import narrate
 
-        narrate(page, self._working, None if page.detail == "answer" else least_squares.pseudoinverse_of(page["A"]))
+        narrate(
+            page,
+            self._working,
+            None if page.detail == "answer" or not page.is_whole else least_squares.pseudoinverse_of(page["A"]),
+        )

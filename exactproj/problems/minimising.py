@@ -8,18 +8,19 @@ from exactproj import deferred_sympy as sp
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser, sum_of_squares
 from exactproj.algebra.rank import RankFactors
-from exactproj.derive.page import Detail
+from exactproj.derive.page import Telling
 from exactproj.exact import build
 from exactproj.problems.given import Given
 from exactproj.problems.result import Result
-from exactproj.proof.definitions.gram import Dimension, InnerProducts
+from exactproj.proof.definitions.gram import Dimension, InnerProducts, NormalEquations
 from exactproj.proof.definitions.least_squares import (
     Coefficients,
     FreeDirections,
     Split,
     SumOfSquares,
 )
-from exactproj.proof.facts import Facts, Finding
+from exactproj.proof.evaluation import Evaluator
+from exactproj.proof.facts import A, Facts, Finding
 from exactproj.proof.problem import Problem
 
 NULL_SHOWN = 100  # unknowns, past which a page leaves out the null basis
@@ -39,6 +40,7 @@ def minimum(problem: Problem, products: InnerProducts | None, found: Minimiser) 
 
 def split(facts: Facts) -> Split:
     p = facts["A"] @ facts["x_hat"]
+    p = facts["origin"] + p if facts.problem.origin else p
     return Split(p, facts["b"] - p)
 
 
@@ -77,7 +79,19 @@ class Minimum(Result):
     def _split(self) -> Split:
         return split(self._facts)
 
-    finders = {Split: _split, FreeDirections: _free_directions, SumOfSquares: _sum_of_squares}
+    def _normal_equations(self) -> NormalEquations:
+        if self._facts.has(InnerProducts):
+            return NormalEquations(self._facts["G"], self._facts["c"])
+        value, facts = Evaluator(self._facts), self._facts
+        return NormalEquations(value(facts.dot(A, A)), value(facts.dot(A, facts.target)))
 
-    def _shown(self, detail: Detail) -> Iterable[type[Finding]]:
-        return [FreeDirections] if self._minimiser.x.m <= NULL_SHOWN and not self._facts.in_balls else []
+    finders = {
+        NormalEquations: _normal_equations,
+        Split: _split,
+        FreeDirections: _free_directions,
+        SumOfSquares: _sum_of_squares,
+    }
+
+    def _shown(self, telling: Telling) -> Iterable[type[Finding]]:
+        is_wanted = self._minimiser.x.m <= NULL_SHOWN or "null_basis" in telling.goals
+        return [FreeDirections] if is_wanted and not self._facts.in_balls else []

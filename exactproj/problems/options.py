@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits
@@ -19,7 +20,7 @@ from exactproj.exact.tidy import to_expr
 from exactproj.problems.given import Given
 from exactproj.proof.problem import Problem
 from exactproj.reading.entries import NumberLike
-from exactproj.reading.equations import Equations, are_equations, read_equations
+from exactproj.reading.equations import Equations, are_equations, read_equations, read_system, read_unknowns
 from exactproj.reading.reader import MatrixLike
 
 
@@ -39,11 +40,14 @@ def matched(given: Given, A: Mat, b: Mat, typed: MatrixLike) -> Mat:
 
 def require_matching(A: Mat, b: Mat, name: str) -> None:
     if A.m != b.m:
+        has = counted(b.m, "entry", "entries") if b.n == 1 else counted(b.m, "row")
         hint = "; vectors go in its columns" if A.n == b.m and name == "onto" else ""
-        raise InputError(f"{name} has {counted(A.m, 'row')} but b has {counted(b.m, 'entry', 'entries')}{hint}")
+        raise InputError(f"{name} has {counted(A.m, 'row')} but b has {has}{hint}")
 
 
-def read_subspace(given: Given, kind: str, value: MatrixLike, name: str, dimension: int | None) -> Problem:
+def read_subspace(
+    given: Given, kind: str, value: MatrixLike, name: str, dimension: int | None, *, may_miss_zero: bool = False
+) -> Problem:
     """A problem whose A spans the subspace. If that came as equations, it has them too."""
     if not are_equations(value):
         A = given.arguments[name] = read_matrix(given, value, name, flat="column", spanning=True)
@@ -53,7 +57,14 @@ def read_subspace(given: Given, kind: str, value: MatrixLike, name: str, dimensi
     given.arguments[name] = partial(Equations.as_sympy, equations)
     E, factors = equations.matrix, RankFactors(equations.matrix)
     witness, A = factors.witness(), factors.null_basis() if factors.free else build.zeros(E.n, 1)
-    return Problem(kind, given.reader.field, A, E=E, E_witness=witness, coordinates=tuple(equations.coordinates))
+    problem = Problem(kind, given.reader.field, A, E=E, E_witness=witness, coordinates=tuple(equations.letters))
+    if equations.right.is_zero():
+        return problem
+    if not may_miss_zero:
+        raise InputError(f"{name}: the solutions of these equations miss the origin, so they are not a subspace")
+    if not (E @ (point := factors.particular_solution(equations.right))).equals(equations.right):
+        raise InputError(f"{name}: the equations contradict each other, so no point satisfies them")
+    return replace(problem, h=equations.right, origin=point)
 
 
 def subspace_of(problem: Problem) -> Subspace:
@@ -109,4 +120,26 @@ def constrained(given: Given, problem: Problem, value: MatrixLike) -> Problem:
     if C.m != d.m:
         raise InputError(f"subject_to: C has {counted(C.m, 'row')} but d has {counted(d.m, 'entry', 'entries')}")
     given.arguments["subject_to"] = C, d
-    return replace(problem, C=C, d=d)
+    return replace(problem, C=C, d=build.from_columns(d.m, [d] * (problem.b or d).n))
+
+
+def read_sides(given: Given, A: MatrixLike, b: MatrixLike, unknowns: Any = None) -> Problem:
+    """A least-squares problem, from A and b or from a system of equations."""
+    reader = given.reader
+    names = () if unknowns is None else read_unknowns(reader, unknowns)
+    if b is None:
+        if not are_equations(A):
+            raise InputError("b: it is needed, unless A is a system of equations such as 'x + y = 2; x - y = 0'")
+        with located("A"):
+            system = read_system(reader, A, names)
+        M, v, names = system.matrix, system.right, tuple(system.letters)
+        limits.require(min(M.shape), limits.RANK, "A: its smaller side")
+    else:
+        M, v = read_matrix(given, A), reader.sides(b, "b")
+        M = matched(given, M, v, A)
+    if names and len(names) != M.n:
+        raise InputError(f"unknowns: there are {len(names)}, but A has {counted(M.n, 'column')}")
+    if clash := set(names) & set(reader.field.parameters):
+        raise InputError(f"unknowns: {min(map(str, clash))} is an entry of A or b too")
+    given.arguments |= {"A": M, "b": v, "unknowns": list(map(str, names)) or None}
+    return Problem("solve", reader.field, M, v, unknowns=names)

@@ -5,21 +5,21 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import takewhile
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from exactproj import deferred_sympy as sp
 from exactproj import symbolic
-from exactproj.derive import opening
-from exactproj.derive.page import Detail, Page
+from exactproj.derive import goals, opening
+from exactproj.derive.page import Detail, Page, Telling
 from exactproj.errors import InputError, quoted
 from exactproj.exact.matrix import Mat
 from exactproj.exact.pickling import Picklable
 from exactproj.isolation import isolated_members
 from exactproj.problems.given import Given
 from exactproj.proof import scope
-from exactproj.proof.document import Conditions, Display, Document, Heading, Refused, Text
+from exactproj.proof.claims import Claim
+from exactproj.proof.document import Block, Conditions, Document, Heading, Refused, Text, Unprinted, walk
 from exactproj.proof.facts import Facts, Finding, Found
 from exactproj.proof.gate import Checked, Referee
 from exactproj.proof.terms import Name
@@ -28,6 +28,7 @@ from exactproj.reading.entries import NumberLike
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
 from exactproj.topics import TOPICS
+from exactproj.topics.records import Topic
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -65,9 +66,18 @@ class Result(Picklable, ABC):
         return int(self._facts["rank"][0, 0])
 
     @property
+    def posed(self) -> tuple[Given, Facts]:
+        """How the problem was read, and its first findings, for the rest of the package."""
+        return self._given, self._facts
+
+    @property
+    def topic(self) -> Topic:
+        return TOPICS[self._problem.kind]
+
+    @property
     def methods(self) -> tuple[str, ...]:
         """The routes that a derivation of this problem can take."""
-        return TOPICS[self._facts.kind].routes
+        return self.topic.routes
 
     @property
     def conditions(self) -> tuple[sp.Rel, ...]:
@@ -80,8 +90,8 @@ class Result(Picklable, ABC):
 
     def subs(self, point: Mapping[Any, NumberLike] | Any, value: NumberLike = None) -> Self:
         """The problem solved again at a point, since the answer can jump where a condition fails."""
-        arguments = self._given.arguments_at(dict(point) if value is None else {point: value})
-        result: Self = TOPICS[self._problem.kind].function(**arguments)
+        arguments = self._given.arguments_at(dict(point) if value is None else {str(point): value})
+        result: Self = self.topic.function(**arguments)
         return result
 
     def derivation(
@@ -92,28 +102,39 @@ class Result(Picklable, ABC):
         *,
         digits: int | None = None,
         plot: bool | None = None,
-        proofs: bool = True,
+        proofs: bool | None = None,
+        ask: str | Sequence[str] | None = None,
+        at: Any = None,
     ) -> Derivation:
         """The worked solution, checked. PDF and HTML show the picture of a fit or a function.
+
+        `ask` names the values that are wanted, and the page works only towards them.
         `plot=True` adds any picture, and saves it beside LaTeX and Markdown files too.
-        `proofs=False` leaves out the general theory and a fit's statistics, as a sheet would."""
+        `proofs` says whether the general theory is told. By default it is, unless `ask` is given.
+        `at` lists the points at which a fit predicts."""
         method = method or self.methods[0]
         if method not in self.methods:
             raise InputError(f"method: this problem takes {', '.join(self.methods)}, not {quoted(method)}")
         if detail not in ("answer", "steps", "full"):
             raise InputError(f"detail: expected answer, steps or full, not {quoted(detail)}")
-        chapter = Chapter(self._checked(method, detail, proofs, *self._exceptional_cases(method, detail)))
+        if at is not None and not self.topic.telling:
+            raise InputError("at: only a fit predicts")
+        telling = Telling(detail, self.goals(ask), ask is None, ask is None if proofs is None else proofs, at)
+        chapter = Chapter(self._checked(method, telling, *self._exceptional_cases(method, telling)))
         if plot:
             self._require_picture()
         shown = self.has_picture and (self.illustrated if plot is None else plot)
-        picture = Picture(self.picture, bool(plot)) if shown else None
+        picture = Picture(partial(self.picture, style=style), bool(plot)) if shown else None
         return Derivation(self.title, [chapter], styled(style, digits), [picture], self._given.reader.files)
 
-    def question(self, style: Style | None = None) -> Derivation:
+    def question(self, style: Style | None = None, *, ask: str | Sequence[str] | None = None) -> Derivation:
         """The statement of the problem alone, for a question sheet."""
-        document = self._checked(self.methods[0], "answer", False).document
-        stated = takewhile(lambda b: not (isinstance(b, Display) and b.boxed), document.blocks)
-        blocks = tuple(block for block in stated if not isinstance(block, Heading))
+        page = self._page(self.methods[0], Telling("answer", self.goals(ask), ask is None, False))
+        document, hidden = self._sealed(page).document, page.blocks[page.end_of_problem :]
+        # What follows the statement is left unprinted, and not left out, since it says what the page's letters are.
+        claims = tuple(node for node in walk(hidden) if isinstance(node, Claim))
+        stated = document.blocks[: len(document.blocks) - len(hidden)]
+        blocks = (*(block for block in stated if not isinstance(block, Heading)), Unprinted(claims))
         chapter = Chapter(Checked(replace(document, blocks=blocks)), brief=True)
         return Derivation(self.title, [chapter], styled(style, None), sources=self._given.reader.files)
 
@@ -121,7 +142,7 @@ class Result(Picklable, ABC):
         from exactproj.plots import canvas
 
         self._require_picture()
-        return canvas.figure(self._drawing(), ax)
+        return canvas.figure(self._drawing(Style()), ax)
 
     def confirmed(self, key: str) -> Mat:
         """A value of the answer in our own representation, for the rest of the package."""
@@ -139,7 +160,7 @@ class Result(Picklable, ABC):
     @abstractmethod
     def _narrate(self, page: Page, method: str) -> None: ...
 
-    def _shown(self, detail: Detail) -> Iterable[type[Finding]]:
+    def _shown(self, telling: Telling) -> Iterable[type[Finding]]:
         """The further parts of the answer that a page has."""
         return ()
 
@@ -147,7 +168,7 @@ class Result(Picklable, ABC):
     def has_picture(self) -> bool:
         return False
 
-    def _drawing(self) -> Drawing:
+    def _drawing(self, style: Style) -> Drawing:
         raise NotImplementedError
 
     def _require_picture(self) -> None:
@@ -157,12 +178,12 @@ class Result(Picklable, ABC):
                 "three dimensions, all with real numbers and no parameters"
             )
 
-    def picture(self, kind: str = "png") -> bytes:
+    def picture(self, kind: str = "png", style: Style | None = None) -> bytes:
         """The plot as the content of a "png", "svg" or "pdf" file."""
         from exactproj.plots import canvas
 
         self._require_picture()
-        return canvas.saved(self._drawing(), kind)
+        return canvas.saved(self._drawing(style or Style()), kind)
 
     def _found(self, kind: type[Found]) -> Found:
         """A part of the answer. It is found and confirmed when it is first needed."""
@@ -177,37 +198,49 @@ class Result(Picklable, ABC):
     def _matrix(self, key: str) -> sp.Matrix:
         return self.confirmed(key).to_sympy()
 
-    def _checked(
-        self,
-        method: str,
-        detail: Detail,
-        proofs: bool,
-        cases: Sequence[Checked] = (),
-        refusals: Sequence[Refused] = (),
-        *,
-        at: tuple[sp.Expr, ...] = (),
-    ) -> Checked:
-        facts = replace(self._with(self._shown(detail)), problem=replace(self._problem, at=at))
-        page = Page(facts, detail, proofs=proofs, decimals=self._given.reader.saw_decimals)
+    def goals(self, ask: str | Sequence[str] | None = None) -> tuple[str, ...]:
+        """The names of the values that a page boxes, when these are asked for."""
+        if ask is None:
+            return self._usual_goals()
+        named = self.topic.named
+        names = ask.replace(",", " ").split() if isinstance(ask, str) else ask
+        if not isinstance(names, list | tuple) or not names:
+            raise InputError(f"ask: expected a list of names from {', '.join(named)}")
+        names = [word.replace("-", "_") for name in names for word in str(name).replace(",", " ").split()]
+        if unknown := [name for name in names if name not in named]:
+            raise InputError(f"ask: there is no {quoted(unknown[0])}; this problem has {', '.join(named)}")
+        return tuple(dict.fromkeys(names))
+
+    def _usual_goals(self) -> tuple[str, ...]:
+        """The names of the values that a page boxes, where none are asked for."""
+        return self.headline
+
+    def _page(self, method: str, telling: Telling, at: tuple[sp.Expr, ...] = ()) -> Page:
+        facts = replace(self._with(self._shown(telling)), problem=replace(self._problem, at=at))
+        page = Page(facts, telling, decimals=self._given.reader.saw_decimals)
         if not at:
             opening.reading(page, self._given.reader.notes)
             opening.letters(page, self._given.reader.names.met)
-        self._narrate(page, method)
-        if at:  # a case is one section of its problem
-            page.blocks = [Text((*b.text.parts, ".")) if isinstance(b, Heading) else b for b in page.blocks[1:]]
-        return self._sealed(page, cases, refusals)
+        with facts.precision():
+            self._narrate(page, method)
+            goals.box_the_rest(page)
+        return page
+
+    def _checked(self, method: str, telling: Telling, cases: Sequence[Checked], refusals: Sequence[Refused]) -> Checked:
+        return self._sealed(self._page(method, telling), cases, refusals)
 
     def _sealed(self, page: Page, cases: Sequence[Checked] = (), refusals: Sequence[Refused] = ()) -> Checked:
         """Puts the conditions after the statement of the problem, and has the page checked."""
         facts, blocks = replace(page.facts, conditions=self.conditions), page.blocks
         facts = replace(facts, conditions=_sufficient(facts))
         working = tuple(scope.missing_for_steps(facts, blocks, ()))
-        ends = [k for k, b in enumerate(blocks) if isinstance(b, Heading) or isinstance(b, Display) and b.boxed]
-        after_problem = ends[1] if len(ends) > 1 else len(blocks)
-        blocks[after_problem:after_problem] = [Conditions(), *refusals] if facts.conditions or working else []
+        end, marks = page.end_of_problem, list[Block]()
+        if facts.conditions or working:
+            marks = [Conditions(), *refusals]
+        blocks = [*blocks[:end], *marks, *blocks[end:]]
         return Checked(Document(facts, tuple(blocks), working), tuple(cases))
 
-    def _exceptional_cases(self, method: str, detail: Detail) -> tuple[list[Checked], list[Refused]]:
+    def _exceptional_cases(self, method: str, telling: Telling) -> tuple[list[Checked], list[Refused]]:
         cases, refusals = [], []
         points = symbolic.conditions.exceptions(self._facts.numbers, self.conditions) if self.conditions else []
         for value in points if len(points) <= CASES else ():
@@ -217,15 +250,19 @@ class Result(Picklable, ABC):
                 if special._facts.in_balls and not special._problem.points:
                     raise InputError("the fit there has no closed form")
                 route = method if method in special.methods else special.methods[0]
-                cases.append(special._checked(route, detail, False, at=(symbol, value)))
+                page = special._page(route, telling._replace(proofs=False), at=(symbol, value))
+                # A case is one section of its problem, so its headings become the starts of sentences.
+                page.blocks = [Text((*b.text.parts, ".")) if isinstance(b, Heading) else b for b in page.blocks[1:]]
+                cases.append(special._sealed(page))
             except InputError as error:
                 refusals.append(Refused(symbol, value, str(error)))
         return cases, refusals
 
     def _glance(self, write: Callable[[Derivation], str]) -> str:
         shapes = [self._facts.values[key].shape for key in self.headline]
-        page = Page(self._facts, "answer")
+        page = Page(self._facts, Telling("answer"))
         self._glimpse(page)
+        page.end_of_problem = len(page.blocks)
         sizes = ", ".join(f"{key} is {m} × {n}" for key, (m, n) in zip(self.headline, shapes))
         rank = f"rank {self.rank}, " if "rank" in self._facts.values else ""
         shown = write(Derivation(self.title, [Chapter(self._sealed(page), brief=True)], Style()))

@@ -1,20 +1,21 @@
-"""Each route to x̂, with whatever it finds on the way worked out beforehand, so that its narrator solves nothing."""
-
-from functools import partial
+"""Each route, with whatever it finds on the way worked out beforehand, so that its narrator solves nothing."""
 
 from exactproj.algebra import gram_schmidt, least_squares, svd
-from exactproj.derive import routes
+from exactproj.derive.routes import factored, normal, planes
 from exactproj.problems.options import subspace_of
 from exactproj.proof.problem import Problem
 
 
-def route(method: str, problem: Problem) -> routes.Route:
-    if method in ("normal", "inverse"):
-        return routes.normal if method == "normal" else routes.by_inverse
-    space = subspace_of(problem)
+def route(method: str, problem: Problem) -> normal.Route:
+    if method == "normal_vector":
+        return planes.ByNormalVector()
+    if method in ("normal", "inverse") or (space := subspace_of(problem)).A.is_zero():
+        return normal.ByInverse() if method == "inverse" else normal.Route()
+    if method == "orthogonal":
+        return factored.ByOrthogonalBasis(gram_schmidt.orthogonalise(space))
     if method == "qr":
-        return partial(routes.by_qr, found=gram_schmidt.factorise(problem.numbers, space))
+        return factored.ByQR(gram_schmidt.factorise(problem.numbers, space))
     inverse = least_squares.pseudoinverse_of(space.A)
     if method == "pinv":
-        return partial(routes.by_pseudoinverse, inverse=inverse)
-    return partial(routes.by_svd, found=svd.decompose(problem.numbers, space.A, full=False), inverse=inverse)
+        return factored.ByPseudoinverse(inverse)
+    return factored.BySVD(inverse, svd.decompose(problem.numbers, space.A, full=False))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
@@ -11,7 +11,7 @@ from exactproj import limits
 from exactproj.algebra import least_squares
 from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.least_squares import Minimiser
-from exactproj.derive.page import Detail, Page
+from exactproj.derive.page import Page, Telling
 from exactproj.errors import InputError
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.root_matrix import square_root
@@ -29,6 +29,7 @@ from exactproj.reading.containers import require_same_index
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.options import FileKeywords
 from exactproj.reading.reader import MatrixLike, Reader
+from exactproj.render.style import Style
 
 if TYPE_CHECKING:
     from exactproj.plots.canvas import Drawing
@@ -39,8 +40,9 @@ P_SHOWN, SYMBOLIC_P_SHOWN = 40, 8  # rows, past which a solution's page does not
 @isolated
 def solve(
     A: MatrixLike,
-    b: MatrixLike,
+    b: MatrixLike = None,
     *,
+    unknowns: str | Sequence[str] | None = None,
     weights: MatrixLike = None,
     ridge: NumberLike = None,
     subject_to: tuple[MatrixLike, MatrixLike] | None = None,
@@ -50,15 +52,14 @@ def solve(
 ) -> Solution:
     """The shortest x̂ that minimises (b − Ax)ᴴW(b − Ax) + ridge·‖x‖², subject to Cx = d.
 
+    Each column of b is a right side. Without b, A is a system of equations.
+
     >>> solve([[1, 1], [1, 2], [1, 3]], [2, 2, 4]).x_hat.T
     Matrix([[2/3, 1]])
     """
     given = Given(Reader(floats, symbols, **reading))
     require_same_index([("A", A), ("b", b), ("weights", weights)])
-    M, v = options.read_matrix(given, A), given.reader.vector(b, "b")
-    M = options.matched(given, M, v, A)
-    given.arguments |= {"A": M, "b": v}
-    problem = options.weighted(given, Problem("solve", given.reader.field, M, v), weights)
+    problem = options.weighted(given, options.read_sides(given, A, b, unknowns), weights)
     problem = replace(problem, ridge=options.read_ridge(given, ridge))
     return solution(given, options.constrained(given, problem, subject_to))
 
@@ -68,6 +69,7 @@ def project(
     b: MatrixLike,
     onto: MatrixLike,
     *,
+    through: MatrixLike = None,
     weights: MatrixLike = None,
     floats: Floats = "decimal",
     symbols: Symbols = None,
@@ -75,15 +77,27 @@ def project(
 ) -> Projection:
     """The point closest to b in the column space of `onto`, or in the solutions of its equations.
 
+    `through` moves the column space so that it passes through that point.
+
     >>> project([1, 1, 1], onto="x - 2y - z = 0").projection.T
     Matrix([[4/3, 1/3, 2/3]])
     """
     given = Given(Reader(floats, symbols, **reading))
     require_same_index([("b", b), ("onto", onto), ("weights", weights)])
     v = given.arguments["b"] = given.reader.vector(b, "b")
-    problem = options.read_subspace(given, "project", onto, "onto", v.m)
+    problem = options.read_subspace(given, "project", onto, "onto", v.m, may_miss_zero=True)
     options.require_matching(options.subspace_of(problem).A, v, "onto")
-    return Projection(given, *_minimised(options.weighted(given, replace(problem, b=v), weights)))
+    if through is not None:
+        point = given.arguments["through"] = given.reader.vector(through, "through")
+        if problem.E or point.m != v.m:
+            raise InputError(
+                "through: "
+                + ("equations fix their set themselves" if problem.E else f"expected {v.m} entries, as b has")
+            )
+        problem = replace(problem, origin=point)
+    return (Nearest if problem.origin else Projection)(
+        given, *_minimised(options.weighted(given, replace(problem, b=v), weights))
+    )
 
 
 @isolated
@@ -129,6 +143,7 @@ def projection_matrix(given: Given, problem: Problem) -> Projector:
 def _minimised(problem: Problem) -> tuple[Facts, Minimiser]:
     space, b = options.subspace_of(problem), problem.b
     assert b
+    b = b - problem.origin if problem.origin else b
     if space.is_wide and problem.is_plain:
         found, products = least_squares.minimise_wide(space, b), None
     else:
@@ -142,19 +157,27 @@ def _minimised(problem: Problem) -> tuple[Facts, Minimiser]:
     return facts.including(split(facts)) if problem.kind == "project" else facts, found
 
 
+def _methods(routes: tuple[str, ...], problem: Problem) -> tuple[str, ...]:
+    """Those of a topic's routes that this problem can take, with the one that a book would take first."""
+    if not problem.is_plain:
+        return ("normal",) if problem.C else ("normal", "inverse")
+    barred = {"normal_vector"} | ({"pinv", "svd"} if problem.W else set())
+    barred |= set() if is_numeric(options.subspace_of(problem).A) else {"svd"}
+    is_plane = problem.E and problem.E.m == 1 < problem.E.n and not problem.E.is_zero() and not problem.W
+    return (*(["normal_vector"] if is_plane else []), *(route for route in routes if route not in barred))
+
+
 class Solution(Minimum):
     title = "Least-squares solution"
 
     @property
     def methods(self) -> tuple[str, ...]:
-        if self._problem.C:
-            return ("normal",)
-        if self._problem.ridge:
-            return ("normal", "inverse")
-        if self._problem.W:
-            return ("normal", "inverse", "qr")
-        has_svd = is_numeric(self._facts["A"])
-        return tuple(route for route in super().methods if route != "svd" or has_svd)
+        return _methods(super().methods, self._problem)
+
+    @property
+    def unknowns(self) -> list[sp.Symbol]:
+        """The names of the entries of x̂, if the problem gave any."""
+        return list(self._problem.unknowns)
 
     @property
     def x_hat(self) -> sp.Matrix:
@@ -183,14 +206,15 @@ class Solution(Minimum):
         if self._facts.has(InnerProducts):
             return super()._sum_of_squares()
         e = self._found(Split).error
-        return SumOfSquares(InnerProduct(self._problem.W)(e, e))
+        return SumOfSquares(least_squares.total(InnerProduct(self._problem.W)(e, e)))
 
     def _distance(self) -> Distance:
         return Distance(square_root(self._problem.numbers, self._found(SumOfSquares).sse[0, 0]))
 
     def _projection_matrix(self) -> ProjectionMatrix:
-        if self._problem.C:
-            raise InputError("P: under constraints p is not a linear function of b, so there is no P")
+        if self._problem.C or self._problem.origin:
+            cause = "under constraints" if self._problem.C else "on a set that misses the origin,"
+            raise InputError(f"P: {cause} p is not a linear function of b, so there is no P")
         space, pivots = options.subspace_of(self._problem), self._minimiser.factors.columns
         return ProjectionMatrix(*least_squares.projector(space, pivots, self._problem.ridge))
 
@@ -201,15 +225,16 @@ class Solution(Minimum):
         ProjectionMatrix: _projection_matrix,
     }
 
-    def _shown(self, detail: Detail) -> Iterator[type[Finding]]:
-        A = self._facts["A"]
+    def _shown(self, telling: Telling) -> Iterator[type[Finding]]:
+        problem, A = self._problem, self._facts["A"]
         yield Split
         yield SumOfSquares
-        yield from super()._shown(detail)
-        if not self._problem.numbers.parameters:
+        yield from super()._shown(telling)
+        if "distance" in telling.goals or not problem.numbers.parameters:
             yield Distance
-        small = A.m <= (P_SHOWN if isinstance(A, RationalMat) else SYMBOLIC_P_SHOWN)
-        if small and detail != "answer" and not self._problem.C:
+        is_small = A.m <= (P_SHOWN if isinstance(A, RationalMat) else SYMBOLIC_P_SHOWN)
+        follows = telling.is_whole and telling.detail != "answer" and not (problem.C or problem.origin)
+        if "P" in telling.goals or follows and is_small:
             yield ProjectionMatrix
 
     def _narrate(self, page: Page, method: str) -> None:
@@ -220,18 +245,33 @@ class Solution(Minimum):
 
     @property
     def has_picture(self) -> bool:
-        return self._problem.is_plain and self._facts["A"].m in (2, 3) and self._problem.numbers.is_real_and_constant
+        return (
+            self._problem.is_plain
+            and self._facts["b"].shape in ((2, 1), (3, 1))
+            and self._problem.numbers.is_real_and_constant
+        )
 
-    def _drawing(self) -> Drawing:
+    def _drawing(self, style: Style) -> Drawing:
         from exactproj.plots import geometry
+        from exactproj.render.names import in_picture
 
-        basis = self._facts["A"].take(None, self._minimiser.factors.columns)
-        return geometry.drawing(basis, self._facts["b"], self.confirmed("projection"), bool(self._problem.W))
+        basis, problem = self._facts["A"].take(None, self._minimiser.factors.columns), self._problem
+        scene = geometry.Scene(
+            basis, self._facts["b"], self.confirmed("projection"), bool(problem.origin), bool(problem.W)
+        )
+        return geometry.drawing(scene, {key: in_picture(name) for key, name in style.letters.items()})
 
 
 class Projection(Solution):
     title = "Projection onto a subspace"
     headline = ("projection",)
+
+    def _usual_goals(self) -> tuple[str, ...]:
+        return ("projection", "distance") if self._problem.origin else ("projection",)
+
+
+class Nearest(Projection):
+    title = "The closest point"
 
 
 class Projector(Result):
@@ -242,7 +282,12 @@ class Projector(Result):
     def P(self) -> sp.Matrix:
         return self._matrix("P")
 
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return _methods(super().methods, self._problem)
+
     def _narrate(self, page: Page, method: str) -> None:
         from exactproj.derive.projector import narrate
+        from exactproj.problems.routes import route
 
-        narrate(page)
+        narrate(page, route(method, self._problem))

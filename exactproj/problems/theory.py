@@ -1,7 +1,7 @@
 """The general proof, with no numbers in it."""
 
 from exactproj.derive import identities
-from exactproj.derive.page import Page
+from exactproj.derive.page import Page, Telling
 from exactproj.exact.field import Field
 from exactproj.proof.document import Document
 from exactproj.proof.facts import Facts
@@ -15,6 +15,6 @@ TITLE = "Why the projection formula is right"
 
 
 def theory() -> Derivation:
-    page = Page(Facts(Problem("laws", Field())), "full")
+    page = Page(Facts(Problem("laws", Field())), Telling("full"))
     identities.theory(page)
     return Derivation(TITLE, [Chapter(Checked(Document(page.facts, tuple(page.blocks))))], Style())

@@ -23,20 +23,22 @@ def answer(facts: Facts) -> dict[str, Any]:
     for output in outputs(facts):
         if M := facts.values.get(output.key or output.name):
             found[output.name] = _listed(M, output.form)
+            if output.form is Form.BASIS and facts.problem.holds_functions:
+                found[output.name] = [function_of(column, facts.problem.basis) for column in M.columns()]
         elif output.is_statistic and (value := statistic(facts, output.name)) is not None:
             found[output.name] = value
     return found
 
 
 def keys(facts: Facts) -> set[str]:
-    """The keys of the values that `answer` or a table of statistics would report."""
+    """The keys of the values that `answer` or a table of statistics would report, if the facts have them."""
     reported = {output.key or output.name for output in outputs(facts)} | {"freedom", "explained", "variance"}
-    return {key for key in facts.values if key in reported or ERROR_KEY.fullmatch(key)}
+    return reported | set(filter(ERROR_KEY.fullmatch, facts.values))
 
 
 def _listed(M: Mat, form: Form) -> Any:
     """A matrix by its rows, and a basis by its vectors."""
-    if form in (Form.SCALAR, Form.VECTOR):
+    if form is Form.SCALAR or form is Form.VECTOR and M.n == 1:
         return M.written(0, 0) if form is Form.SCALAR else M.entries()
     M = M.T if form is Form.BASIS else M
     entries = M.entries()
@@ -61,3 +63,7 @@ def statistic(facts: Facts, name: str) -> Any:
 
 def combination(coefficients: list[sp.Expr], basis: tuple[sp.Expr, ...]) -> sp.Expr:
     return sp.Add(*(c * function for c, function in zip(coefficients, basis)))
+
+
+def function_of(coefficients: Mat, basis: tuple[sp.Expr, ...]) -> sp.Expr:
+    return combination(list(coefficients.to_sympy()), basis)

@@ -34,7 +34,7 @@ def require_case_of(general: Facts, case: Facts) -> None:
 
 def _inputs(facts: Facts, like: Problem) -> dict[str, Mat]:
     """The values that the others follow from."""
-    following = ["A"] if like.E else []
+    following = ["A", "origin"] if like.E else []
     if like.kind == "fit" and like.points:
         following = ["A", "b", "G", "c", "s", "rows_used"]
     elif like.kind == "fit" and like.A:
@@ -59,6 +59,8 @@ def _inputs_at(general: Facts, case: Facts, point: dict[sp.Symbol, sp.Expr]) -> 
     values = {key: moved(M) for key, M in _inputs(general, like=general.problem).items()}
     if "ridge" in values and values["ridge"].is_zero():
         del values["ridge"]
+    if "h" in values and values["h"].is_zero():
+        del values["h"]
     if general.kind == "fit" and "W" in values:  # a point of no weight is left out
         kept = [i for i, weight in enumerate(values["W"].diagonal().entries()) if weight]
         values |= {key: values[key].take(kept) for key in ("points", "A", "b") if key in values}

@@ -16,12 +16,14 @@ from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.roots import root
 from exactproj.exact.signs import is_constant, is_real, sign
-from exactproj.proof import answers, enclosures, laws, shapes
+from exactproj.proof import answers, enclosures, laws, models, shapes
 from exactproj.proof import claims as c
 from exactproj.proof.definitions.gram import Dimension
+from exactproj.proof.definitions.least_squares import FreeDirections
+from exactproj.proof.document import walk
 from exactproj.proof.evaluation import Evaluator
-from exactproj.proof.facts import A, Facts, b, x
-from exactproj.proof.terms import ZERO, Blocks, Name, Part, Term, Value
+from exactproj.proof.facts import A, Facts, N, b, h, x
+from exactproj.proof.terms import ZERO, Blocks, Name, NormSquared, Part, Term, Unlogged, Value
 
 
 def holds(claim: c.Claim, value: Evaluator) -> bool:
@@ -77,7 +79,27 @@ def holds(claim: c.Claim, value: Evaluator) -> bool:
             )
         case c.Combination(coefficients, basis):
             return basis == problem.basis and _is_value_of(x, coefficients, value)
+        case c.Curve(factor, coefficients):
+            return _is_value_of(x, coefficients, value) and _is_factor_of_curve(factor, value)
+        case c.Equation("A" | "E" as matrix, row, entries, right):
+            names, side = (problem.unknowns, b) if matrix == "A" else (problem.coordinates, h if problem.h else None)
+            is_right = _all_equal((right, Part(side, row, None) if side else ZERO), value)
+            return bool(names) and is_right and _is_value_of(Part(Name(matrix), row, None), entries, value)
+        case c.Assigned(index, shown):
+            return bool(problem.unknowns) and _is_value_of(Part(x, index, None), shown, value)
+        case c.General(shortest, directions):
+            is_whole = facts.has(FreeDirections) and _is_value_of(N, directions, value)
+            return is_whole and _is_value_of(x, shortest, value)
     return False
+
+
+def _is_factor_of_curve(factor: Value, value: Evaluator) -> bool:
+    """It is y where only the constant functions of the basis count. An exact one is checked by its logarithm."""
+    problem, shown, level = value.facts.problem, factor.matrix, models.level(value.facts)
+    if isinstance(shown, BallMat):
+        return enclosures.round_alike((Unlogged(level), factor), value)
+    logarithm = symbolic.sampling.number_at(value.field, problem.response, {symbolic.sampling.Y: value.scalar(factor)})
+    return models.logarithm_base(problem) is not None and value(level).equals(build.scalar(logarithm))
 
 
 def _is_reported(facts: Facts, term: Term) -> bool:
@@ -94,10 +116,12 @@ def _is_value_of(term: Term, shown: Value, value: Evaluator) -> bool:
 
 def _has_hypotheses(facts: Facts, law: c.Law) -> bool:
     """Whether P and e mean on this page what they mean in the law."""
-    if facts.kind not in ("laws", "solve", "project", "projector") or not facts.problem.is_plain:
+    if facts.kind not in ("laws", "solve", "project", "projector") or not facts.problem.is_projection:
         return False
     if law.weighted != bool(facts.problem.W):
         return False
+    if facts.problem.b and facts.problem.b.n > 1 and any(isinstance(node, NormSquared) for node in walk(law)):
+        return False  # a law reads it as a product, which is a number only for one right side
     if law.letter not in facts.values:  # it stands for any matrix with independent columns
         return True
     return facts[law.letter].equals(facts["A"].take(None, facts.found(Dimension).pivots))

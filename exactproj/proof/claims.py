@@ -175,5 +175,35 @@ class Combination(Claim):
     basis: tuple[sp.Expr, ...]
 
 
+class Curve(Claim):
+    """The fit of a logarithm of y, solved for y: this factor, times a power for each function that varies."""
+
+    factor: Value
+    coefficients: Value
+
+
+class Equation(Claim):
+    """One equation as people write it. These are that row of A and of b, or else of E and of h."""
+
+    matrix: Literal["A", "E"]
+    row: int
+    entries: Value
+    right: Value
+
+
+class Assigned(Claim):
+    """One unknown of a system, with its value in x̂."""
+
+    index: int
+    value: Value
+
+
+class General(Claim):
+    """Every solution: x̂, plus any combination of the null basis."""
+
+    shortest: Value
+    directions: Value
+
+
 def equal(*terms: Term) -> Equal:
     return Equal(terms)

@@ -12,7 +12,7 @@ from exactproj.proof.claims import Descending, equal
 from exactproj.proof.definitions.factors import orthonormality
 from exactproj.proof.definitions.least_squares import gradient, symmetry
 from exactproj.proof.evaluation import Evaluator
-from exactproj.proof.facts import A, C, Facts, N, P, Properties, Q, R, S, U, V, b, d, e, p, pinv, whole, x
+from exactproj.proof.facts import A, C, Facts, G, N, P, Properties, Q, R, S, U, V, b, d, e, origin, p, pinv, whole, x
 from exactproj.proof.terms import ZERO, Blocks, Diagonal, Group, Identity, Name, Square, Term, Value
 
 
@@ -22,7 +22,7 @@ class Trial(Protocol):
     facts: Facts
     value: Evaluator
 
-    def own(self, key: str) -> Term:
+    def own(self) -> Term:
         """The value that exactproj gives."""
 
     def projected(self, term: Term) -> Term:
@@ -33,8 +33,8 @@ class Trial(Protocol):
     def rank(self, term: Term) -> int: ...
 
 
-def unique(trial: Trial, name: Name) -> Properties:
-    yield "the value is wrong", equal(name, trial.own(name.key))
+def unique(trial: Trial, claimed: Term) -> Properties:
+    yield "the value is wrong", equal(claimed, trial.own())
 
 
 def minimiser(trial: Trial) -> Properties:
@@ -52,7 +52,10 @@ def projection(trial: Trial) -> Properties:
         yield from unique(trial, p)
         return
     yield f"orthogonality, {_adjoint(trial.facts)}(b − p) = 0, fails", equal(trial.facts.dot(A, Group(b - p)), ZERO)
-    yield "p in the column space of A, Pp = p, fails", equal(trial.projected(p), p)
+    if trial.facts.problem.origin:
+        yield "p lying in the given set fails", equal(origin + trial.projected(p - origin), p)
+    else:
+        yield "p in the column space of A, Pp = p, fails", equal(trial.projected(p), p)
 
 
 def error(trial: Trial) -> Properties:
@@ -60,11 +63,12 @@ def error(trial: Trial) -> Properties:
         yield from unique(trial, e)
         return
     yield f"orthogonality, {_adjoint(trial.facts)}e = 0, fails", equal(trial.facts.dot(A, e), ZERO)
-    yield "b − e in the column space of A, P(b − e) = b − e, fails", equal(trial.projected(b - e), b - e)
+    rest = trial.facts.target - e
+    yield "b − e in the column space of A, P(b − e) = b − e, fails", equal(trial.projected(rest), rest)
 
 
 def projector(trial: Trial) -> Properties:
-    if not trial.facts.problem.is_plain:
+    if not trial.facts.problem.is_projection:
         yield from unique(trial, P)
         return
     yield "PA = A fails", equal(P * A, A)
@@ -86,19 +90,32 @@ def pseudoinverse(trial: Trial) -> Properties:
 
 
 def null_basis(trial: Trial) -> Properties:
-    problem, n = trial.facts.problem, trial.facts["A"].n
-    system: Term = Identity(n) if problem.ridge else A  # a ridge leaves no direction free
+    problem = trial.facts.problem
+    system: Term = A if problem.A else G
+    n = trial.value(system).n
+    system = Identity(n) if problem.ridge else system  # a ridge leaves no direction free
     system = Blocks(((system,), (C,))) if problem.C else system
     yield "An = 0 fails", equal(system * N, ZERO)
     yield from _basis(trial, N, n - trial.rank(system))
 
 
-def orthogonal_basis(trial: Trial) -> Properties:
-    vectors = Name("orthogonal_basis")
+def complement_basis(trial: Trial) -> Properties:
+    vectors = Name("complement")
+    yield f"orthogonality, {_adjoint(trial.facts)}v = 0, fails", equal(trial.facts.dot(A, vectors), ZERO)
+    yield from _basis(trial, vectors, trial.facts["A"].m - trial.rank(A))
+
+
+def orthogonal_basis(trial: Trial, vectors: Name = Name("orthogonal_basis")) -> Properties:  # noqa: B008
     products = trial.facts.dot(vectors, vectors)
     yield "orthogonality fails", equal(products, _diagonal_part(trial, products))
     yield "lying in the column space of A fails", equal(trial.projected(vectors), vectors)
-    yield from _basis(trial, vectors, trial.rank(A))
+    yield from _basis(trial, products, trial.rank(trial.facts.dot(A, A)))
+
+
+def orthonormal_basis(trial: Trial) -> Properties:
+    yield from orthogonal_basis(trial, Q)
+    ones = Value(build.vector([1] * trial.facts["Q"].n))
+    yield "the squared lengths are wrong", equal(Diagonal(trial.facts.dot(Q, Q)), ones)
 
 
 def q_factor(trial: Trial) -> Properties:
@@ -116,7 +133,6 @@ def r_factor(trial: Trial, R: Term = R) -> Properties:
     if Q.key in facts.letters:
         yield "QR = A fails", equal(Q * R, A)
     else:
-        yield "R has more rows than A", equal(whole(M.m), whole(min(M.m, facts["A"].m)))
         yield f"RᵀR = {_adjoint(facts)}A fails", equal(R.H * R, facts.dot(A, A))
 
 
@@ -180,8 +196,8 @@ def _descending(trial: Trial, values: Term, what: str) -> Properties:
     yield f"{what} must descend and not be negative", Descending(matrix, whole(sum(map(bool, entries))))
 
 
-def _basis(trial: Trial, vectors: Name, dimension: int) -> Properties:
-    count = trial.facts[vectors.key].n
+def _basis(trial: Trial, vectors: Term, dimension: int) -> Properties:
+    count = trial.value(vectors).n
     yield "the number of vectors is wrong", equal(whole(count), whole(dimension))
     yield "the vectors are dependent, so their rank is wrong", equal(whole(trial.rank(vectors)), whole(count))
 
@@ -192,5 +208,5 @@ def _diagonal_part(trial: Trial, term: Term) -> Term:
 
 
 def _adjoint(facts: Facts, letter: str = "A") -> str:
-    mark = "ᵀ" if all(map(is_real, facts["A"].entries())) else "ᴴ"
+    mark = "ᵀ" if not facts.problem.A or all(map(is_real, facts["A"].entries())) else "ᴴ"
     return f"{letter}{mark}{'W' if facts.problem.W else ''}"

@@ -12,6 +12,7 @@ from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.root_matrix import square_root
 from exactproj.exact.tidy import remember_divisor, to_expr
+from exactproj.proof import models
 from exactproj.proof import terms as t
 from exactproj.proof.facts import Facts
 
@@ -47,7 +48,15 @@ class Evaluator:
             case t.Square(inner):
                 return self(inner * inner)
             case t.NormSquared(inner, weight):
-                return self(inner.H * inner if weight is None else inner.H * weight * inner)
+                return self(t.Trace(inner.H * inner if weight is None else inner.H * weight * inner))
+            case t.Inner(left, right, weight):
+                return self(left.H * weight * right)
+            case t.Trace(inner) if (M := self(inner)).m == M.n:
+                return M if M.m == 1 else build.scalar(M.trace())
+            case t.Fitted(t.Value(point)):
+                return models.basis_at(self.facts, point) @ self(t.Name("x_hat"))
+            case t.Unlogged(inner):
+                return build.scalar(models.unlogged(self.facts.problem, self.scalar(inner)))
             case t.Quotient(top, bottom):
                 if isinstance(divisor := self.scalar(bottom), Number):
                     remember_divisor(divisor)

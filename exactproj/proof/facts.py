@@ -21,12 +21,13 @@ from exactproj.exact.matrix import Mat
 from exactproj.proof.claims import Claim
 from exactproj.proof.problem import Problem
 from exactproj.proof.record import Record
-from exactproj.proof.terms import Name, NormSquared, Term, Value
+from exactproj.proof.terms import Group, Inner, Name, NormSquared, Term, Value
 
 Properties = Iterator[tuple[str, Claim]]
 
 A, b, W, C, d, G, c, s, ridge = map(Name, ("A", "b", "W", "C", "d", "G", "c", "s", "ridge"))
 x, p, e, P, N, sse = map(Name, ("x_hat", "projection", "error", "P", "null_basis", "sse"))
+E, h, origin = map(Name, ("E", "h", "origin"))
 Q, R, U, S, V, pinv = map(Name, ("Q", "R", "U", "S", "V", "pinv"))
 
 
@@ -115,18 +116,28 @@ class Facts:
 
     # The inner product of the problem, as terms.
 
+    @property
+    def weight(self) -> Term | None:
+        """The W of uᴴWv. Functions are held as their coefficients in the basis, and then it is their Gram matrix."""
+        return W if self.problem.W else G if self.problem.interval else None
+
     def weighted(self, term: Term) -> Term:
-        return W * term if self.problem.W else term
+        return self.weight * term if self.weight else term
 
     def adjoint(self, term: Term) -> Term:
         """MᴴW, which takes a vector to its inner products with the columns of M."""
-        return term.H * W if self.problem.W else term.H
+        return term.H * self.weight if self.weight else term.H
 
     def dot(self, left: Term, right: Term) -> Term:
-        return self.adjoint(left) * right
+        return Inner(left, right, G) if self.problem.interval else self.adjoint(left) * right
 
     def norm_squared(self, term: Term) -> Term:
-        return NormSquared(term, W if self.problem.W else None)
+        return NormSquared(term, self.weight)
+
+    @property
+    def target(self) -> Term:
+        """What Ax̂ comes closest to."""
+        return Group(b - origin) if self.problem.origin else b
 
 
 @lru_cache(maxsize=256)

@@ -10,9 +10,12 @@ from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.topics import TOPICS
 from exactproj.topics.records import Definition
 
-SIZES = {"A": "mn", "b": "m1", "W": "mm", "ridge": "11", "C": "kn", "d": "k1", "E": ".m", "points": "m."}
-SIZES |= {"rows_used": "11", "W_basis": "mm"}
-LISTS, SINGLES = ("coordinates", "basis", "variables", "interval", "at"), ("response", "f", "weight", "variable")
+SIZES = {"A": "mn", "b": "mt", "W": "mm", "ridge": "11", "C": "kn", "d": "kt", "E": "em", "points": "m."}
+SIZES |= {"rows_used": "11", "W_basis": "mm", "h": "e1", "origin": "m1"}
+LISTS, SINGLES = (
+    ("coordinates", "unknowns", "basis", "variables", "interval", "at"),
+    ("response", "f", "weight", "variable"),
+)
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Problem:
 
     kind: str
     numbers: Field
-    # To minimise (b − Ax)ᴴW(b − Ax) + ridge·‖x‖², subject to Cx = d.
+    # To minimise (b − Ax)ᴴW(b − Ax) + ridge·‖x‖², subject to Cx = d. Each column of b is a right side.
     A: Mat | None = None
     b: Mat | None = None
     W: Mat | None = None
@@ -29,8 +32,12 @@ class Problem:
     C: Mat | None = None
     d: Mat | None = None
     W_basis: Mat | None = None  # of a full W: a basis in which it is diagonal, and so plainly positive definite
-    # A subspace that was given by the equations Ev = 0. Then A holds a basis of their solutions.
+    unknowns: tuple[sp.Symbol, ...] = ()  # the names of the entries of x, if it came as a system of equations
+    # A line or a plane that misses 0 is this point plus the column space of A.
+    origin: Mat | None = None
+    # A set that was given by the equations Ev = h, or Ev = 0. Then A and the origin make up their solutions.
     E: Mat | None = None
+    h: Mat | None = None
     E_witness: RankWitness | None = None
     coordinates: tuple[sp.Symbol, ...] = ()
     # A fit of the response by the basis. Only a short fit keeps its points, each as a row (x…, y).
@@ -39,7 +46,7 @@ class Problem:
     response: sp.Expr = None
     points: Mat | None = None
     rows_used: Mat | None = None
-    # An approximation of f by the basis, with a weight function on an interval.
+    # Functions, with a weight function on an interval: the basis, and the f that it is to approximate.
     f: sp.Expr = None
     weight: sp.Expr = None
     variable: sp.Symbol = None
@@ -62,6 +69,16 @@ class Problem:
     def is_plain(self) -> bool:
         """Whether its least squares are a projection, with neither a ridge nor constraints."""
         return not (self.ridge or self.C)
+
+    @property
+    def is_projection(self) -> bool:
+        """Whether p = Pb for a projection matrix P."""
+        return self.is_plain and not self.origin
+
+    @property
+    def holds_functions(self) -> bool:
+        """Whether a column stands for a function: the combination of the basis with those coefficients."""
+        return bool(self.interval and self.A)
 
     @property
     def symbols(self) -> list[sp.Symbol]:

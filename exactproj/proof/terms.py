@@ -8,7 +8,7 @@ from exactproj import deferred_sympy as sp
 from exactproj.exact.matrix import Mat
 from exactproj.proof.record import Record
 
-Form = Literal["factored", "plain", "positional", "decimal", "excerpt", "count"]
+Form = Literal["factored", "plain", "positional", "decimal", "excerpt", "count", "function"]
 
 
 class Term(Record):
@@ -39,6 +39,7 @@ class Value(Term):
 
     Positional entries are exact, and written as decimals if they all terminate. An excerpt is
     the first rows and the last of a longer matrix. A count is a whole number among words.
+    A function is a column of coefficients, written as that combination of the basis.
     """
 
     matrix: Mat
@@ -91,10 +92,34 @@ class Root(Term):
 
 
 class NormSquared(Term):
-    """vᴴWv, or vᴴv without a weight."""
+    """vᴴWv, or vᴴv without a weight. For a matrix it is the total over the columns."""
 
     term: Term
     weight: Term | None = None
+
+
+class Inner(Term):
+    """uᴴWv, written ⟨u, v⟩."""
+
+    left: Term
+    right: Term
+    weight: Term
+
+
+class Trace(Term):
+    term: Term
+
+
+class Fitted(Term):
+    """The value of the fitted function at a point, which is a row."""
+
+    point: Value
+
+
+class Unlogged(Term):
+    """The y at which the response of a fit, a logarithm of y, has this value. It is a ball."""
+
+    term: Term
 
 
 class Inverse(Term):
@@ -151,6 +176,10 @@ class Applied(Term):
     """The name of a function, applied to the variable, as in g(x)."""
 
     letter: str
+
+
+class InnerProductOf(Term):
+    """The integral that is the inner product of any two functions."""
 
 
 class SquaredError(Term):

@@ -39,7 +39,7 @@ class Derivation(Picklable):
         return self.written("text", ascii_only=ascii_only)
 
     def latex(self, *, fragment: bool = False) -> str:
-        """A whole document, or a fragment to paste that needs amsmath and graphicx."""
+        """A whole document, or a fragment to paste that needs amsmath, amssymb and graphicx."""
         return self.written("latex", fragment=fragment)
 
     def markdown(self) -> str:
@@ -66,7 +66,7 @@ class Derivation(Picklable):
         return content
 
     def save(self, path: files.PathLike, *, form: str | None = None, fragment: bool = False) -> None:
-        """Writes it in the form that the extension names: .tex .pdf .md .html .txt or .json."""
+        """Writes it in the form that the extension names: .tex .pdf .md .html .txt .json, or .py for pytest."""
         chosen, path = formats.named(form) if form else formats.of_file(path), Path(path)
         job = self._manuscript(chosen, re.sub("[^A-Za-z0-9-]", "-", path.stem))._replace(fragment=fragment)
         outputs = {} if chosen.holds_figures else {path.with_name(name): png for name, png in job.figures.items()}

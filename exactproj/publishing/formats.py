@@ -70,6 +70,12 @@ def _json(job: Manuscript) -> str:
     return certificate(job.title, job.chapters)
 
 
+def _pytest(job: Manuscript) -> str:
+    from exactproj.render.python import as_tests
+
+    return as_tests(job.chapters)
+
+
 def _pdf(job: Manuscript) -> bytes:
     from exactproj.render.pdf import typeset
 
@@ -91,6 +97,7 @@ FORMATS = {
         Format("html", ".html", _html, figures="png", holds_figures=True),
         Format("text", ".txt", _text),
         Format("json", ".json", _json),
+        Format("pytest", ".py", _pytest),
     )
 }
 

@@ -21,9 +21,9 @@ def read_degree(degree: Any) -> int:
     return operator.index(degree)
 
 
-def read_functions(reader: Reader, basis: Any) -> list[sp.Expr]:
+def read_functions(reader: Reader, basis: Any, name: str = "basis") -> list[sp.Expr]:
     """Reads functions from a list, or from text such as "1, x, sin(x)"."""
-    with located("basis"):
+    with located(name):
         if isinstance(basis, str):
             basis = [entry for row in pasted.cells(basis).rows for entry in row]
         items = list(basis) if hasattr(basis, "__iter__") or isinstance(basis, sp.MatrixBase) else [basis]
@@ -32,7 +32,7 @@ def read_functions(reader: Reader, basis: Any) -> list[sp.Expr]:
         limits.require(len(items), limits.BASIS, "the number of functions")
     functions = []
     for k, item in enumerate(items, 1):
-        with located(f"basis: function {k}"):
+        with located(f"{name}: function {k}"):
             functions.append(reader.expression(item))
     return functions
 

@@ -1,12 +1,12 @@
-"""The points at which a fit predicts."""
+"""Points: those that a fit is given, and those at which it predicts."""
 
 import datetime
 from typing import Any
 
-from exactproj.errors import InputError, quoted
+from exactproj.errors import InputError, located, quoted
 from exactproj.reading import containers
 from exactproj.reading.datasets import Dataset, days_since
-from exactproj.reading.reader import MatrixLike, Reader
+from exactproj.reading.reader import MatrixLike, Reader, shape_of
 
 
 def read_points(reader: Reader, data: Dataset, variables: list[str], x: MatrixLike) -> tuple[list[list[Any]], bool]:
@@ -67,3 +67,12 @@ def _in_days(origin: datetime.date, value: Any) -> Any:
     if str(value).isdigit() and len(str(value)) == 8:
         raise InputError(f"{value} could be a date or a number of days: write a date as year-month-day")
     return days_since(origin, value) if containers.is_moment(value) and not containers.is_gap(value) else value
+
+
+def split_points(reader: Reader, points: MatrixLike) -> tuple[list[Any], list[Any]]:
+    """The x and the y of a list of points such as (1, 2), (2, 2). The last coordinate is y."""
+    with located("points"):
+        found = reader.cells(list(points) if isinstance(points, set | frozenset | zip) else points)
+        if shape_of(found.rows)[1] < 2 or found.flat and len(found.rows[0]) > 2:
+            raise InputError("expected points such as (1, 2), (2, 2), (3, 4)")
+    return [row[0] if len(row) == 2 else list(row[:-1]) for row in found.rows], [row[-1] for row in found.rows]

@@ -86,6 +86,28 @@ class Reader(EntryReader):
             raise InputError(f"{name}: expected a vector, but it has {v.m} rows and {v.n} columns")
         return v if v.n == 1 else v.T
 
+    def sides(self, value: MatrixLike, name: str) -> Mat:
+        """One right side, or several as the columns of a matrix."""
+        M = self.matrix(value, name, flat="column")
+        return M.T if M.m == 1 else M
+
+    def vectors(self, value: MatrixLike, name: str, length: int = 0) -> Mat:
+        """A list or a set holds vectors. A matrix holds them as columns, unless only its rows have their length."""
+        listed = value
+        if not isinstance(value, list | tuple | set | frozenset):
+            with located(name):
+                found = self.cells(value)
+            if not found.vectors:
+                M = self.matrix(value, name, flat="column")
+                return M.T if M.m != length == M.n else M
+            listed = found.rows
+        elif listed and all(_is_one_entry(item) for item in listed):
+            listed = [list(listed)]
+        columns = [self.vector(vector, name) for vector in listed]
+        if len({column.m for column in columns}) > 1:
+            raise InputError(f"{name}: the vectors have different lengths")
+        return build.from_columns(columns[0].m if columns else length, columns)
+
     def _are_columns(self, found: Cells, name: str, spanning: bool) -> bool:
         if found.vectors == "surely" or found.vectors == "set" and spanning:
             self.notes.append("The listed vectors are the columns of the matrix.")
@@ -150,6 +172,10 @@ def shape_of(rows: Sequence[Sequence[Any]]) -> tuple[int, int]:
         i = next(i for i, row in enumerate(rows) if len(row) != n)
         raise InputError(f"row {i + 1} has {counted(len(rows[i]), 'entry', 'entries')}, row 1 has {n}")
     return len(rows), n
+
+
+def _is_one_entry(item: Any) -> bool:
+    return _listed(item) is None and not (isinstance(item, str) and len(pasted.cells(item).rows[0]) > 1)
 
 
 def _listed(value: Any) -> Sequence[Any] | None:

@@ -6,6 +6,8 @@ scalars    a number or an expression in any notation
 values     a matrix, made to fit
 terms      terms and claims
 layout     displays broken into lines
+authored   the author's own mathematics
 notes      conditions, and what is not proved
+python     a document as a pytest file
 writer     the walk over a document, with one subclass for each format
 """

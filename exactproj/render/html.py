@@ -21,11 +21,13 @@ math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math }
                gap: .5em 2em; margin: 0 }
 .display > div { display: grid; grid-template-columns: auto auto; width: max-content;
                  margin: auto; align-items: baseline; row-gap: .5em }
-mtd { padding: .15em .45em }
+mtd { padding: .22em .45em }
 menclose { border: 1px solid; padding: .4em }
 table { border-collapse: collapse; margin: auto; white-space: nowrap }
 th { border-bottom: 1px solid } th, td { padding: .15em .6em; text-align: right }
 th:first-child, td:first-child { text-align: left }
+blockquote { margin: 1em 0; padding-left: 1em; border-left: 3px solid #bbb }
+.paper { break-before: page } .name { border-bottom: 1px solid; max-width: 24em }
 summary { cursor: pointer } img { display: block; max-width: 100%; max-height: 30em; margin: auto }
 @media (max-width: 40em) { body { font-size: 15px } }
 @media print {
@@ -86,13 +88,22 @@ class HtmlWriter(Writer):
     def figure(self, address: str) -> list[str]:
         return [f'<img alt="The picture of this problem" src="{escape(address)}">']
 
+    def quotation(self, paragraphs: list[str]) -> list[str]:
+        return ["<blockquote>", *paragraphs, "</blockquote>"]
+
+    def cover(self, title: str, *, is_first: bool) -> list[str]:
+        return [f"<h1{'' if is_first else ' class=paper'}>{escape(title)}</h1>", '<p class="name">Name:</p>']
+
+    def with_room(self, question: list[str], centimetres: float) -> list[str]:
+        return [f'<section style="break-inside: avoid; padding-bottom: {centimetres:g}cm">', *question, "</section>"]
+
     def whole(self, title: str, body: list[str]) -> str:
         head = (
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
             f"<title>{escape(title)}</title>\n<style>{STYLESHEET}</style>"
         )
-        return "\n".join([head, self.heading([title], 0), *body, "</html>\n"])
+        return "\n".join([head, *body, "</html>\n"])
 
 
 def _inline(words: Words) -> str:

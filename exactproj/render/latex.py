@@ -3,35 +3,38 @@
 import re
 
 from exactproj.render.boxes import Box
-from exactproj.render.latex_notation import Latex, escaped
+from exactproj.render.latex_notation import Latex
+from exactproj.render.latex_words import CYRILLIC_PREAMBLE
 from exactproj.render.layout import Lines
 from exactproj.render.style import Style
 from exactproj.render.writer import Words, Writer
 
 PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
-\usepackage{lmodern,amsmath,graphicx}
+\usepackage{lmodern,amsmath,amssymb,graphicx}
 \usepackage[margin=1in]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
 \sloppy
-\raggedbottom
-\begin{document}"""
+\raggedbottom"""
 SECTIONS = ("section", "subsection", "subsubsection")
 
 
 class LatexWriter(Writer):
     def __init__(self, style: Style, *, fragment: bool = False) -> None:
         super().__init__(style)
-        self.notation, self.fragment = Latex(style.brackets == "round"), fragment
-        if fragment:  # it may be pasted into the narrow text of a standard article
-            self.notation.line = 62
+        self.notation: Latex = Latex(style.brackets == "round")
+        self.fragment = fragment
+        if fragment:  # it may be pasted into the narrow text of a slide
+            self.notation.line = 54
 
     def heading(self, words: Words, depth: int) -> str:
+        if self.fragment:  # the document that it is pasted into has its own sections, and a slide may have none
+            return rf"\par\medskip\noindent\textbf{{{self.paragraph(words)}}}\par\nopagebreak"
         return rf"\{SECTIONS[depth]}*{{{self.paragraph(words)}}}"
 
     def paragraph(self, words: Words) -> str:
-        return "".join(_breakable(w) if isinstance(w, str) else f"${w.source.strip()}$" for w in words)
+        return "".join(self._breakable(w) if isinstance(w, str) else f"${w.source.strip()}$" for w in words)
 
     def display(self, lines: Lines) -> str:
         if lines.head is None and len(lines.lines) == 1:
@@ -51,11 +54,28 @@ class LatexWriter(Writer):
         size = r"width=0.85\linewidth,height=0.36\textheight,keepaspectratio"
         return [f"\\begin{{center}}\n\\includegraphics[{size}]{{{address}}}\n\\end{{center}}"]
 
+    def quotation(self, paragraphs: list[str]) -> list[str]:
+        return [f"\\begin{{quote}}\\itshape\n{_joined(paragraphs)}\n\\end{{quote}}"]
+
+    def cover(self, title: str, *, is_first: bool) -> list[str]:
+        start = "" if is_first else "\\clearpage\\setcounter{page}{1}\n"
+        return [start + self.heading([title], 0), r"\bigskip\noindent Name: \rule[-2pt]{0.6\linewidth}{0.4pt}"]
+
+    def with_room(self, question: list[str], centimetres: float) -> list[str]:
+        opening = r"\medskip\noindent\begin{minipage}{\linewidth}\setlength{\parskip}{6pt}"
+        return [opening, *question, rf"\rule{{0pt}}{{{centimetres:g}cm}}\end{{minipage}}"]
+
     def whole(self, title: str, body: list[str]) -> str:
-        parts = [self.heading([title], 0), *body]
-        # A blank line before a display would add an empty line to the page.
-        text = "".join(("\n" if p.startswith(("\\[", r"\begin{align")) else "\n\n") + p for p in parts).strip()
-        return f"{text}\n" if self.fragment else f"{PREAMBLE}\n\n{text}\n\n\\end{{document}}\n"
+        text, has_cyrillic = _joined(body), bool(self.notation.escaped.cyrillic)
+        self.notation.escaped.warn()
+        if self.fragment:
+            return "\\providecommand\\cyrillic[2]{#2}\n" * has_cyrillic + f"{text}\n"
+        preamble = f"{PREAMBLE}\n{CYRILLIC_PREAMBLE}" if has_cyrillic else PREAMBLE
+        return f"{preamble}\n\\begin{{document}}\n\n{text}\n\n\\end{{document}}\n"
+
+    def _breakable(self, text: str) -> str:
+        """TeX cannot hyphenate a path or a column name, so a long one is given places to break."""
+        return r"\allowbreak{}".join(map(self.notation.escaped, re.split(r"(?<=\S{24})(?=\S{4})", text)))
 
     def _fitted(self, line: Box, indent: float) -> str:
         """Widths are estimates, so a line near the margin is scaled down if TeX finds it too wide."""
@@ -71,6 +91,6 @@ def _shrunk(material: str, share: float) -> str:
     return rf"\resizebox{{\ifdim\width>{room}{room}\else\width\fi}}{{!}}{{{material}}}"
 
 
-def _breakable(text: str) -> str:
-    """TeX cannot hyphenate a path or a column name, so a long one is given places to break."""
-    return r"\allowbreak{}".join(map(escaped, re.split(r"(?<=\S{24})(?=\S{4})", text)))
+def _joined(parts: list[str]) -> str:
+    """A blank line before a display would add an empty line to the page."""
+    return "".join(("\n" if p.startswith(("\\[", r"\begin{align")) else "\n\n") + p for p in parts).strip()

@@ -1,54 +1,14 @@
 """How mathematics is spelled in LaTeX, with the width that each piece will take."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, Edge, Trait, around, box, row
+from exactproj.render.latex_words import Escaper
 from exactproj.render.notation import GREEK, Notation
 
-SPECIALS = {
-    **{c: "\\" + c for c in "#$%&_{}"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "`": r"\textasciigrave{}",
-    "[": "{[}",
-    "]": "{]}",
-    "–": "--",
-    "—": "---",
-    "“": "``",
-    "”": "''",
-    "’": "'",
-    "‘": "`",
-    "×": r"$\times$",
-    "≈": r"$\approx$",
-    "−": "$-$",
-    "…": r"\dots{}",
-    "⋯": r"$\cdots$",
-    "⋮": r"$\vdots$",
-    "∞": r"$\infty$",
-    "€": r"\texteuro{}",
-    **{letter: f"$\\{name}$" for name, letter in GREEK.items()},
-    **{small: f"$_{k}$" for k, small in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-}
-MISSING_IN_T1 = "ĦħĸĿŀŉŦŧſ"
 OPERATORS = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "ln", "det"}
 OPERATORS |= {"arcsin", "arccos", "arctan"}
-
-
-def escaped(text: str) -> str:
-    """Words as words. What pdfTeX has no glyph for is given by its code point."""
-
-    def spelled(c: str) -> str:
-        if c in SPECIALS or c.isspace():
-            return SPECIALS.get(c, " ")
-        return c if c.isprintable() and c < "ƀ" and c not in MISSING_IN_T1 else f"(U+{ord(c):04X})"
-
-    return "".join(map(spelled, unicodedata.normalize("NFC", text)))
 
 
 class Latex(Notation):
@@ -80,6 +40,9 @@ class Latex(Notation):
         "(": ("(", 0.8),
         ")": (")", 0.8),
         "/": ("/", 1),
+        "⟨": (r"\langle ", 0.8),
+        "⟩": (r"\rangle ", 0.8),
+        "perp": (r"\perp ", 1.6),
         "&": (r"\text{ and }", 5),
         "or": (r"\text{ or }", 4),
         "star": (r"\ast ", 1),
@@ -90,11 +53,15 @@ class Latex(Notation):
         "bar": (r" \mid ", 1.6),
     }
 
+    def __init__(self, round_brackets: bool = False) -> None:
+        super().__init__(round_brackets)
+        self.escaped = Escaper()
+
     def sign(self, key: str) -> Box:
         return box(*self.spellings[key])._replace(plain="pi" if key == "pi" else "")
 
     def words(self, text: str) -> Box:
-        return box(rf"\text{{{escaped(text)}}}", len(text) * 1.1)
+        return box(rf"\text{{{self.escaped(text)}}}", len(text) * 1.1)
 
     def letter(self, name: str, *, bold: bool = False, hat: bool = False) -> Box:
         name = {letter: word for word, letter in GREEK.items()}.get(name, name)
@@ -120,7 +87,8 @@ class Latex(Notation):
 
     def fenced(self, inner: Box, fence: str) -> Box:
         bar = "vert" if fence == "|" else "Vert"
-        return around(rf"\l{bar} {inner.source} \r{bar} ", inner.width + 2, ATOM, [inner])
+        left, right = (r"\left", r"\right") if inner.last is Edge.MATRIX else ("", "")
+        return around(rf"{left}\l{bar} {inner.source} {right}\r{bar} ", inner.width + 2, ATOM, [inner])
 
     def fraction(self, top: Box, bottom: Box) -> Box:
         source, width = rf"\frac{{{top.source}}}{{{bottom.source}}}", max(top.width, bottom.width) + 0.5
@@ -201,14 +169,14 @@ class Latex(Notation):
         return box(rf"\boxed{{{inner.source}}}", inner.width + 1.5)
 
     def _row_break(self, tall: bool) -> str:
-        return r" \\[3pt] " if tall else self.new_row
+        return r" \\[5pt] " if tall else self.new_row
 
 
 class WebLatex(Latex):
-    """Free of what Markdown would take for its own: \\\\, and an underscore next to a letter."""
+    """Free of what Markdown would take for its own: \\\\ inside a line, and an underscore next to a letter."""
 
     line = 68.0
-    new_row = r" \cr "
+    new_row = " \\\\\n"
     sub = " _ "
 
     def words(self, text: str) -> Box:

@@ -12,6 +12,7 @@ from exactproj.exact.symbolic import SymbolicMat
 from exactproj.exact.tidy import size
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
+from exactproj.proof.answers import function_of
 from exactproj.proof.document import Display, Math
 from exactproj.render.boxes import ATOM, PRODUCT, Box, Trait, between, fill, row
 from exactproj.render.terms import Link, Terms
@@ -41,22 +42,32 @@ class Layout:
         self.terms.values.abridged = False
         groups = [self._chain(links, width) for links in self._chains(display.items)]
         if not display.boxed:
-            yield from self._side_by_side(groups)
+            yield from self._side_by_side(groups, width)
             match display.items:
                 case (c.Equal((t.Name() as name, *_, t.Value() as value)),):
                     if self.terms.values.abridged and _is_a_few_formulas(value.matrix):
                         yield from self._listing(name, value)
             return
-        (group,), (item,) = groups, display.items
-        lines = group.lines if group.head is None else [row([group.head, group.lines[0]]), *group.lines[1:]]
+        group = (
+            groups[0]
+            if len(groups) == 1
+            else Lines(None, [b for g in self._side_by_side(groups, width) for b in _flat(g)])
+        )
+        lines = _flat(group)
         if len(lines) == 1:
             yield Lines(None, [self.n.framed(lines[0])])
         elif sum(map(self.n.height, lines)) <= FRAMED:
             yield Lines(None, [self.n.framed(self.n.stacked(group.head or row([]), group.lines))])
         else:
             yield group  # a frame cannot run over a page break
-        if self.terms.values.abridged and isinstance(item, c.Equal):
-            yield from self._listing(item.terms[0], next(v for v in item.terms if isinstance(v, t.Value)))
+        for item in display.items if self.terms.values.abridged else ():
+            match item:
+                case c.Equal((left, *rest)):
+                    yield from self._listing(left, next(value for value in rest if isinstance(value, t.Value)))
+                case c.Assigned(index, value):
+                    yield from self._listing(t.Formula(self.terms.facts.problem.unknowns[index]), value)
+                case c.General(_, directions):
+                    yield from self._listing(t.Name("null_basis"), directions)
 
     def _chains(self, items: tuple[Math, ...]) -> list[list[Link]]:
         """A row reduction carries on from the matrix that the claim before it ended with."""
@@ -111,6 +122,10 @@ class Layout:
                 parts = [self._squeezed(f, room - 6) for f in factors]
                 parts = [self.n.bound(p, PRODUCT) for p in parts]
                 parts[1:] = [row([self.n.sign("×"), part]) for part in parts[1:]]
+            case t.Value(M, "function"):
+                parts = list(
+                    self.terms.scalars.pieces(self.terms.names.expr(function_of(M, self.terms.facts.problem.basis)))
+                )
             case t.Quotient(t.Value(M) as top, bottom) if M.shape != (1, 1):
                 parts = [*self._reciprocal(bottom, room), row([self.n.sign("×"), self._squeezed(top, room - 4)])]
             case t.Sum():
@@ -137,11 +152,11 @@ class Layout:
                 break
         return result
 
-    def _side_by_side(self, groups: list[Lines]) -> Iterator[Lines]:
+    def _side_by_side(self, groups: list[Lines], width: float) -> Iterator[Lines]:
         gap, waiting = self.n.sign("gap"), list[Box]()
         for group in groups:
             single = row([*filter(None, [group.head]), group.lines[0]]) if len(group.lines) == 1 else None
-            if waiting and (single is None or between(gap, [*waiting, single]).width > self.n.line):
+            if waiting and (single is None or between(gap, [*waiting, single]).width > width):
                 yield Lines(None, [between(gap, waiting)], apart=waiting)
                 waiting = []
             if single is None:
@@ -153,7 +168,7 @@ class Layout:
 
     def _listing(self, name: t.Term, value: t.Value) -> Iterator[Lines]:
         M = value.matrix
-        if M.m * M.n > (LISTED if M.n == 1 else LISTED // 10):
+        if value.form == "function" or M.m * M.n > (LISTED if M.n == 1 else LISTED // 10):
             return
         label = self.terms(name, self.n.line)
         if label.level < ATOM or isinstance(name, t.Name) and self.terms.names.has_subscript(name.key):
@@ -169,6 +184,11 @@ class Layout:
                 fits = whole.width <= self.n.line - head.width - 3
                 pieces = [self.n.sign("="), *([whole] if fits else self.terms.scalars.pieces(expr))]
             yield Lines(head, fill(pieces, self.n.line - head.width), tight=True)
+
+
+def _flat(group: Lines) -> list[Box]:
+    """The lines, with the head put before the first."""
+    return group.lines if group.head is None else [row([group.head, group.lines[0]]), *group.lines[1:]]
 
 
 def _is_a_few_formulas(M: Mat) -> bool:

@@ -17,29 +17,38 @@ from exactproj.render.factors import Plain, assembled, elided, is_negative, spli
 from exactproj.render.notation import Notation, name_parts
 from exactproj.render.style import Style
 
-LETTERS = {"S": "Sigma", "ridge": "lambda", "orthogonal_basis": "U", "null_basis": "N"}
+LETTERS = {"S": "Sigma", "ridge": "lambda", "orthogonal_basis": "U", "null_basis": "N", "complement": "V"}
+LETTERS |= {"normal": "n", "origin": "v_0", "shifted": "w"}
 LETTERS_OF_KIND = {
     "fit": {"x_hat": "beta_hat", "b": "y", "x_0": "beta_p", "projection": "y_hat"},
     "approximate": {"x_hat": "c_hat", "c": "r", "x_0": "c_0"},
 }
-UNPRINTED = ("c", "s", "y", "G", "X")  # witnesses, as a rule
-WORDS = {"sse": "SSE", "total": "SST"}
+SEVERAL_SIDES = {"b": "B", "B": "M", "x_hat": "X_hat", "x_0": "X_0", "projection": "B_hat", "error": "E"}
+UNPRINTED = ("c", "s", "y", "G", "X", "Y", "Z", "H", "W_basis")  # witnesses, as a rule
+WORDS = {"sse": "SSE", "total": "SST", "rank": "rank", "singular_values": "singular values"}
+SETTINGS = {"A": "matrix", "b": "vector"}  # what `Style` calls them
 LONG = 6  # terms, from which a denominator is given a letter
 
 
 class Names:
     def __init__(self, document: Document, notation: Notation, style: Style) -> None:
         self.n, self.style, self.facts = notation, style, document.facts
-        self.letters = LETTERS | {"projection": style.projection, "error": style.error}
-        self.letters |= LETTERS_OF_KIND.get(self.facts.kind, {})
-        if (response := self.facts.problem.response) is not None and not response.is_Symbol:
+        problem, chosen = (
+            self.facts.problem,
+            {key: name for key, name in style.letters.items() if name != Style().letters[key]},
+        )
+        self.letters = LETTERS | style.letters | LETTERS_OF_KIND.get(problem.kind, {})
+        self.letters |= SEVERAL_SIDES if problem.b and problem.b.n > 1 else {}
+        if problem.response is not None and not problem.response.is_Symbol:
             self.letters["b"] = "w" if style.error == "z" else "z"  # y is still the data
-        self._require_distinct()
+        self.letters |= {key: name for key, name in chosen.items() if (problem.kind, key) != ("fit", "projection")}
+        self._require_distinct(chosen)
         if (null_basis := self.facts.values.get("null_basis")) and null_basis.n == 1:
             self.letters["null_basis"] = "n"
         generators = self.facts.numbers.generators
         # Matrices and vectors turn bold when a parameter, or Euler's e, has one of their letters.
-        self.taken = {name_parts(s.name)[0] for s in self.facts.numbers.parameters}
+        self.taken = {name_parts(s.name)[0] for s in (*problem.numbers.parameters, *problem.unknowns)}
+        self.taken |= {s.name for s in problem.coordinates} & {"w"} if problem.origin else set()
         self.taken |= {"e"} if any(g is sp.E or g.has(sp.exp) for g in generators) else set()
         ours = {name_parts(self.letters.get(key, key).replace("_hat", ""))[0] for key in self.facts.values}
         self.bold = bool(self.taken & ours - {"lambda", *UNPRINTED})
@@ -47,6 +56,8 @@ class Names:
             not M.H.equals(M.T) for key, M in self.facts.values.items() if self.facts.numbers.has_i and len(key) == 1
         )
         self.adjoint = notation.sign("H" if complex_input else style.transpose)
+        self.unknown = "beta" if problem.kind == "fit" else "x"
+        self.free = next(letter for letter in ("t", "s", "tau", "t_free") if letter not in self.taken)
         self.roots = self._roots()
         self.denominators: dict[sp.Expr, sp.Symbol] = {}
         # Polynomials of roots, and denominators, whose letters have been used and need explaining.
@@ -66,8 +77,12 @@ class Names:
         if key == "ridge" and "lambda" in self.taken:
             letter = "rho" if "rho" not in self.taken else "kappa"
         starred = whole == "x_hat" and self.style.solution == "star"
-        name = n.symbol(letter.replace("_hat", ""), bold=self.bold and not index, hat="_hat" in letter and not starred)
-        return n.power(name, n.sign("star")) if starred else name
+        return styled(n, letter, bold=self.bold and not index, starred=starred)
+
+    @property
+    def fitted(self) -> Box:
+        """The fitted function, which is ŷ unless a function of y was fitted."""
+        return self.n.symbol(self.letters["b"], hat=True)
 
     def has_subscript(self, key: str) -> bool:
         return bool(name_parts(self.letters.get(key, key).replace("_hat", ""))[1])
@@ -87,11 +102,12 @@ class Names:
         self.pending |= dict.fromkeys(root.poly for root in found if root.poly not in self.explained)
         return expr.xreplace({r: self.roots[r][0] / self.roots[r][1] for r in found}) if found else expr
 
-    def _require_distinct(self) -> None:
+    def _require_distinct(self, chosen: dict[str, str]) -> None:
         letters = {key: self.letters.get(key, key) for key in ("x", *self.facts.values) if key not in UNPRINTED}
-        for key in {"projection", "error"} & letters.keys():
+        for key in chosen.keys() & letters.keys():
             if list(letters.values()).count(letters[key]) > 1:
-                raise InputError(f"style: the {key} cannot be {letters[key]}, which names something else on this page")
+                setting = SETTINGS.get(key, key)
+                raise InputError(f"style: the {setting} cannot be {letters[key]}, which names something else here")
 
     def _abbreviated(self, expr: sp.Basic) -> sp.Basic:
         if isinstance(expr, sp.Ne) and len(expr.lhs.args) > 40 * LONG:
@@ -127,3 +143,17 @@ class Names:
         for root in (root for expr in sources for root in expr.atoms(sp.CRootOf)):
             found.setdefault(root, (sp.Symbol(f"rho_{len(found) + 1}"), sp.S.One))
         return found
+
+
+def styled(n: Notation, letter: str, *, bold: bool = False, starred: bool = False) -> Box:
+    """A name as `Style` spells one, such as b_hat, b_W or b_perp."""
+    name = n.symbol(re.sub("_hat|_perp|⊥", "", letter), bold=bold, hat="_hat" in letter and not starred)
+    mark = "star" if starred else "perp" if letter.endswith(("_perp", "⊥")) else ""
+    return n.power(name, n.sign(mark)) if mark else name
+
+
+def in_picture(letter: str) -> str:
+    """The same name, in the LaTeX that matplotlib sets."""
+    from exactproj.render.latex_notation import Latex
+
+    return styled(Latex(), letter).source

@@ -14,7 +14,7 @@ GREEK = dict(
     )
 )
 SUBSCRIPTS = dict(zip("0123456789,ijkn", "₀₁₂₃₄₅₆₇₈₉,ᵢⱼₖₙ"))
-SUPERSCRIPTS = dict(zip("0123456789-+THxn′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵀᴴˣⁿ′*"))
+SUPERSCRIPTS = dict(zip("0123456789-+THxn′*⊥", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵀᴴˣⁿ′*⊥"))
 LONGEST_NAME = 30
 
 
@@ -54,6 +54,9 @@ class Notation:
         "/": "/",
         "|": "|",
         "‖": "‖",
+        "⟨": "⟨",
+        "⟩": "⟩",
+        "perp": "⊥",
         "&": " and ",
         "or": " or ",
         "T": "T",
@@ -214,6 +217,8 @@ class Ascii(Notation):
         "…": "...",
         "⋯": "...",
         "‖": "||",
+        "⟨": "<",
+        "⟩": ">",
         "∫": "int",
         "\u0302": "hat",
         "“": '"',
@@ -225,6 +230,8 @@ class Ascii(Notation):
         "⁺": "^+",
         "⊥": "perpendicular to",
     }
+
+    signs = Notation.signs | {"perp": "perp"}
 
     def atom(self, text: str, level: int = ATOM) -> Box:
         plain = text.translate(str.maketrans(self.SPELLINGS)) if not text.isascii() else text

@@ -10,18 +10,23 @@ from flint import arb
 from exactproj import deferred_sympy as sp
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.matrix import Mat
+from exactproj.exact.rational import RationalMat
 from exactproj.exact.tidy import printable
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
-from exactproj.proof.definitions.functions import squared_error
+from exactproj.proof.answers import function_of
+from exactproj.proof.definitions.functions import product_integral, squared_error
 from exactproj.proof.document import Document, Math, Posed, Unproved, walk
-from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, row
+from exactproj.proof.models import as_power, logarithm_base
+from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, between, row
 from exactproj.render.factors import is_negative, scaled
 from exactproj.render.names import Names
 from exactproj.render.notation import Notation
 from exactproj.render.scalars import Scalars
 from exactproj.render.style import Style
-from exactproj.render.values import SHORT, Values
+from exactproj.render.values import POSITIONAL, SHORT, Values, is_short_decimal
+
+FREE_VARIABLES = 4  # up to which a general solution has a term for each
 
 Link = tuple[str | Box, t.Term | Box]  # a relation, and what follows it
 
@@ -49,8 +54,12 @@ class Terms:
         match term:
             case t.Name(key):
                 return self.names(key)
+            case t.Value(M, "function"):
+                return self.scalars(self.names.expr(function_of(M, self.facts.problem.basis)))
             case t.Value(M, form):
                 return self.values(M, form, room)
+            case t.Letter("x") if self.names.bold and self.facts.problem.unknowns:
+                return n.symbol("x", bold=True)
             case t.Letter(name):
                 return self.scalars.letter(name)
             case t.Formula(expr):
@@ -59,6 +68,17 @@ class Terms:
                 return self.scalars(sp.Function(letter)(self.facts.problem.variable))
             case t.SquaredError():
                 return self.scalars(squared_error(self.facts.problem))
+            case t.InnerProductOf():
+                left = self._angled(*map(self.scalars.letter, "fg"))
+                return row([left, n.sign("="), self.scalars(product_integral(self.facts.problem))], SUM)
+            case t.Inner(left, right):
+                return self._angled(self(left, room), self(right, room))
+            case t.Trace(inner):
+                return n.function("tr", self(inner, room))
+            case t.Fitted(point):
+                return self._applied(self.names.fitted, point)
+            case t.Unlogged(t.Fitted(point)):
+                return self._applied(n.symbol("y", hat=True), point)
             case t.Zero():
                 return n.atom("0")
             case t.Identity():
@@ -71,7 +91,7 @@ class Terms:
                 return n.juxtaposed([self(factor, room) for factor in factors])
             case t.Group(inner):
                 return n.parens(self(inner, room))
-            case t.Quotient(t.Value(M) as top, bottom) if M.shape != (1, 1):
+            case t.Quotient(t.Value(M, form) as top, bottom) if M.shape != (1, 1) and form != "function":
                 return n.juxtaposed([n.fraction(n.atom("1"), self(bottom, room)), self(top, room)])
             case t.Quotient(top, bottom):
                 return n.fraction(self(top, room), self(bottom, room))
@@ -82,11 +102,11 @@ class Terms:
             case t.Square(inner):
                 return n.power(self(inner, room), n.atom("2"))
             case t.Root(t.NormSquared(inner, weight)):
-                return self.names.norm(self(inner, room), weight is not None)
+                return self.names.norm(self(inner, room), weight == t.Name("W"))
             case t.Root(inner):
                 return n.root(self(inner, room), 2)
             case t.NormSquared(inner, weight):
-                return n.power(self.names.norm(self(inner, room), weight is not None), n.atom("2"))
+                return n.power(self.names.norm(self(inner, room), weight == t.Name("W")), n.atom("2"))
             case t.Blocks(rows, augmented):
                 return self._blocks(rows, augmented, room)
             case t.Integral(integrand, x, lower, upper):
@@ -126,6 +146,20 @@ class Terms:
                 return [("", t.Formula(response)), ("≈", first[1]), *rest]
             case c.RowEquation(_, entries, right):
                 return [*self._with_unknowns(entries), ("=", right)]
+            case c.Equation(matrix, _, entries, right):
+                letters = self.facts.problem.unknowns if matrix == "A" else self.facts.problem.coordinates
+                is_decimal = entries.form == "positional" and all(map(is_short_decimal, entries.matrix.entries()))
+                return [
+                    *self._combination("", entries.matrix.entries(), list(letters), is_decimal, POSITIONAL),
+                    ("=", right),
+                ]
+            case c.Assigned(index, value):
+                return [("", t.Formula(self.facts.problem.unknowns[index])), ("=", value)]
+            case c.General(shortest, directions):
+                return [("", t.Letter(self.names.unknown)), ("=", self._general(shortest, directions))]
+            case c.Curve(factor, coefficients):
+                is_rounded = isinstance(factor.matrix, BallMat) or coefficients.form == "decimal"
+                return [("", t.Letter("y")), ("≈" if is_rounded else "=", self._curve(factor, coefficients))]
             case c.Unequal(left, right):
                 return [("", left), ("≠", right)]
             case c.Rank(term, witness):
@@ -143,14 +177,18 @@ class Terms:
             case c.Combination(t.Value(M, form), basis):
                 label = t.Formula(self.facts.problem.response) if self.facts.kind == "fit" else t.Applied("g")
                 decimal = form == "decimal" or isinstance(M, BallMat)
-                return [("", label), *self._combination("≈" if decimal else "=", M.entries(), list(basis), decimal)]
+                relation = "≈" if self._is_rounded((t.Value(M, form),)) else "="
+                return [("", label), *self._combination(relation, M.entries(), list(basis), decimal)]
             case t.Term():
                 return [("", item)]
         raise TypeError(f"no way to print a {type(item).__name__}")
 
     def inline(self, item: Math) -> Box:
+        return self._joined(self.links(item))
+
+    def _joined(self, links: list[Link]) -> Box:
         parts = []
-        for relation, side in self.links(item):
+        for relation, side in links:
             parts += [self.n.sign(relation)] if isinstance(relation, str) and relation else []
             parts.append(side if isinstance(side, Box) else self(side, self.n.line / 2))
         return row(parts)
@@ -162,18 +200,58 @@ class Terms:
             factor, name, sign = self(function, SHORT), self.n.symbol(f"beta_{j}"), "+"
             if isinstance(function, t.Value) and is_negative(printable(function.matrix[0, 0])):
                 factor, sign = self(t.Value(-function.matrix, function.form), SHORT), "-"
-            pair = [factor, name] if isinstance(function, t.Value) else [name, factor]
+            is_rational = isinstance(function, t.Value) and isinstance(function.matrix.lowest_terms(), RationalMat)
+            pair = [factor, name] if is_rational else [name, factor]
             term = name if factor.plain == "1" else self.n.juxtaposed(pair)
             links.append((sign, term) if links else ("", self.scalars.negated(term) if sign == "-" else term))
         return links
 
     def _is_rounded(self, pair: tuple[t.Term, ...]) -> bool:
+        """Whether a decimal in them is not the whole truth. −0.3 is that of −3/10."""
         for node in walk(pair):
-            if isinstance(node, t.Value) and node.form == "decimal" or isinstance(node, BallMat):
+            if isinstance(node, BallMat):
+                return True
+            if (
+                isinstance(node, t.Value)
+                and node.form == "decimal"
+                and not self.values.is_exact_in_decimals(node.matrix)
+            ):
                 return True
         return False
 
-    def _combination(self, relation: str, coefficients: list, basis: list[sp.Expr], decimal: bool) -> list[Link]:
+    def _angled(self, left: Box, right: Box) -> Box:
+        return row([self.n.sign("⟨"), left, self.n.sign(","), right, self.n.sign("⟩")], ATOM)
+
+    def _applied(self, function: Box, point: t.Value) -> Box:
+        values = (self(t.Value(value, point.form), self.n.line / 2) for value in point.matrix.columns())
+        return row([function, self.n.parens(between(self.n.sign(","), values))], ATOM)
+
+    def _general(self, shortest: t.Value, directions: t.Value) -> t.Term:
+        """x̂ + t₁n₁ + t₂n₂, or x̂ + Nt where there are many."""
+        columns, free = directions.matrix.columns(), self.names.free
+        if len(columns) > FREE_VARIABLES:
+            return shortest + directions * t.Letter(free)
+        letters = [free] if len(columns) == 1 else [f"{free}_{k + 1}" for k in range(len(columns))]
+        return t.Sum(
+            (shortest, *(t.Letter(letter) * t.Value(v, directions.form) for letter, v in zip(letters, columns)))
+        )
+
+    def _curve(self, factor: t.Value, coefficients: t.Value) -> Box:
+        """C·xʳ·e^(kx)."""
+        n, problem, parts = self.n, self.facts.problem, [self(factor, self.n.line)]
+        for j, u in enumerate(problem.basis):
+            if u.has(*problem.variables):
+                base, rest = as_power(logarithm_base(problem), u, sp.S.One)
+                value = t.Value(coefficients.matrix.take([j]), coefficients.form)
+                links = self._combination("", value.matrix.entries(), [rest], value.form == "decimal")
+                if links[0][1] != t.ZERO:
+                    exponent = self._joined(links)
+                    parts.append(self.scalars(base) if exponent.plain == "1" else n.power(self.scalars(base), exponent))
+        return n.juxtaposed(parts[1:] if parts[0].plain == "1" and len(parts) > 1 else parts)
+
+    def _combination(
+        self, relation: str, coefficients: list, basis: list[sp.Expr], decimal: bool, digits: int | None = None
+    ) -> list[Link]:
         """In the order of the basis, with a link for each piece so that lines can break."""
         links: list[Link] = []
         for x, function in zip(coefficients, basis):
@@ -181,7 +259,7 @@ class Terms:
                 continue
             if decimal:
                 negative = self.values.is_below_zero(x)
-                pieces = [self.values.decimal(-x if negative else x)]
+                pieces = [self.values.decimal(-x if negative else x, digits)]
                 pieces = [] if pieces[0].plain == "1" and function != 1 else pieces
             else:
                 negative = is_negative(expr := self.names.expr(x))

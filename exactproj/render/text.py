@@ -38,8 +38,17 @@ class TextWriter(Writer):
             for line, pads in zip(cells, padding)
         )
 
+    def quotation(self, paragraphs: list[str]) -> list[str]:
+        return [textwrap.indent("\n\n".join(paragraphs), "> ", lambda line: True).replace("> \n", ">\n")]
+
+    def cover(self, title: str, *, is_first: bool) -> list[str]:
+        return [("" if is_first else "\f") + self.heading([title], 0), "Name: " + "_" * 40]
+
+    def with_room(self, question: list[str], centimetres: float) -> list[str]:
+        return [*question, "\n" * round(2 * centimetres)]
+
     def whole(self, title: str, body: list[str]) -> str:
-        return "\n\n".join([self.heading([title], 0), *body]) + "\n"
+        return "\n\n".join(body) + "\n"
 
     def _joined(self, words: Words, space: str) -> str:
         return "".join(

@@ -12,6 +12,7 @@ from flint import arb, fmpq
 
 from exactproj.exact.field import Number, Scalar
 from exactproj.exact.matrix import Entry, Mat
+from exactproj.exact.rational import RationalMat
 from exactproj.exact.roots import imaginary_unit
 from exactproj.exact.rounding import rounded
 from exactproj.exact.signs import is_constant, is_real, sign
@@ -76,6 +77,11 @@ class Values:
         if not real:
             return self.scalars.negated(part) if imaginary < 0 else part
         return row([self.decimal(real, digits), self.n.sign("-" if imaginary < 0 else "+"), part], SUM)
+
+    def is_exact_in_decimals(self, M: Mat) -> bool:
+        if not isinstance(M, RationalMat):
+            return False
+        return all(x == fmpq(*rounded(x, min(self.digits, SHORT)).as_integer_ratio()) for x in M.entries())
 
     def is_below_zero(self, x: Entry) -> bool:
         return bool(x < 0) if isinstance(x, arb) else is_real(x) and sign(x) < 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from flint import ctx
 
@@ -12,30 +13,47 @@ from exactproj import deferred_sympy as sp
 from exactproj.errors import VerificationError
 from exactproj.exact.balls import ball, real
 from exactproj.exact.rounding import rounded
+from exactproj.exact.tidy import Printable
 from exactproj.proof.claims import Shown, Undefined
 from exactproj.proof.document import Block, Display, Folded, Heading, Math, Table, Text
 from exactproj.proof.gate import Checked
 from exactproj.proof.terms import Formula, Value
+from exactproj.reading.authored import Prose
 from exactproj.render import notes
-from exactproj.render.boxes import Box, fill, row
+from exactproj.render.authored import mathematics
+from exactproj.render.boxes import Box, between, fill, row
 from exactproj.render.layout import Layout, Lines
 from exactproj.render.notation import Notation
+from exactproj.render.scalars import Scalars
 from exactproj.render.style import Style
 from exactproj.render.terms import Terms
 
 Words = list[str | Box]
 
+AUTHORS = "The statements and remarks are the author’s own words, and their mathematics is not checked."
 ABRIDGED = "Dots, and entries marked ≈, stand for what is too long to show; the JSON form has it all."
+
+
+class Answer(NamedTuple):
+    """A value for a table, on one line: a number, a vector as (1, 2), or several vectors or rows."""
+
+    vectors: Sequence[Sequence[Printable]]
+    are_rows: bool = False
 
 
 @dataclass(frozen=True)
 class Chapter:
-    """One problem: its derivation, then those of its exceptional cases."""
+    """One problem: its derivation, then those of its exceptional cases. One that is prose alone has none."""
 
-    checked: Checked
+    checked: Checked | None
     title: str = ""
     figure: str = ""  # the address of a picture, as this format refers to one
     brief: bool = False  # a question or a glance, which does not say how its answer was checked
+    statement: Prose = ()  # the author's words before the derivation
+    remark: Prose = ()  # and after it
+    cover: str = ""  # the title of a paper for a student to write on, if this chapter starts one
+    room: float = 0  # centimetres that are left for the student's work
+    answers: Sequence[Sequence[str | Answer]] = ()  # a table of confirmed values, with its header
 
 
 class Writer(ABC):
@@ -66,13 +84,63 @@ class Writer(ABC):
     def figure(self, address: str) -> list[str]:
         return []
 
+    def quotation(self, paragraphs: list[str]) -> list[str]:
+        """Sets the author's words apart from those that were checked."""
+        return paragraphs
+
+    @abstractmethod
+    def cover(self, title: str, *, is_first: bool) -> list[str]:
+        """The start of a new page, with a line for the student's name."""
+
+    @abstractmethod
+    def with_room(self, question: list[str], centimetres: float) -> list[str]:
+        """A question, and room for the student's work on the same page."""
+
     def write(self, title: str, chapters: Sequence[Chapter]) -> str:
-        return self.whole(title, [part for chapter in chapters for part in self._chapter(chapter)])
+        """Papers for students have their own covers in place of the title."""
+        body = [] if chapters[0].cover else [self.heading([title], 0)]
+        for chapter in chapters:
+            body += self.cover(chapter.cover, is_first=not body) if chapter.cover else []
+            parts = [self.heading([chapter.title], 1)] if chapter.title else []
+            parts += self._prose(chapter.statement)
+            if chapter.answers:
+                parts += self._tables([[[self._answer(cell)] for cell in line] for line in chapter.answers])
+            parts += self._chapter(chapter) if chapter.checked is not None else []
+            parts += self._prose(chapter.remark, "Remark. ")
+            body += self.with_room(parts, chapter.room) if chapter.room else parts
+        if any(chapter.statement or chapter.remark for chapter in chapters if not chapter.brief):
+            body.append(self.paragraph([AUTHORS]))
+        return self.whole(title, body)
+
+    def _prose(self, prose: Prose, label: str = "") -> list[str]:
+        blocks, words = list[str](), list[str | Box]([label] if label else [])
+        for paragraph in prose:
+            for part in (*paragraph, None):
+                if isinstance(part, str) or part and part.kind != "display":
+                    words.append(
+                        mathematics(part, self.notation)
+                        if not isinstance(part, str)
+                        else part
+                        if words
+                        else part.lstrip()
+                    )
+                    continue
+                blocks += [self.paragraph(words)] if words else []
+                blocks += [self.display(Lines(None, [mathematics(part, self.notation)]))] if part else []
+                words = []
+        return self.quotation(blocks) if blocks else []
+
+    def _answer(self, cell: str | Answer) -> str | Box:
+        if isinstance(cell, str):
+            return cell
+        n, scalars = self.notation, Scalars(self.notation)
+        lines = [between(n.sign(","), map(scalars, vector)) for vector in cell.vectors]
+        if cell.are_rows:
+            return row([n.atom("["), between(row([n.atom(";"), n.sign("beside")]), lines), n.atom("]")])
+        return between(n.sign(","), (n.parens(line) if len(v) > 1 else line for v, line in zip(cell.vectors, lines)))
 
     def _chapter(self, chapter: Chapter) -> Iterator[str]:
         depth = 2 if chapter.title else 1
-        if chapter.title:
-            yield self.heading([chapter.title], 1)
         if not isinstance(chapter.checked, Checked):
             raise VerificationError("only a checked document can be rendered")
         for checked in (chapter.checked, *chapter.checked.cases):

@@ -1,27 +1,38 @@
-"""`check`: a claimed answer, judged by its defining properties."""
+"""`check`: a claimed answer, judged by the criteria that any right answer meets."""
 
-import re
-from dataclasses import dataclass, replace
-from decimal import Decimal
+import copy
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from flint import fmpq
 
 from exactproj import topics
 from exactproj.errors import InputError, located, quoted
 from exactproj.exact import build
+from exactproj.exact.enclosed import BallMat
 from exactproj.exact.matrix import Mat
 from exactproj.isolation import isolated
 from exactproj.problems import options
 from exactproj.problems.given import Given
+from exactproj.problems.result import Result
+from exactproj.problems.solving import project, solve
 from exactproj.proof.problem import Problem
 from exactproj.reading.containers import require_same_index
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.equations import are_equations
 from exactproj.reading.options import FileKeywords
 from exactproj.reading.reader import MatrixLike, Reader
+from exactproj.teaching import claimed as reading
 from exactproj.teaching import slips
+from exactproj.teaching.claimed import Claimed, OutsideTheSpan
+from exactproj.teaching.following import Work
 from exactproj.teaching.trial import Answers, Trial
-from exactproj.topics.records import Form, Output
 
-OF_A_SUBSPACE = ("projection", "P", "Q", "R", "orthogonal_basis")
+Standing = Literal["right", "follows", "wrong"]
+OF_A_SUBSPACE = ("projection", "P", "Q", "R", "basis", "orthogonal_basis", "orthonormal_basis")
+FUNCTIONS = ("function", "coefficients")
+FOLLOWS = "this follows correctly from an earlier slip"
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,8 @@ class Verdict:
     correct: bool
     failed: tuple[str, ...]  # each property that fails, with the numbers that show it
     hint: str  # the slip that explains it, or ""
+    standing: dict[str, Standing] = field(default_factory=dict, hash=False)  # of each claimed value
+    hints: dict[str, str] = field(default_factory=dict, hash=False)  # for each that has one
 
     def __bool__(self) -> bool:
         return self.correct
@@ -37,7 +50,7 @@ class Verdict:
         if self.correct:
             return "Correct."
         return "\n".join(
-            ["Not correct.", *(f"  {line}" for line in self.failed), *[f"Hint: {self.hint}."] * bool(self.hint)]
+            ["Not correct.", *([f"Hint: {self.hint}."] if self.hint else []), *(f"  {line}" for line in self.failed)]
         )
 
 
@@ -49,93 +62,140 @@ def check(
     weights: MatrixLike = None,
     ridge: NumberLike = None,
     subject_to: tuple[MatrixLike, MatrixLike] | None = None,
+    tolerance: NumberLike = None,
+    reveal: bool = True,
     floats: Floats = "decimal",
     symbols: Symbols = None,
     **claimed: MatrixLike,
 ) -> Verdict:
     """Whether the claimed values, named as the attributes of results are, are a valid answer.
 
+    In place of A and b it takes any result, such as a fit. With a `tolerance`, decimals pass if their relative
+    error is within it. `reveal=False` holds back every number that would give the answer away.
+
     >>> check("1 1; 1 2; 1 3", "2 2 4", x_hat="1 2/3").hint
     'the coefficients are in reverse order'
     """
-    reading = {name: claimed.pop(name) for name in FileKeywords.__annotations__ if name in claimed}
-    require_same_index([("A", A), ("b", b), ("weights", weights)])
-    names = topics.judged()
+    about_files: dict[str, Any] = {name: claimed.pop(name) for name in FileKeywords.__annotations__ if name in claimed}
+    names = A.topic.named if isinstance(A, Result) else topics.judged()
     if unknown := [name for name in claimed if name not in names]:
-        raise InputError(f"cannot check {quoted(unknown[0])}: the names are {', '.join(names)}")
+        advice = "; for a function, check the result of fit or approximate" if unknown[0] in FUNCTIONS else ""
+        raise InputError(f"cannot check {quoted(unknown[0])}: the names are {', '.join(names)}{advice}")
     if not claimed:
         raise InputError(f"there is nothing to check: give one of {', '.join(names)}")
-    given = Given(reader := Reader(floats, symbols, **reading))
-    if b is None and any(names[name][1].is_about_b for name in claimed):
-        raise InputError("b: this claim is about a right-hand side, so b is needed")
-    v = None if b is None else reader.vector(b, "b")
+    if not isinstance(A, Result):
+        require_same_index([("A", A), ("b", b), ("weights", weights)])
+        answers = _posed(Given(Reader(floats, symbols, **about_files)), A, b, weights, ridge, subject_to, claimed)
+    elif any(option is not None for option in (b, weights, ridge, subject_to)):
+        raise InputError("a result holds its whole problem, so it takes no b, weights, ridge or constraints")
+    else:
+        answers = answers_of(A)
+    return judge(answers, claimed, read_tolerance(tolerance), reveal)
+
+
+def answers_of(result: Result) -> Answers:
+    """Of a copy, since the roots and letters in a claim join the numbers of its problem."""
+    given, facts = (result := copy.deepcopy(result)).posed
+    return Answers(given, facts.problem, result)
+
+
+def read_tolerance(value: NumberLike) -> fmpq | None:
+    with located("tolerance"):
+        if value is not None and not (isinstance(value := Reader().scalar(value), fmpq) and 0 <= value < 1):
+            raise InputError("expected a relative error such as 0.01")
+    return value
+
+
+def judge(answers: Answers, written: Mapping[str, MatrixLike], tolerance: fmpq | None, reveal: bool) -> Verdict:
+    reader, claims, failed = answers.given.reader, dict[str, Claimed](), list[str]()
+    reader.bounded = False  # a claim is only multiplied, and Q has a square root for each column
+    for name, value in written.items():
+        try:
+            claims[name] = reading.read(reader, answers.problem, answers.names[name][1], value)
+        except OutsideTheSpan:
+            failed.append(f"{name}: it is not a combination of the functions of the problem")
+    values = _with_sigma(
+        {name: claim.value for name, claim in claims.items()}, answers.problem.A.n if answers.problem.A else 0
+    )
+    standing: dict[str, Standing] = dict.fromkeys(written, "wrong")
+    trials, hints = {name: Trial(answers, name, values) for name in values}, dict[str, str]()
+    work = Work(answers, {name: M for name, M in values.items() if trials[name].has_its_size})
+    for name, trial in trials.items():
+        claim = claims[name]._replace(value=values[name]) if name in claims else Claimed(values[name], [], False)
+        if not (found := _failures(trial, name, claim, tolerance, reveal)):
+            standing |= {name: "right"} if name in written else {}
+            continue
+        failed += [f"{name}: {line}" for line in found]
+        expected = work.expected(name) if trial.has_its_size and not answers.in_balls else None
+        if expected and (expected.equals(claim.value) or slips.is_near(claim, expected, tolerance)):
+            standing[name], hints[name] = "follows", FOLLOWS
+        elif hint := slips.hint(answers, name, claim, reveal=reveal):
+            hints[name] = hint
+    is_one = len(set(hints.values())) == 1 and FOLLOWS not in hints.values()
+    hint = next(iter(hints.values())) if is_one else "; ".join(f"{name}: {hint}" for name, hint in hints.items())
+    return Verdict(not failed, tuple(failed), hint, standing, hints)
+
+
+def _failures(trial: Trial, name: str, claim: Claimed, tolerance: fmpq | None, reveal: bool) -> list[str]:
+    answers = trial.answers
+    if answers.in_balls and trial.has_its_size and isinstance(answers[name], BallMat):
+        if tolerance is None:
+            raise InputError("this fit is not exact, so give the tolerance that its decimals must meet")
+        is_near = slips.is_near(claim._replace(has_decimals=True), answers[name], tolerance)
+        return [] if is_near else ["the value is not within the tolerance"]
+    found = list(trial.failures(reveal=reveal))
+    is_rounded = found and tolerance is not None and claim.has_decimals and trial.has_its_size
+    return [] if is_rounded and slips.is_near(claim, slips.aligned(answers, name, claim.value), tolerance) else found
+
+
+def _posed(
+    given: Given,
+    A: MatrixLike,
+    b: MatrixLike,
+    weights: MatrixLike,
+    ridge: NumberLike,
+    subject_to: Any,
+    claimed: Mapping[str, Any],
+) -> Answers:
+    reader, is_about_b = given.reader, any(topics.judged()[name][1].is_about_b for name in claimed)
+    spelling: dict[str, Any] = {"floats": reader.floats, "symbols": list(reader.names.symbols.values())}
+    if b is None and is_about_b:
+        if not are_equations(A):
+            raise InputError("b: this claim is about a right-hand side, so b is needed")
+        return _of_names(solve(A, weights=weights, ridge=ridge, subject_to=subject_to, **spelling), claimed)
+    v = None if b is None else reader.sides(b, "b")
     if are_equations(A) or (v is None and "P" in claimed):
-        M = options.subspace_of(options.read_subspace(given, "solve", A, "A", v.m if v else None)).A
+        space = options.read_subspace(given, "solve", A, "A", v.m if v else None, may_miss_zero=bool(v))
+        if space.origin and (ridge is not None or subject_to is not None):
+            raise InputError("a set that misses the origin takes no ridge and no constraints")
+        if space.origin:
+            return _of_names(project(b, A, weights=weights, **spelling), claimed)
+        M = options.subspace_of(space).A
     else:
         M = options.read_matrix(given, A, spanning=not claimed.keys().isdisjoint(OF_A_SUBSPACE))
     M = options.matched(given, M, v, A) if v else M
     problem = options.weighted(given, Problem("solve", reader.field, M, v or build.zeros(M.m, 1)), weights)
     problem = options.constrained(given, replace(problem, ridge=options.read_ridge(given, ridge)), subject_to)
-    reader.bounded = False  # a claim is only multiplied, and Q has a square root for each column
-    values = {name: _read(reader, M, names[name][1], value) for name, value in claimed.items()}
+    # Right sides of zero do for a claim that does not depend on them.
+    return Answers(given, replace(problem, d=problem.d - problem.d) if problem.d and not is_about_b else problem)
+
+
+def _of_names(result: Result, claimed: Mapping[str, Any]) -> Answers:
+    if unknown := [name for name in claimed if name not in result.topic.named]:
+        raise InputError(
+            f"cannot check {unknown[0]} for these equations: the names are {', '.join(result.topic.named)}"
+        )
+    return answers_of(result)
+
+
+def _with_sigma(values: dict[str, Mat], columns: int) -> dict[str, Mat]:
+    """Σ may be given by its diagonal alone, under either name. A has so many columns."""
     if "singular_values" in values and "S" not in values and {"U", "V"} <= values.keys():
-        values["S"] = _as_diagonal(values["singular_values"], values)
-    elif "S" in values and values["S"].n == 1 and values.get("V", build.zeros(0, M.n)).n > 1:
-        values["S"] = _as_diagonal(values["S"], values)
-    answers, failed, hints = Answers(given, problem), [], []
-    for name, value in values.items():
-        topic = names[name][0]
-        trial = Trial(answers, topic, {key: M for key, M in values.items() if names[key][0] is topic})
-        if found := list(trial.failures(name)):
-            failed += [f"{name}: {line}" for line in found]
-            hints.append((name, slips.hint(answers, name, value, _typed(reader, claimed.get(name), value))))
-    hints = [(name, hint) for name, hint in hints if hint]
-    hint = hints[0][1] if len({text for _, text in hints}) == 1 else "; ".join(f"{n}: {h}" for n, h in hints)
-    return Verdict(not failed, tuple(failed), hint)
-
-
-def _read(reader: Reader, A: Mat, output: Output, value: MatrixLike) -> Mat:
-    name = output.name
-    if getattr(value, "shape", None) is not None and 0 in value.shape and len(value.shape) == 2:
-        return build.zeros(*value.shape)
-    if output.form is Form.BASIS:
-        return _read_basis(reader, name, value, A.n if name == "null_basis" else A.m)
-    if output.form is Form.VECTOR:
-        return reader.vector(value, name)
-    if output.form is Form.SCALAR:
-        with located(name):
-            return build.scalar(reader.scalar(value))
-    return reader.matrix(value, name, flat="row" if name == "R" or name == "pinv" and A.n == 1 else "column")
-
-
-def _read_basis(reader: Reader, name: str, value: MatrixLike, dimension: int) -> Mat:
-    """A list or a set holds vectors. A matrix holds them as columns, unless only its rows have their length."""
-    vectors = value
-    if not isinstance(value, list | tuple | set | frozenset):
-        with located(name):
-            found = reader.cells(value)
-        if not found.vectors:
-            M = reader.matrix(value, name, flat="column")
-            return M.T if M.m != dimension == M.n else M
-        vectors = found.rows
-    columns = [reader.vector(vector, name) for vector in vectors]
-    if len({column.m for column in columns}) > 1:
-        raise InputError(f"{name}: the vectors have different lengths")
-    return build.from_columns(columns[0].m if columns else dimension, columns)
-
-
-def _as_diagonal(values: Mat, claimed: dict[str, Mat]) -> Mat:
-    m, n = (claimed[name].n if name in claimed else values.m for name in "UV")
-    return build.diagonal(values.entries() + [0] * min(m, n), m, n) if values.m <= min(m, n) else values
-
-
-def _typed(reader: Reader, value: MatrixLike, M: Mat) -> list[Decimal | None]:
-    """Each entry that was given as a decimal."""
-    entries = (
-        [x for row in reader.cells(list(value) if isinstance(value, set | frozenset) else value).rows for x in row]
-        if value is not None and M.m * M.n
-        else []
-    )
-    texts = [str(x) if isinstance(x, str | float | Decimal) or getattr(x, "is_Float", False) else "" for x in entries]
-    decimals = [Decimal(x) if re.fullmatch(r"\s*[-+]?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?\s*", x) else None for x in texts]
-    return decimals if len(decimals) == M.m * M.n else [None] * (M.m * M.n)
+        diagonal = values["singular_values"]
+    elif "S" in values and values["S"].n == 1 and (values["V"].n if "V" in values else columns) > 1:
+        diagonal = values["S"]
+    else:
+        return values
+    m, n = (values[name].n if name in values else diagonal.m for name in "UV")
+    fits = diagonal.m <= min(m, n)
+    return values | {"S": build.diagonal(diagonal.entries() + [0] * min(m, n), m, n) if fits else diagonal}

@@ -1,7 +1,8 @@
 """`exercises`: seeded problems with pleasant answers, as a question sheet and a worked key."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pkgutil import resolve_name
 from typing import Any
 
@@ -16,6 +17,7 @@ from exactproj.problems.result import styled
 from exactproj.publishing.derivation import Derivation, joined
 from exactproj.render.style import Style
 from exactproj.teaching import inventing
+from exactproj.teaching.inventing import Draft
 from exactproj.teaching.makers import Maker
 
 PATIENCE = 60  # failed attempts in a row, after which larger numbers are allowed
@@ -26,17 +28,21 @@ class Exercise:
     kind: str
     A: sp.Matrix  # of a fit, the Vandermonde matrix: x is its second column
     b: sp.Matrix | None
-    solution: Any  # the result of the function named `kind`
+    solution: Any  # the result of the function that solves it
+    ask: tuple[str, ...] | None = None  # what its key works towards, if not everything
 
 
 class Exercises(list[Exercise]):
     def questions(self, title: str = "Exercises", style: Style | None = None) -> Derivation:
-        return self._numbered(title, [exercise.solution.question() for exercise in self], style)
+        return self._numbered(title, [exercise.solution.question(ask=exercise.ask) for exercise in self], style)
 
     def key(
         self, title: str = "Exercises", method: str | None = None, detail: Detail = "steps", style: Style | None = None
     ) -> Derivation:
-        worked = [exercise.solution.derivation(method, detail, plot=False, proofs=False) for exercise in self]
+        worked = [
+            exercise.solution.derivation(method, detail, plot=False, proofs=False, ask=exercise.ask)
+            for exercise in self
+        ]
         return self._numbered(f"{title}: worked solutions", worked, style)
 
     def _numbered(self, title: str, parts: Sequence[Derivation], style: Style | None) -> Derivation:
@@ -54,35 +60,60 @@ def exercises(
     >>> [problem.solution.rank for problem in exercises("solve", count=2, shape=(4, 3), rank=2)]
     [2, 2]
     """
-    practices = topics.with_exercises()
-    if not isinstance(kind, str) or kind not in practices:
-        raise InputError(f"kind: expected one of {', '.join(practices)}, not {quoted(kind)}")
-    maker: Maker = resolve_name(practices[kind].maker)
-    m, n, rank = _settled(maker, count, seed, practices[kind].shape if shape is None else shape, rank)
-    dice, seen, found = inventing.Dice(seed), set(), Exercises()
-    slack, failures = 1.0, 0
-    while len(found) < count:
-        draft = maker.attempt(dice, m, n, rank)
-        if RankFactors(draft.A).rank == rank and maker.is_pleasant(draft, slack) and maker.identity(draft) not in seen:
-            seen.add(maker.identity(draft))
-            A, b = draft.A.to_sympy(), draft.b and draft.b.to_sympy()
-            found.append(Exercise(kind, A, b, topics.TOPICS[kind].function(**maker.arguments(A, b))))
-            failures = 0
-        elif (failures := failures + 1) % PATIENCE == 0:
-            slack *= 1.25
-            dice.reach += failures % (8 * PATIENCE) == 0
-            if slack > 10_000:
-                raise InputError(f"only {len(found)} different {kind} problems of this shape have pleasant answers")
+    source = Source(kind, shape, rank)
+    _require_whole("count", count, 1)
+    limits.require(count, limits.EXERCISES, "count: it")
+    found = Exercises(map(source.exercise, islice(source.drafts(seed), count)))
+    if len(found) < count:
+        raise InputError(f"only {len(found)} different {kind} problems of this shape have pleasant answers")
     return found
 
 
-def _settled(maker: Maker, count: int, seed: int, shape: Any, rank: int | None) -> tuple[int, int, int]:
+class Source:
+    """The exercises of one kind and size."""
+
+    def __init__(self, kind: str, shape: Any, rank: int | None) -> None:
+        kinds = topics.with_exercises()
+        if not isinstance(kind, str) or kind not in kinds:
+            raise InputError(f"kind: expected one of {', '.join(kinds)}, not {quoted(kind)}")
+        self.kind, (self.topic, practice) = kind, kinds[kind]
+        self.maker: Maker = resolve_name(practice.maker)
+        self.size = _settled(self.maker, practice.shape if shape is None else shape, rank)
+
+    def drafts(self, seed: int) -> Iterator[Draft]:
+        """Different pleasant problems, the smallest numbers first, until they run out."""
+        _require_whole("seed", seed, 0)
+        maker, dice, seen, rank = self.maker, inventing.Dice(seed), set(), self.size[2]
+        slack, failures = 1.0, 0
+        while slack <= 10_000:
+            draft = maker.attempt(dice, *self.size)
+            if (
+                RankFactors(draft.A).rank == rank
+                and maker.is_pleasant(draft, slack)
+                and maker.identity(draft) not in seen
+            ):
+                seen.add(maker.identity(draft))
+                failures = 0
+                yield draft
+            elif (failures := failures + 1) % PATIENCE == 0:
+                slack *= 1.25
+                dice.reach += failures % (8 * PATIENCE) == 0
+
+    def exercise(self, draft: Draft) -> Exercise:
+        solution = self.topic.function(**self.maker.arguments(draft))
+        return Exercise(self.kind, draft.A.to_sympy(), draft.b and draft.b.to_sympy(), solution, self.maker.ask)
+
+
+def _require_whole(name: str, value: Any, least: int) -> None:
+    if type(value) is not int or value < least:
+        raise InputError(f"{name}: expected a whole number from {least}, not {quoted(value)}")
+
+
+def _settled(maker: Maker, shape: Any, rank: int | None) -> tuple[int, int, int]:
     if not isinstance(shape, list | tuple) or len(shape) != 2:
         raise InputError("shape: expected (rows, columns)")
-    for name, value, least in (("count", count, 1), ("seed", seed, 0), ("shape", shape[0], 2), ("shape", shape[1], 1)):
-        if type(value) is not int or value < least:
-            raise InputError(f"{name}: expected a whole number from {least}, not {quoted(value)}")
-    limits.require(count, limits.EXERCISES, "count: it")
+    _require_whole("shape", shape[0], 2)
+    _require_whole("shape", shape[1], 1)
     limits.require(max(shape), limits.EXERCISE_SIZE, "shape: a side")
     m, n = shape
     spare = maker.spare_rows
@@ -91,5 +122,7 @@ def _settled(maker: Maker, count: int, seed: int, shape: Any, rank: int | None) 
     if type(rank) is not int or not 1 <= rank <= most:
         raise InputError(f"rank: expected 1 to {most}" + (", since rank = rows leaves no error" if spare else ""))
     if maker.least_columns and not maker.least_columns <= rank == n:
-        raise InputError(f"this kind needs at least {maker.least_columns} columns, more rows than that, and full rank")
+        raise InputError(
+            f"this kind needs at least {maker.least_columns} columns (coefficients, in a fit), and full rank"
+        )
     return m, n, rank

@@ -12,6 +12,7 @@ from exactproj.exact.matrix import Mat
 class Draft(NamedTuple):
     A: Mat
     b: Mat | None = None
+    more: Mat | None = None  # whatever else its kind needs
 
 
 class Dice:
@@ -41,6 +42,26 @@ def system(dice: Dice, m: int, n: int, rank: int) -> Draft:
     F = _echelon(dice, rank, n, mixing=False)
     x = F.H @ dice.matrix(rank, 1, dice.reach + (rank == n))  # in the row space, so it is the shortest
     return Draft(C @ F, C @ F @ x + e.scaled(dice.between(1, 2) * (2 * dice.between(0, 1) - 1)))
+
+
+def two_systems(dice: Dice, m: int, n: int, rank: int) -> Draft:
+    """The second right side has another solution, and the opposite error."""
+    A, b, _ = system(dice, m, n, rank)
+    assert b
+    return Draft(A, b.beside(A @ dice.matrix(n, 1) - b))
+
+
+def plane(dice: Dice, m: int, n: int, rank: int) -> Draft:
+    """The set Aᵀv = more. A whole point of it is chosen first, and b lies along the normals from there."""
+    normals, foot = dice.matrix(m, n), dice.matrix(m, 1, dice.reach + 1)
+    return Draft(normals, foot + normals @ dice.matrix(n, 1), normals.H @ foot)
+
+
+def interval(dice: Dice, m: int, n: int, rank: int) -> Draft:
+    """The powers of x up to the nth, with two ends and the power of x that is the weight."""
+    lower = dice.between(-dice.reach, dice.reach - 1)
+    upper, power = lower + dice.between(1, dice.reach + 1), dice.between(0, 1) * (1 if lower >= 0 else 2)
+    return Draft(build.identity(n), None, build.vector([lower, upper, power]))
 
 
 def points(dice: Dice, m: int, n: int, rank: int) -> Draft:

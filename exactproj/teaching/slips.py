@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.rank import inverse
@@ -14,39 +14,61 @@ from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.signs import is_constant, is_real, sign
+from exactproj.exact.zero_test import as_ball
 from exactproj.problems.options import subspace_of
 from exactproj.proof.problem import Problem
 from exactproj.teaching import wording
+from exactproj.teaching.claimed import Claimed
 from exactproj.teaching.trial import Answers
 
 NO_INVERSE = "the inverse of AᵀA was left out"
-LEFT_OUT = {"the weights were": ("W", "W_basis"), "the ridge was": ("ridge",), "the constraints were": ("C", "d")}
-SIGNED_COLUMNS = ("Q", "U", "V")
+LEFT_OUT = {
+    "the weights were": ("W", "W_basis"),
+    "the ridge was": ("ridge",),
+    "the constraints were": ("C", "d"),
+    "the distance of the set from the origin was": ("origin",),
+}
+SIGNED_COLUMNS = ("Q", "U", "V", "orthonormal_basis")
 
 
-def hint(answers: Answers, name: str, claim: Mat, typed: list[Decimal | None]) -> str:
-    """`typed` has each entry that was given as a decimal, with its trailing zeros."""
+def hint(answers: Answers, name: str, claim: Claimed, *, reveal: bool) -> str:
     try:
-        return _hint(answers, name, claim, typed)
+        return "" if answers.in_balls else _hint(answers, name, claim, reveal)
     except InputError:  # a claim can be judged where our own answer would be past a limit
         return ""
 
 
-def _hint(answers: Answers, name: str, claim: Mat, typed: list[Decimal | None]) -> str:
-    right = _with_signs_of(claim, answers[name], name)
+def aligned(answers: Answers, name: str, claim: Mat) -> Mat:
+    """Our answer, with each column that may change its sign pointing as the claim's does."""
+    return _with_signs_of(claim, answers[name], name)
+
+
+def is_near(claim: Claimed, right: Mat, tolerance: fmpq | None) -> bool:
+    """Whether decimals are within the relative tolerance. Where the right entry is 0, the largest sets the scale."""
+    if tolerance is None or not claim.has_decimals or claim.value.shape != right.shape:
+        return False
+    if not all(map(is_constant, [*claim.value.entries(), *right.entries()])):
+        return False
+    got, wanted = ([as_ball(x) for x in M.entries()] for M in (claim.value, right))
+    largest = max((abs(x) for x in wanted), key=arb.mid, default=arb(0))
+    return not any(abs(a - b) > (largest if b.contains(0) else abs(b)) * tolerance for a, b in zip(got, wanted))
+
+
+def _hint(answers: Answers, name: str, claimed: Claimed, reveal: bool) -> str:
+    claim, right = claimed.value, aligned(answers, name, claimed.value)
     comparable = claim.shape == right.shape and not claim.equals(right)
-    if (rounding := _rounding(claim, right, typed) if comparable else "").endswith("not exact"):
+    if (rounding := _rounding(claim, right, claimed.typed) if comparable else "").endswith("not exact"):
         return rounding
     for slip, result in _slips(answers, name, claim, right):
         if result.equals(claim) and not result.equals(right):
             return slip
-    return (rounding or _factor(claim, right) or _one_entry(claim, right)) if comparable else ""
+    return (rounding or _factor(claim, right, reveal) or _one_entry(claim, right, name, reveal)) if comparable else ""
 
 
 def _slips(answers: Answers, name: str, claim: Mat, right: Mat) -> Iterator[tuple[str, Mat]]:
     problem = answers.problem
-    assert problem.b
-    if name in ("x_hat", "projection", "error"):
+    is_projecting = problem.kind in ("solve", "project", "projector", "pinv")
+    if name in ("x_hat", "projection", "error") and problem.b:
         x, p, e = (answers[key] for key in ("x_hat", "projection", "error"))
         if name == "projection":
             yield "this is x̂, the coefficients; the projection is p = Ax̂", x
@@ -55,17 +77,28 @@ def _slips(answers: Answers, name: str, claim: Mat, right: Mat) -> Iterator[tupl
         yield "this is b itself, which is not in the column space of A", problem.b
         if name == "error":
             yield "the sign of e is reversed: e = b − p, not p − b", -e
-        yield "the coefficients are in reverse order", x.take(range(x.m - 1, -1, -1))
-    for words, keys in LEFT_OUT.items() if name in ("x_hat", "projection", "error", "P") else ():
-        if getattr(problem, keys[0]) and not (name == "P" and problem.C):
+    if name in ("x_hat", "coefficients", "function"):
+        yield "the coefficients are in reverse order", right.take(range(right.m - 1, -1, -1))
+    if name in ("AtA", "Atb") and problem.A and problem.b:
+        A, unweighted = problem.A, problem.A.H @ (problem.A if name == "AtA" else problem.b)
+        yield from [("this is AAᵀ: the transpose comes first", A @ A.H)] if name == "AtA" and A.m == claim.m else []
+        yield from [("the weights were left out", unweighted)] if problem.W else []
+    for words, keys in LEFT_OUT.items() if is_projecting and name in ("x_hat", "projection", "error", "P") else ():
+        if (
+            getattr(problem, keys[0])
+            and not (name == "P" and problem.C)
+            and problem.b
+            and ("origin" in keys or not problem.origin)
+        ):
             without: dict[str, Any] = dict.fromkeys(keys)
             yield f"{words} left out", Answers(answers.given, replace(problem, **without))[name]
-    if name in ("x_hat", "projection", "error", "P", "pinv") and problem.is_plain:
+    if name in ("x_hat", "projection", "error", "P", "pinv") and is_projecting and problem.is_projection:
         for slip, X in _wrong_left_inverses(answers.problem):
-            yield slip, _from_left_inverse(subspace_of(problem).A, problem.b, name, X)
+            yield slip, _from_left_inverse(subspace_of(problem).A, problem.b or right, name, X)
     if name == "P":
-        yield "this is I − P, which projects onto the orthogonal complement", build.identity(right.m) - right
-    if name in SIGNED_COLUMNS and claim.m == right.m:
+        other = "subspace itself" if problem.kind == "complement" else "orthogonal complement"
+        yield f"this is I − P, which projects onto the {other}", build.identity(right.m) - right
+    if name in SIGNED_COLUMNS and claim.m == right.m and not problem.interval:
         products = InnerProduct(problem.W).gram_matrix(claim)
         squares = products.diagonal().entries()
         if products.equals(build.diagonal(squares, claim.n, claim.n)) and any(s - 1 for s in squares):
@@ -77,7 +110,7 @@ def _slips(answers: Answers, name: str, claim: Mat, right: Mat) -> Iterator[tupl
         )
     if name == "singular_values":
         yield "the values are in reverse order", right.take(range(right.m - 1, -1, -1))
-    if name == "sse":
+    if name == "sse" and "distance" in answers.names:
         yield "this is the length of the error, not its square", answers["distance"]
     yield "this is the transpose of the answer", right.T
 
@@ -113,7 +146,6 @@ def _from_left_inverse(A: Mat, b: Mat, name: str, X: Mat) -> Mat:
 
 
 def _with_signs_of(claim: Mat, right: Mat, name: str) -> Mat:
-    """Our answer, with each column that may change sign pointing as the claim's does."""
     if name == "R":
         return _with_signs_of(claim.T, right.T, "Q").T
     if name not in SIGNED_COLUMNS or claim.shape != right.shape:
@@ -142,20 +174,21 @@ def _rounding(claim: Mat, right: Mat, typed: list[Decimal | None]) -> str:
     return f"right to {digits - lost} of the {digits} digits given" if lost else ""
 
 
-def _factor(claim: Mat, right: Mat) -> str:
+def _factor(claim: Mat, right: Mat, reveal: bool) -> str:
     pairs = [(a, b) for a, b in zip(claim.entries(), right.entries()) if a or b]
     if len(pairs) < 2 or not pairs[0][0] or not pairs[0][1]:
         return ""
     factor = pairs[0][1] / pairs[0][0]
     if not build.scaled(claim, factor).equals(right):
         return ""
-    return f"a factor of {wording.number(factor)} was dropped" if factor + 1 else "the sign is reversed"
+    size = f" of {wording.number(factor)}" if reveal else ""
+    return f"a factor{size} was dropped" if factor + 1 else "the sign is reversed"
 
 
-def _one_entry(claim: Mat, right: Mat) -> str:
+def _one_entry(claim: Mat, right: Mat, name: str, reveal: bool) -> str:
     wrong = wording.differences(claim, right)
     if len(wrong) != 1 or right.shape == (1, 1):
         return ""
-    return (
-        f"one entry is wrong: {wording.position(right, wrong[0])} should be {wording.number(right.entries()[wrong[0]])}"
-    )
+    place, value = wording.position(right, wrong[0]), wording.number(right.entries()[wrong[0]])
+    what, place = ("coefficient", f"number {wrong[0] + 1}") if name == "function" else ("entry", place)
+    return f"one {what} is wrong: {place}" + (f" should be {value}" if reveal else "")

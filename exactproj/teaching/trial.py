@@ -1,6 +1,7 @@
 """Claimed values on trial. The checker decides their criteria, and this puts each failure into words."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pkgutil import resolve_name
 
 from exactproj import topics
@@ -14,10 +15,11 @@ from exactproj.problems.result import Result
 from exactproj.proof import criteria, shapes
 from exactproj.proof.checker import holds
 from exactproj.proof.claims import Claim, Descending, Equal, Rank, equal
+from exactproj.proof.definitions.gram import InnerProducts
 from exactproj.proof.facts import A, Facts, whole
 from exactproj.proof.gate import Referee
 from exactproj.proof.problem import SIZES, Problem
-from exactproj.proof.terms import ZERO, Group, Name, Term, Value
+from exactproj.proof.terms import ZERO, Group, Term, Value
 from exactproj.teaching import wording
 from exactproj.topics.records import Topic
 
@@ -25,50 +27,63 @@ from exactproj.topics.records import Topic
 class Answers:
     """Our own confirmed answers to one problem. Each topic solves it once, if it is asked."""
 
-    def __init__(self, given: Given, problem: Problem) -> None:
-        self.given, self.problem = given, problem
-        self._results: dict[str, Result] = {}
+    def __init__(self, given: Given, problem: Problem, result: Result | None = None) -> None:
+        """With a result, the names are those of its topic alone."""
+        self.given, self.problem, self._result = given, problem, result
+        self.in_balls = bool(result and result.posed[1].in_balls)
+        self._results = {result.topic.name: result} if result else {}
+        self.names = (
+            {name: (result.topic, out) for name, out in result.topic.named.items()} if result else topics.judged()
+        )
 
     def __getitem__(self, name: str) -> Mat:
-        topic, output = topics.judged()[name]
+        topic, output = self.names[name]
         if topic.name not in self._results:
-            self._results[topic.name] = topic.solve(self.given, self.as_posed_for(topic))
+            self._results[topic.name] = topic.solve(self.given, self.facts_for(topic).problem)
         return self._results[topic.name].confirmed(output.key or name)
 
-    def as_posed_for(self, topic: Topic) -> Problem:
+    def facts_for(self, topic: Topic) -> Facts:
         """The problem without what that topic does not take, as the pseudoinverse takes no weights."""
-        taken = {*topic.definition.given, *topic.definition.optional}
+        if self._result:  # a problem without an A is given by its inner products
+            facts = self._result.posed[1]
+            return replace(facts, findings=tuple(f for f in facts.findings if isinstance(f, InnerProducts)))
+        taken = {*topic.definition.given, *topic.definition.optional} & SIZES.keys()
         taken |= {"W_basis"} if "W" in taken else set()
-        return Problem(
-            topic.name, self.problem.numbers, **{key: getattr(self.problem, key) for key in taken & SIZES.keys()}
-        )
+        return Facts(Problem(topic.name, self.problem.numbers, **{key: getattr(self.problem, key) for key in taken}))
 
 
 class Trial:
-    """The claimed values of one topic."""
+    """One claimed value, beside the others of its topic."""
 
-    def __init__(self, answers: Answers, topic: Topic, claimed: Mapping[str, Mat]) -> None:
-        self.answers, problem = answers, answers.as_posed_for(topic)
-        self.misfits = dict(shapes.misfits(problem, {**Facts(problem).values, **claimed}))
-        self.facts = Facts(problem, letters={name: M for name, M in claimed.items() if name not in self.misfits})
-        self._claimed, self._referee = claimed, Referee(self.facts)
+    def __init__(self, answers: Answers, name: str, claimed: Mapping[str, Mat]) -> None:
+        self.answers, self._name, (topic, self._output) = answers, name, answers.names[name]
+        peers = [other for other in (*claimed, name) if answers.names[other][0] is topic]
+        letters = {answers.names[other][1].key or other: claimed[other] for other in peers}
+        facts, self._key, self._claim = answers.facts_for(topic), self._output.key or name, claimed[name]
+        self._misfits = dict(shapes.misfits(facts.problem, {**facts.values, **letters}))
+        kept = {key: M for key, M in letters.items() if key not in self._misfits and key not in facts.values}
+        self.facts = replace(facts, letters=kept)
+        self._referee = Referee(self.facts)
         self.value = self._referee.value
 
-    def failures(self, name: str) -> Iterator[str]:
-        output, M = topics.judged()[name][1], self._claimed[name]
-        if name in self.misfits:
-            yield "it must be {} × {}, but it is {} × {}".format(*self.misfits[name], *M.shape)
+    @property
+    def has_its_size(self) -> bool:
+        return self._key not in self._misfits
+
+    def failures(self, *, reveal: bool) -> Iterator[str]:
+        """If the answer is not to be revealed, they come without the numbers that show them."""
+        if not self.has_its_size:
+            yield "it must be {} × {}, but it is {} × {}".format(*self._misfits[self._key], *self._claim.shape)
             return
-        for words, claim in (
-            resolve_name(output.criteria)(self) if output.criteria else criteria.unique(self, Name(name))
-        ):
+        own = self._output.criteria
+        for words, claim in resolve_name(own)(self) if own else criteria.unique(self, Value(self._claim)):
             if isinstance(claim, Descending) and not is_numeric(self.value(claim.term)):
                 raise InputError("singular values with parameters have no fixed order, so they cannot be checked")
             if not holds(claim, self.value):
-                yield f"{words}: {self._evidence(claim)}"
+                yield f"{words}: {self._evidence(claim)}" if reveal else words
 
-    def own(self, key: str) -> Term:
-        return Value(self.answers[key])
+    def own(self) -> Term:
+        return Value(self.answers[self._name])
 
     def projected(self, term: Term) -> Term:
         projection = A * Value(subspace_of(self.facts.problem).coordinates(self.value(term)))

@@ -1,53 +1,94 @@
 """The record of each topic."""
 
-from exactproj.topics.options import FILES, NUMBERS, RIDGE, SUBJECT_TO, WEIGHTS, A, B
+from exactproj.topics.options import AT, FILES, NUMBERS, ON, RIDGE, SUBJECT_TO, WEIGHT, WEIGHTS, A, B
 from exactproj.topics.records import Definition, Form, Input, Output, Practice, Topic
 
 LINE = '"1 1; 1 2; 1 3"'
 FINDINGS, CRITERIA, MAKERS = "exactproj.proof.definitions", "exactproj.proof.criteria", "exactproj.teaching.makers"
 SUBSPACE = "spanning columns, or equations"
 
-RANK, SSE = Output("rank", Form.SCALAR), Output("sse", Form.SCALAR, is_about_b=True)
+RANK, SSE = (
+    Output("rank", Form.SCALAR, words="the rank"),
+    Output("sse", Form.SCALAR, is_about_b=True, words="the squared error"),
+)
 P = Output("P", Form.MATRIX, criteria=f"{CRITERIA}:projector")
-NULL_BASIS = Output("null_basis", Form.BASIS, criteria=f"{CRITERIA}:null_basis")
-COEFFICIENTS = Output("coefficients", Form.VECTOR, key="x_hat")
+NULL_BASIS = Output("null_basis", Form.BASIS, criteria=f"{CRITERIA}:null_basis", words="every solution")
+ORTHOGONAL_BASIS = Output(
+    "orthogonal_basis", Form.BASIS, criteria=f"{CRITERIA}:orthogonal_basis", words="an orthogonal basis"
+)
+COEFFICIENTS = Output("coefficients", Form.VECTOR, "x_hat", f"{CRITERIA}:minimiser", words="the coefficients {x_hat}")
+FUNCTION = Output("function", Form.FUNCTION, "x_hat", f"{CRITERIA}:minimiser", words="the function")
+WORKING = (Output("AtA", Form.MATRIX), Output("Atb", Form.VECTOR, is_about_b=True))
 
 SOLVE = Topic(
     name="solve",
     summary="the least-squares solution of Ax = b",
     example=f'{LINE} "2 2 4"',
     home="exactproj.problems.solving",
-    inputs=(A, B, WEIGHTS, RIDGE, SUBJECT_TO, *NUMBERS, *FILES),
+    inputs=(
+        A._replace(help="the matrix, or a system of equations"),
+        B._replace(form=Form.MATRIX, help="the vector, or several as columns", required=False),
+        Input("unknowns", Form.TEXT, "their names, in order", placeholder="NAMES"),
+        WEIGHTS,
+        RIDGE,
+        SUBJECT_TO,
+        *NUMBERS,
+        *FILES,
+    ),
     outputs=(
         Output("x_hat", Form.VECTOR, criteria=f"{CRITERIA}:minimiser", is_about_b=True),
         NULL_BASIS,
-        Output("projection", Form.VECTOR, criteria=f"{CRITERIA}:projection", is_about_b=True),
-        Output("error", Form.VECTOR, criteria=f"{CRITERIA}:error", is_about_b=True),
+        Output(
+            "projection",
+            Form.VECTOR,
+            criteria=f"{CRITERIA}:projection",
+            is_about_b=True,
+            words="the projection {projection}",
+        ),
+        Output("error", Form.VECTOR, criteria=f"{CRITERIA}:error", is_about_b=True, words="the error {error}"),
         SSE,
-        Output("distance", Form.SCALAR, is_about_b=True),
+        Output("distance", Form.SCALAR, is_about_b=True, words="the least distance"),
         P,
         RANK,
     ),
-    definition=Definition(f"{FINDINGS}.least_squares:SOLVE", given=("A", "b"), optional=("W", "ridge", "C", "d")),
-    routes=("normal", "inverse", "qr", "pinv", "svd"),
+    definition=Definition(
+        f"{FINDINGS}.least_squares:SOLVE",
+        answer="x_hat",
+        given=("A", "b"),
+        optional=("W", "ridge", "C", "d"),
+        formulas=("unknowns",),
+        takes_several_sides=True,
+    ),
+    routes=("normal", "inverse", "orthogonal", "qr", "pinv", "svd"),
     has_picture=True,
     solver="solution",
-    practice=Practice(f"{MAKERS}:SOLVE"),
+    practices=(Practice("solve", f"{MAKERS}:SOLVE"), Practice("sides", f"{MAKERS}:SIDES")),
+    working=WORKING,
 )
 
 PROJECT = SOLVE._replace(
     name="project",
-    summary="the projection of b onto a subspace",
+    summary="the projection of b onto a subspace, or onto a line or plane that misses 0",
     example='"1 1 1" --onto "x - 2y - z = 0"',
-    inputs=(B, Input("onto", Form.MATRIX, SUBSPACE, required=True), WEIGHTS, *NUMBERS, *FILES),
-    definition=SOLVE.definition._replace(optional=("E", "W"), formulas=("coordinates",)),
-    practice=Practice(f"{MAKERS}:PROJECT"),
+    inputs=(
+        B,
+        Input("onto", Form.MATRIX, SUBSPACE, required=True),
+        Input("through", Form.VECTOR, "a point of the line or plane, if it misses 0", placeholder="POINT"),
+        WEIGHTS,
+        *NUMBERS,
+        *FILES,
+    ),
+    definition=SOLVE.definition._replace(
+        optional=("E", "h", "origin", "W"), formulas=("coordinates",), takes_several_sides=False
+    ),
+    routes=(*SOLVE.routes, "normal_vector"),
+    practices=(Practice("project", f"{MAKERS}:PROJECT"), Practice("plane", f"{MAKERS}:PLANE", (3, 1))),
 )
 
 PROJECTOR = Topic(
     name="projector",
     summary="the matrix that projects onto a subspace",
-    example=LINE,
+    example='"x + y + z = 0"',
     home="exactproj.problems.solving",
     inputs=(
         A._replace(help=SUBSPACE),
@@ -58,10 +99,27 @@ PROJECTOR = Topic(
     ),
     outputs=(P, RANK),
     definition=Definition(
-        f"{FINDINGS}.least_squares:PROJECTOR", given=("A",), optional=("E", "W"), formulas=("coordinates",)
+        f"{FINDINGS}.least_squares:PROJECTOR", answer="P", given=("A",), optional=("E", "W"), formulas=("coordinates",)
     ),
     solver="projection_matrix",
-    practice=Practice(f"{MAKERS}:PROJECTOR"),
+    routes=("normal", "orthogonal", "qr", "normal_vector"),
+    practices=(Practice("projector", f"{MAKERS}:PROJECTOR"),),
+)
+
+COMPLEMENT = Topic(
+    name="complement",
+    summary="the orthogonal complement of a subspace",
+    example='"span{(1, -1, 2), (1, 0, -1)}"',
+    home="exactproj.problems.complements",
+    inputs=(A._replace(name="S", help=SUBSPACE), *PROJECTOR.inputs[1:]),
+    outputs=(
+        Output("basis", Form.BASIS, "complement", f"{CRITERIA}:complement_basis", words="a basis"),
+        P._replace(criteria=""),
+        RANK,
+    ),
+    definition=PROJECTOR.definition._replace(findings=f"{FINDINGS}.complements:COMPLEMENT", answer="complement"),
+    solver="perpendicular",
+    practices=(Practice("complement", f"{MAKERS}:COMPLEMENT", (4, 2)),),
 )
 
 PINV = Topic(
@@ -71,9 +129,9 @@ PINV = Topic(
     home="exactproj.problems.factoring",
     inputs=(A, *NUMBERS, *FILES),
     outputs=(Output("pinv", Form.MATRIX, criteria=f"{CRITERIA}:pseudoinverse"), RANK),
-    definition=Definition(f"{FINDINGS}.factors:PINV", given=("A",)),
+    definition=Definition(f"{FINDINGS}.factors:PINV", answer="pinv", given=("A",)),
     solver="pseudoinverse",
-    practice=Practice(f"{MAKERS}:PINV"),
+    practices=(Practice("pinv", f"{MAKERS}:PINV"),),
 )
 
 QR = Topic(
@@ -85,12 +143,38 @@ QR = Topic(
     outputs=(
         Output("Q", Form.MATRIX, criteria=f"{CRITERIA}:q_factor"),
         Output("R", Form.MATRIX, criteria=f"{CRITERIA}:r_factor"),
-        Output("orthogonal_basis", Form.BASIS, criteria=f"{CRITERIA}:orthogonal_basis"),
+        ORTHOGONAL_BASIS,
         RANK,
     ),
-    definition=Definition(f"{FINDINGS}.factors:QR", given=("A",), optional=("W",)),
+    definition=Definition(f"{FINDINGS}.factors:QR", answer="Q", given=("A",), optional=("W",)),
     solver="factorisation",
-    practice=Practice(f"{MAKERS}:QR"),
+    practices=(Practice("qr", f"{MAKERS}:QR"),),
+)
+
+GRAM_SCHMIDT = Topic(
+    name="gram_schmidt",
+    summary="an orthogonal basis for the span of vectors or functions",
+    example='"(1, 1, 0), (1, 0, 1)"',
+    home="exactproj.problems.orthogonalising",
+    inputs=(
+        A._replace(name="vectors", help='a list, or the columns of a matrix; with --on, functions such as "1, x, x^2"'),
+        WEIGHTS,
+        ON._replace(required=False),
+        WEIGHT,
+        *NUMBERS,
+        *FILES,
+    ),
+    outputs=(
+        ORTHOGONAL_BASIS,
+        Output("orthonormal_basis", Form.BASIS, "Q", f"{CRITERIA}:orthonormal_basis", words="an orthonormal basis"),
+        RANK,
+    ),
+    definition=QR.definition._replace(formulas=("weight", "variable", "interval", "basis")),
+    solver="orthogonalisation",
+    practices=(
+        Practice("gram_schmidt", f"{MAKERS}:GRAM_SCHMIDT", (3, 3)),
+        Practice("polynomials", f"{MAKERS}:POLYNOMIALS", (3, 3)),
+    ),
 )
 
 SVD = Topic(
@@ -103,12 +187,12 @@ SVD = Topic(
         Output("U", Form.MATRIX, criteria=f"{CRITERIA}:left_vectors"),
         Output("S", Form.MATRIX, criteria=f"{CRITERIA}:sigma"),
         Output("V", Form.MATRIX, criteria=f"{CRITERIA}:right_vectors"),
-        Output("singular_values", Form.VECTOR, criteria=f"{CRITERIA}:singular_values"),
+        Output("singular_values", Form.VECTOR, criteria=f"{CRITERIA}:singular_values", words="the singular values"),
         RANK,
     ),
-    definition=Definition(f"{FINDINGS}.factors:SVD", given=("A",)),
+    definition=Definition(f"{FINDINGS}.factors:SVD", answer="U", given=("A",)),
     solver="decomposition",
-    practice=Practice(f"{MAKERS}:SVD"),
+    practices=(Practice("svd", f"{MAKERS}:SVD"),),
 )
 
 FIT = Topic(
@@ -120,6 +204,8 @@ FIT = Topic(
         Input("data", Form.TABLE, "a table: CSV, TSV, text, xlsx, Parquet, or -", positional=True),
         Input("x", Form.TEXT, "the predictors: columns of the table, or else values", arity="+"),
         Input("y", Form.TEXT, "the response: a column, a formula such as log(column), or else values"),
+        Input("points", Form.MATRIX, 'in place of x and y, such as "(1, 2), (2, 2), (3, 4)"'),
+        Input("model", Form.TEXT, "y = Cx^r or y = Ce^(kx), fitted by logarithms", choices=("power", "exponential")),
         Input("degree", Form.WHOLE, "of the polynomial (default: 1); several are compared", arity="+"),
         Input("basis", Form.TEXT, 'the functions, such as "1, x, sin(x)"'),
         Input("intercept", Form.FLAG, "leave out the constant", default=True),
@@ -134,7 +220,7 @@ FIT = Topic(
     outputs=(
         COEFFICIENTS,
         NULL_BASIS,
-        Output("residuals", Form.VECTOR, key="error"),
+        Output("residuals", Form.VECTOR, key="error", words="the residuals {error}"),
         Output("rows_used", Form.SCALAR),
         RANK,
         SSE,
@@ -147,13 +233,16 @@ FIT = Topic(
     ),
     definition=Definition(
         f"{FINDINGS}.fits:FIT",
+        answer="x_hat",
         given=("G", "c", "s", "rows_used"),  # a long fit starts from its Gram matrix
         optional=("points", "A", "b", "W", "ridge"),
         formulas=("basis", "variables", "response"),
     ),
-    routes=("normal", "inverse"),
+    routes=("normal", "inverse", "orthogonal", "qr"),
     has_picture=True,
-    practice=Practice(f"{MAKERS}:FIT", (4, 2)),
+    working=(*WORKING, FUNCTION),
+    telling=(AT,),
+    practices=(Practice("fit", f"{MAKERS}:FIT", (4, 2)),),
 )
 
 APPROXIMATE = Topic(
@@ -163,16 +252,19 @@ APPROXIMATE = Topic(
     home="exactproj.problems.approximation",
     inputs=(
         Input("f", Form.TEXT, "the function", required=True, positional=True),
-        Input("on", Form.SCALAR, "the interval; oo is infinity", required=True, arity=2, placeholder=("FROM", "TO")),
+        ON,
         Input("degree", Form.WHOLE, "of the polynomial or Fourier sum (default: 1)"),
         Input("basis", Form.TEXT, 'functions such as "1, sin(x)"; or legendre or fourier, with --degree'),
-        Input("weight", Form.TEXT, "the weight function in the integral"),
+        WEIGHT,
         *NUMBERS,
     ),
     outputs=(COEFFICIENTS, SSE, RANK),
     definition=Definition(
-        f"{FINDINGS}.functions:APPROXIMATE", formulas=("f", "weight", "variable", "interval", "basis")
+        f"{FINDINGS}.least_squares:APPROXIMATE",
+        answer="x_hat",
+        formulas=("f", "weight", "variable", "interval", "basis"),
     ),
     routes=("normal", "inverse"),
     has_picture=True,
+    working=(FUNCTION,),
 )

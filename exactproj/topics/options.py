@@ -8,6 +8,9 @@ WEIGHTS = Input("weights", Form.MATRIX, "W in the squared length e'We: its diago
 RIDGE = Input("ridge", Form.SCALAR, "add this times |x|^2 to what is minimised", placeholder="NUMBER")
 SUBJECT_TO = Input("subject_to", Form.MATRIX, "require Cx = d", arity=2, placeholder=("C", "d"))
 
+ON = Input("on", Form.SCALAR, "the interval; oo is infinity", required=True, arity=2, placeholder=("FROM", "TO"))
+WEIGHT = Input("weight", Form.TEXT, "the weight function in the integral")
+
 SYMBOLS = Input("symbols", Form.TEXT, "names such as e or i that are parameters here", placeholder="NAMES")
 FLOATS = Input("floats", Form.TEXT, "binary: a decimal stands for the nearest double", choices=("decimal", "binary"))
 NUMBERS = (SYMBOLS, FLOATS)
@@ -21,3 +24,12 @@ FILES = (
         "decimal", Form.TEXT, "the decimal mark, where a file leaves it open", placeholder="MARK", choices=(".", ",")
     ),
 )
+
+# How a solution is told. These are the keywords of `derivation` that commands and problem files share.
+ASK = Input("ask", Form.TEXT, "work only towards these values", arity="+", placeholder="NAME")
+PROOFS = Input("proofs", Form.FLAG, "whether the general theory is told too")
+AT = Input("at", Form.TEXT, "predict at these points", arity="+", placeholder="POINT")
+
+# How a claim is judged.
+TOLERANCE = Input("tolerance", Form.SCALAR, "the relative error that a decimal may have", placeholder="NUMBER")
+REVEAL = Input("reveal", Form.FLAG, "hold back the numbers that would give the answer away", default=True)

@@ -14,6 +14,7 @@ class Form(Enum):
     MATRIX = auto()
     BASIS = auto()  # a list of vectors
     TABLE = auto()  # a file of data
+    FUNCTION = auto()  # a combination of the basis
     TEXT = auto()
     WHOLE = auto()
     FLAG = auto()
@@ -42,20 +43,24 @@ class Output(NamedTuple):
     criteria: str = ""  # "module:name" of what any right value satisfies; without it, `check` compares with ours
     is_about_b: bool = False  # so that `check` cannot do without b
     is_statistic: bool = False  # it may not exist, and is then nan
+    words: str = ""  # for it in a question, as a template of `derive.page.text`; by default, its letter
 
 
 class Definition(NamedTuple):
     """What the checker takes the problem to be, and what makes an answer to it right."""
 
     findings: str = ""  # "module:name" of the kinds of `Finding` that its answer is made of
+    answer: str = ""  # the value that no answer can be without
     given: tuple[str, ...] = ()  # the matrices that state the problem
     optional: tuple[str, ...] = ()  # those that it may have too
     formulas: tuple[str, ...] = ()  # the formulas that it may have
+    takes_several_sides: bool = False  # whether b may have several columns
 
 
 class Practice(NamedTuple):
     """How exercises on a topic are made."""
 
+    kind: str  # what a user asks for
     maker: str  # "module:name" of its `Maker`
     shape: tuple[int, int] = (3, 2)  # the default size
 
@@ -70,8 +75,15 @@ class Topic(NamedTuple):
     definition: Definition
     solver: str = ""  # the function in `home` that takes a `Problem` to its result; `check` needs it
     routes: tuple[str, ...] = ("normal",)  # the first is the default; one problem may allow fewer
+    telling: tuple[Input, ...] = ()  # keywords of `derivation` that only this topic has
     has_picture: bool = False
-    practice: Practice | None = None
+    practices: tuple[Practice, ...] = ()
+    working: tuple[Output, ...] = ()  # further values that `ask` and `check` take, and a certificate does not list
+
+    @property
+    def named(self) -> dict[str, Output]:
+        """Whatever can be asked for or checked."""
+        return {output.name: output for output in (*self.working, *self.outputs)}
 
     @property
     def function(self) -> Callable[..., Any]:

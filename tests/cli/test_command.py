@@ -30,6 +30,8 @@ def answer(capsys, *words):
 @pytest.mark.parametrize("command", commands())
 def test_the_example_in_each_help_runs(command, capsys):
     Path("problems.toml").write_text('version = 1\n[[problem]]\nA = "1"\nb = "2"')
+    Path("quiz.toml").write_text("version = 1\n[[problem]]")
+    Path("answers.csv").write_text("version,1\n1,2 3")
     assert main(["solve", *LINE, "-o", "line.json"]) == 0
     with pytest.raises(SystemExit):
         main([command, "--help"])

@@ -142,6 +142,38 @@ def test_what_a_fit_shows_is_tied_to_its_problem():
         assert is_accepted(facts, true) and not any(is_accepted(facts, claim) for claim in false)
 
 
+def test_what_a_system_and_a_plane_show_is_tied_to_them():
+    system, plane = document(ep.solve("x + y = 2; 2x + 2y = 4")).facts, document(ep.project("1 1", "x + 2y = 3")).facts
+    for facts, true, *false in (
+        [system, *(c.Equation("A", 1, V(row), V(right)) for row, right in (("2 2", "4"), ("1 1", "4"), ("2 2", "2")))],
+        [plane, *(c.Equation("E", 0, V(row), V(right)) for row, right in (("1 2", "3"), ("1 1", "3"), ("1 2", "0")))],
+        [system, c.Assigned(0, V("1")), c.Assigned(0, V("2"))],
+        [system, *(c.General(*map(V, pair)) for pair in (("1; 1", "-1; 1"), ("1; 2", "-1; 1"), ("1; 1", "1; 1")))],
+    ):
+        assert is_accepted(facts, true) and not any(is_accepted(facts, claim) for claim in false)
+    nameless = forged("solve", A="1 1", b="2", x_hat="1; 1", N="-1; 1")
+    assert not any(
+        is_accepted(nameless, claim) for claim in (c.Equation("A", 0, V("1 1"), V("2")), c.Assigned(0, V("1")))
+    )
+
+
+def test_a_curve_and_a_prediction_are_tied_to_their_fit():
+    facts, line = document(ep.fit([1, 2], [3, 12], model="power")).facts, document(ep.fit(*LINE)).facts
+    right = t.Value(facts["x_hat"])
+    assert is_accepted(facts, c.Curve(V("3"), right)) and is_accepted(facts, c.Curve(ball(3, 1e-70), right))
+    assert not any(
+        is_accepted(facts, c.Curve(*pair)) for pair in ((V("2"), right), (ball(2, 1e-70), right), (V("3"), V("1; 2")))
+    )
+    assert not is_accepted(line, c.Curve(V("2/3"), V("2/3; 1")))
+    for point, value, is_true in (("4", "14/3", True), ("4", "5", False), ("4 1", "14/3", False)):
+        assert is_accepted(line, c.equal(t.Fitted(V(point)), V(value))) == is_true
+
+
+def test_a_law_about_lengths_needs_one_right_side():
+    law = c.Law((t.NormSquared(b), b.H * b))
+    assert is_accepted(forged("solve", **MEAN), law) and not is_accepted(forged("solve", A="1; 1", b=UNIT), law)
+
+
 def test_a_statistic_is_undefined_only_where_it_is():
     perfect = document(ep.fit([1, 2, 3], [2, 4, 6])).facts
     assert is_accepted(perfect, c.Undefined("f_statistic", True)) and is_accepted(perfect, c.Undefined("t_1", False))
@@ -187,15 +219,19 @@ BY_A = c.equal(t.Quotient(A, t.Name("k")), t.Quotient(A, t.Name("k")))
 PAGES = {
     "no claim covers": [page(V("7")), page(t.Formula(v + 7)), page(Posed(A * t.Formula(v), V("7")))],
     "is false": [page(c.equal(LETTER, x + x), c.Shown(LETTER, V("4")), z="4")],
-    "about the answer": [page(Posed(x, t.Formula(a)))],
+    "about the answer": [page(Posed(x, t.Formula(a))), page(Posed(e, b))],
     "for which it has one": [replace(page(), blocks=(Refused(a, sp.S.One, "it is singular"),))],
     "without an unknown": [page(Posed(A, b))],
     "no claim says what": [page(z="7"), page(c.equal(LETTER, V("7")), z="7")],
     "no defining property covers": [page(c.equal(t.Name("se_1"), x), se_1="2")],
     "has no b": [page(b=None)],
+    "has no x_hat": [page(x_hat=None)],
     "of this kind has no": [page(kind="project", ridge="2", x_hat="1"), page(formulas={"basis": [1]})],
     "not a letter": [page(kind="project", formulas={"coordinates": [v, v + 1]})],
-    "wrong size": [page(A=UNIT, b=UNIT, x_hat=UNIT), page(kind="project", formulas={"coordinates": [v]})],
+    "wrong size": [
+        page(kind="project", A=UNIT, b=UNIT, x_hat=UNIT),
+        page(kind="project", formulas={"coordinates": [v]}),
+    ],
     r"condition Ne\(a, 0\)": [
         page(b="1/a; 1/a", x_hat="1/a"),
         page(b="1/(1/a); a", x_hat="a"),

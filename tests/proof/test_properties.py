@@ -31,6 +31,10 @@ def solve(base=MEAN, **changes):
     return forged("solve", **base | changes)
 
 
+def complement(**changes):
+    return forged("complement", **{"A": "1; 0", "complement": "0; 1"} | changes)
+
+
 def area(on=(0, 1), weight=1, **changes):
     formulas = {"f": [x], "weight": [weight], "variable": [x], "interval": on, "basis": [1]}
     return forged("approximate", formulas=formulas, **AREA | changes)
@@ -122,6 +126,22 @@ FORGERIES = {
     "Σ is diagonal and descends": lambda: forged("svd", **SVD | {"U": "-1", "S": "-2", "singular_values": "-2"}),
     "the singular values": lambda: forged("svd", **SVD | {"singular_values": "4"}),
     "no singular value is left off": lambda: forged("svd", **SVD | {"A": "2 0; 0 0", "U": "1; 0", "V": "1; 0"}),
+    "the origin satisfies the equations": lambda: forged(
+        "project", A="1; 0", b="0; 3", E="0 1", h="1", origin="0; 2", x_hat="0"
+    ),
+    "the product AtA": lambda: solve(AtA="3", Atb="4"),
+    "the product Atb": lambda: solve(AtA="2", Atb="5"),
+    "the vectors are perpendicular to the subspace": lambda: complement(complement="1; 1"),
+    "the vectors are independent": lambda: complement(complement="0; 0", ranks={"complement": witness("0; 1")}),
+    "the dimensions add up": lambda: complement(complement=build.zeros(2, 0)),
+    "P maps into the complement": lambda: complement(P="1 0; 0 1", X="0 1"),
+    "P onto the complement is symmetric": lambda: complement(P="0 0; 1 1", X="1 1"),
+    "P keeps the complement": lambda: complement(P="0 0; 0 0", X="0 0"),
+    "each function is its own combination": lambda: forged(
+        "gram_schmidt",
+        formulas={"weight": [1], "variable": [x], "interval": (0, 1), "basis": [1]},
+        **dict.fromkeys(("G", "Q", "V", "whole_lengths"), "1") | {"A": "2", "X": "1/2", "R": "2"},
+    ),
     "the interval is not empty": lambda: forged(
         "approximate",
         formulas={"f": [0], "weight": [1], "variable": [x], "interval": (1, 0), "basis": [0]},

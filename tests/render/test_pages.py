@@ -149,7 +149,7 @@ def test_users_words_stay_words():
 def test_markdown_has_nothing_in_its_formulas_that_markdown_would_eat(page):
     assert (formulas := re.findall(r"\$\$?([^$]+)\$", page.markdown().replace("$$", "$")))
     for formula in formulas:
-        assert not re.search(r"\\[\\,;{}|]|\*|\S_|_\S", formula)
+        assert not re.search(r"\\[\\,;{}|]|\*|\S_|_\S|\n[-+>#=] ", formula.replace("\\\\\n", "\n"))  # \\ may end a line
 
 
 def test_pdf(typeset):

@@ -145,7 +145,8 @@ def test_a_seed_gives_the_same_sheet_on_every_machine():
     ("problem", "cause"),
     [
         ('A = "1 2; 3"\nb = "1 2"', "problem 2: A: row 2"),
-        ('A = "1"', "problem 2: solve needs b"),
+        ('A = "1"', "problem 2: b: it is needed"),
+        ('b = "1"', "problem 2: solve needs A"),
         ('kind = "pinv"\nA = "1"\nwieghts = 1', "problem 2: unknown key 'wieghts'"),
         ('A = "1"\nb = "1"\nmethod = "magic"', "problem 2: method"),
     ],

@@ -11,6 +11,7 @@ import exactproj as ep
 from exactproj.cli import main
 from exactproj.cli.arguments import parse
 from exactproj.cli.commands import _keywords
+from exactproj.derive import goals
 from exactproj.exact.matrix import Mat
 from exactproj.problems.given import Given
 from exactproj.problems.result import Result
@@ -71,7 +72,7 @@ class Symmetrised(Result):
 
     def _narrate(self, page, method):
         page.say("Add the transpose to {A}:")
-        page.box(Name("total"))
+        goals.reach(page, "total", A + A.H)
 
 
 def symmetrised(given, problem):
@@ -91,9 +92,9 @@ SYMMETRISE = Topic(
     home=__name__,
     inputs=(options.A, options.FLOATS),
     outputs=(Output("total", Form.MATRIX),),
-    definition=Definition(f"{__name__}:FINDINGS", given=("A",)),
+    definition=Definition(f"{__name__}:FINDINGS", answer="total", given=("A",)),
     solver="symmetrised",
-    practice=Practice(f"{__name__}:MAKER", (2, 2)),
+    practices=(Practice("symmetrise", f"{__name__}:MAKER", (2, 2)),),
 )
 
 

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import sympy as sp
 from flint import arb, fmpq
 
+from exactproj import deferred_sympy as sp
+from exactproj import limits
 from exactproj.algebra import statistics
 from exactproj.algebra.least_squares import Minimiser
 from exactproj.derive import fit as steps
 from exactproj.derive import opening
-from exactproj.derive.page import Detail, Page
+from exactproj.derive.page import Page, Telling
 from exactproj.errors import InputError, located
 from exactproj.exact import build
 from exactproj.exact.balls import ball
@@ -32,6 +34,7 @@ from exactproj.proof.definitions.fits import Goodness, StandardErrors
 from exactproj.proof.definitions.least_squares import FreeDirections, Split, SumOfSquares
 from exactproj.proof.facts import Facts, Finding
 from exactproj.proof.gate import confirmed_residuals
+from exactproj.proof.models import as_power, logarithm_base
 from exactproj.publishing.derivation import Derivation
 from exactproj.reading.datasets import Dataset
 from exactproj.reading.entries import NumberLike
@@ -39,6 +42,7 @@ from exactproj.reading.points import read_points
 from exactproj.reading.reader import MatrixLike, Reader
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
+from exactproj.symbolic.convert import to_number
 
 if TYPE_CHECKING:
     from exactproj.plots.canvas import Drawing
@@ -60,6 +64,11 @@ class Fit(Minimum):
         self.basis, self.variables = list(model.basis), list(model.variables)
 
     @property
+    def methods(self) -> tuple[str, ...]:
+        """Gram–Schmidt needs the design matrix, which only a short and exact fit keeps, and no ridge."""
+        return super().methods if self._problem.A and not self._problem.ridge else ("normal", "inverse")
+
+    @property
     def coefficients(self) -> sp.Matrix:
         """The coefficients, in the order of the basis."""
         return self._matrix("x_hat")
@@ -72,6 +81,15 @@ class Fit(Minimum):
     @property
     def function(self) -> sp.Expr:
         return combination(list(self.coefficients), self._model.basis)
+
+    @property
+    def curve(self) -> sp.Expr:
+        """y itself, where a logarithm of it was fitted. Otherwise it is `function`."""
+        if (base := logarithm_base(self._problem)) is None:
+            if not self._problem.response.is_Symbol:
+                raise InputError(f"curve: only a logarithm is undone, and the response is {self._problem.response}")
+            return self.function
+        return sp.Mul(*(sp.Pow(*as_power(base, u, c)) for c, u in zip(self.coefficients, self._problem.basis)))
 
     @property
     def residuals(self) -> sp.Matrix:
@@ -114,23 +132,30 @@ class Fit(Minimum):
 
     def predict(self, x: MatrixLike) -> sp.Expr | sp.Matrix:
         """A number for one point, and a column for a list of points. A frame or a dictionary goes by column name."""
-        source = self._given.reader
-        reader = Reader(source.floats, source.names.symbols.values())
-        reader.bounded = False  # the values are only put into a formula
         with located("predict"):
-            rows, single = read_points(reader, self._data, list(map(str, self.variables)), x)
-            values = [self._value_at(tuple(to_expr(reader.scalar(value)) for value in row)) for row in rows]
+            points, single = self._points(x)
+            values = list(map(self._value_at, points))
         return values[0] if single else sp.Matrix(values)
 
     def summary(
         self, *, digits: int | None = None, level: NumberLike = "0.95", style: Style | None = None
     ) -> Derivation:
         """The table of coefficients and statistics, in every format that a derivation has."""
-        page = Page(self._with(self._shown("answer")), "answer")
+        page = Page(self._with(self._shown(Telling("answer"))), Telling("answer"))
         opening.reading(page, self._given.reader.notes)
         steps.summary(page, self._story(_level(level)))
         chapter = Chapter(self._sealed(page))
         return Derivation("Summary of the fit", [chapter], styled(style, digits), sources=self._given.reader.files)
+
+    def confirmed(self, key: str) -> Mat:
+        if key == "error":
+            return self._residuals
+        if not any(output.is_statistic and output.name == key for output in self.topic.outputs):
+            return super().confirmed(key)
+        value = statistic(self._with(self._statistics()), key)
+        if any(sp.made(entry) for entry in (value if isinstance(value, list) else [value])):
+            raise InputError(f"this fit has no {key}")
+        return build.vector(value if isinstance(value, list) else [value])
 
     def _goodness(self) -> Goodness:
         problem, sse = self._problem, self._found(SumOfSquares).sse[0, 0]
@@ -169,6 +194,14 @@ class Fit(Minimum):
         with facts.precision():
             Z, n = self._design(rows), len(self.basis)
             return confirmed_residuals(facts, Z.take(None, range(n)), Z.column(n), weights_of(rows, self._data))
+
+    def _points(self, x: MatrixLike) -> tuple[list[tuple[sp.Expr, ...]], bool]:
+        """The points, and whether a single one was given rather than a list."""
+        source = self._given.reader
+        reader = Reader(source.floats, source.names.symbols.values())
+        reader.bounded = False  # the values are only put into a formula
+        rows, single = read_points(reader, self._data, list(map(str, self.variables)), x)
+        return [tuple(to_expr(reader.scalar(value)) for value in row) for row in rows], single
 
     def _design(self, rows: list[Row]) -> Mat:
         model = self._model
@@ -211,15 +244,33 @@ class Fit(Minimum):
         data = self._data
         return steps.Story(points, design, gathered.left_out, data.titles, data.origins, data.weighted, inference)
 
-    def _shown(self, detail: Detail) -> Iterator[type[Finding]]:
-        yield from super()._shown(detail)
+    def _shown(self, telling: Telling) -> Iterator[type[Finding]]:
+        yield from super()._shown(telling)
         if not self._problem.numbers.parameters:
             yield from self._statistics()
-            yield from [Split] if self._problem.A else []
+        yield from [SumOfSquares] if "sse" in telling.goals else []
+        if "residuals" in telling.goals and not self._problem.A:
+            raise InputError(f"ask: a page lists residuals only for an exact fit of at most {SHORT} points")
+        if self._problem.A and ("residuals" in telling.goals or not self._problem.numbers.parameters):
+            yield SumOfSquares
+            yield Split
 
     def _narrate(self, page: Page, method: str) -> None:
-        with self._facts.precision():
-            steps.narrate(page, route(method, self._problem), self._story())
+        story = replace(self._story(), points_ahead=[] if page.at is None else self._points_ahead(page.at))
+        steps.narrate(page, route(method, self._problem), story)
+
+    def _usual_goals(self) -> tuple[str, ...]:
+        return ("function",)
+
+    def _points_ahead(self, at: MatrixLike) -> list[Mat]:
+        with located("at"):
+            points = self._points(at)[0]
+            limits.require(len(points), limits.PREDICTIONS, "the number of points on a page")
+            for point in points:
+                self._value_at(point)  # which refuses a point where the model has no value
+                if strangers := sp.Tuple(*point).free_symbols - set(self._problem.numbers.parameters):
+                    raise InputError(f"{min(map(str, strangers))} is neither a number nor a parameter of the fit")
+            return [build.vector([to_number(self._problem.numbers, value) for value in point]).T for point in points]
 
     def _glimpse(self, page: Page) -> None:
         page.show(steps.function(page))
@@ -228,7 +279,7 @@ class Fit(Minimum):
     def has_picture(self) -> bool:
         return self._problem.numbers.is_real_and_constant
 
-    def _drawing(self) -> Drawing:
+    def _drawing(self, style: Style) -> Drawing:
         return drawing([self])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from flint import ctx
 
@@ -31,9 +31,11 @@ from exactproj.proof.facts import Facts
 from exactproj.proof.problem import Problem
 from exactproj.reading.datasets import Dataset, from_values
 from exactproj.reading.entries import Floats, NumberLike, Symbols
+from exactproj.reading.points import split_points
 from exactproj.reading.reader import MatrixLike, Reader
 from exactproj.symbolic import conditions
 
+MODELS = {"power": "1, log(x)", "exponential": "1, x"}  # the basis that each fits log y by
 EFFORT = 10**8  # rows times bits, past which the data is not summed again more precisely
 
 
@@ -42,6 +44,8 @@ def fit(
     x: MatrixLike = None,
     y: MatrixLike = None,
     *,
+    points: MatrixLike = None,
+    model: Literal["power", "exponential"] | None = None,
     degree: int | None = None,
     basis: str | Sequence[NumberLike] | None = None,
     intercept: bool = True,
@@ -62,7 +66,8 @@ def fit(
     """The least-squares combination of `basis`, or the polynomial of `degree` (by default 1).
 
     With `data`, a path or a data frame, `x`, `y` and `weights` name its columns. `response` is a
-    formula in y to fit in place of y. The keywords from `skip` to `encoding` settle what a file leaves open.
+    formula in y to fit in place of y. `model` fits y = Cxʳ or y = Ceᵏˣ by logarithms.
+    The keywords from `skip` to `encoding` settle what a file leaves open.
 
     >>> fit([1, 2, 3], [2, 2, 4]).function
     x + 2/3
@@ -79,27 +84,35 @@ def fit(
         sheet=sheet,
         encoding=encoding,
     )
+    if points is not None:
+        if any(other is not None for other in (x, y, data)):
+            raise InputError("points: give them in place of x, y and data")
+        x, y = split_points(reader, points)
+    if model is not None:
+        if model not in list(MODELS) or any(other is not None for other in (degree, basis, response)):
+            raise InputError(f"model: expected {' or '.join(MODELS)}, in place of a degree, a basis and a response")
+        basis, response = MODELS[model], "log(y)"
     given, (dataset, formula) = Given(reader), _data(reader, data, x, y, weights)
     if response is not None and formula != "y":
         raise InputError("the response is transformed twice, in y and in response")
-    model = read_model(reader, dataset, degree, basis, intercept, formula if response is None else response)
+    terms = read_model(reader, dataset, degree, basis, intercept, formula if response is None else response)
     penalty = options.read_ridge(given, ridge)
     enclosure = None
-    if gathered := gathering.exactly(reader, model, dataset):
+    if gathered := gathering.exactly(reader, terms, dataset):
         found = minimise(gathered.problem, penalty)
     else:
-        gathered, enclosure = _enclosed(reader, model, dataset, penalty)
+        gathered, enclosure = _enclosed(reader, terms, dataset, penalty)
         found = enclosure.found
     reader.notes += dataset.account()
     for batch in dataset.batches() if dataset.weighted and reader.field.parameters else ():
         given.conditions += [needed for row in batch.listed for needed in conditions.positive(row[-1]) or ()]
-    given.arguments |= _arguments(model, dataset)
-    problem, gram = _problem(reader, model, dataset, gathered, penalty), gathered.problem
+    given.arguments |= _arguments(terms, dataset)
+    problem, gram = _problem(reader, terms, dataset, gathered, penalty), gathered.problem
     products = InnerProducts(gram.G, gram.c, gram.s)
     if enclosure:
         enclosed = EnclosedCoefficients(found.x, enclosure.near_inverse, enclosure.covariance, build.scalar(gram.G.n))
-        return Fit(given, Facts(problem, (products, enclosed)), found, model, dataset, gathered)
-    return Fit(given, minimum(problem, products, found), found, model, dataset, gathered)
+        return Fit(given, Facts(problem, (products, enclosed)), found, terms, dataset, gathered)
+    return Fit(given, minimum(problem, products, found), found, terms, dataset, gathered)
 
 
 def polyfit(x: MatrixLike, y: MatrixLike, degree: int, **more: Any) -> Fit:

@@ -5,6 +5,7 @@ The properties are checked before an answer is returned, and again in a certific
 hypotheses     what must be true of the problem itself
 gram           inner products, and the rank
 least_squares  x̂, p, e and P
+complements    the orthogonal complement
 factors        A⁺, QR and the SVD
 functions      inner products that are integrals
 fits           enclosed coefficients, and statistics

@@ -71,7 +71,7 @@ class SingularFactors(Finding):
     V: Mat
     singular_values: Mat
     rank: Mat
-    sizes = {"U": "mu", "S": "uv", "V": "nv", "singular_values": "q1"}
+    sizes = {"U": "mu", "V": "nv", "S": "uv", "singular_values": "q1"}
 
     def properties(self, facts: Facts) -> Properties:
         yield "UΣVᴴ = A", equal(U * S * V.H, A)

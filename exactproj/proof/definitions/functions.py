@@ -1,4 +1,4 @@
-"""Least squares among functions, whose inner products are integrals."""
+"""The inner products of functions, which are integrals."""
 
 from __future__ import annotations
 
@@ -6,9 +6,7 @@ from exactproj import deferred_sympy as sp
 from exactproj.exact.expressions import conjugated
 from exactproj.exact.matrix import Mat
 from exactproj.proof.claims import equal
-from exactproj.proof.definitions.gram import InnerProducts
-from exactproj.proof.definitions.least_squares import MINIMUM
-from exactproj.proof.facts import Facts, Properties
+from exactproj.proof.facts import Properties
 from exactproj.proof.problem import Problem
 from exactproj.proof.terms import Blocks, Integral, Name
 
@@ -19,6 +17,13 @@ def integral(problem: Problem, u: sp.Expr, v: sp.Expr, value: Mat) -> Integral:
     return Integral(conjugated(u) * v * problem.weight, problem.variable, lower, upper, value)
 
 
+def product_integral(problem: Problem) -> sp.Integral:
+    """The inner product of any functions f and g."""
+    f, g = (sp.Function(letter)(problem.variable) for letter in "fg")
+    first = sp.conjugate(f) if any(u.has(sp.I) for u in problem.basis) else f
+    return sp.Integral(first * g * problem.weight, (problem.variable, *problem.interval))
+
+
 def squared_error(problem: Problem) -> sp.Integral:
     """What an approximation minimises."""
     gap = sp.Function("f")(problem.variable) - sp.Function("g")(problem.variable)
@@ -27,18 +32,13 @@ def squared_error(problem: Problem) -> sp.Integral:
     return sp.Integral(squared * problem.weight, (problem.variable, *problem.interval))
 
 
-class Integrals(InnerProducts):
+def integrals(problem: Problem, G: Mat, c: Mat | None, s: Mat | None) -> Properties:
     """The basis stands for A and f for b. Where ∫f² has no closed form, there is no s."""
-
-    def properties(self, facts: Facts) -> Properties:
-        basis, f = facts.problem.basis, (facts.problem.f,)
-        for key, M, rows, columns in (("G", self.G, basis, basis), ("c", self.c, basis, f), ("s", self.s, f, f)):
-            if M:
-                entries = tuple(
-                    tuple(integral(facts.problem, u, v, M.take([i], [j])) for j, v in enumerate(columns))
-                    for i, u in enumerate(rows)
-                )
-                yield f"the integrals in {key}", equal(Name(key), Blocks(entries))
-
-
-APPROXIMATE = (Integrals, *MINIMUM)
+    basis, f = problem.basis, problem.formulas.get("f", ())
+    for key, M, rows, columns in (("G", G, basis, basis), ("c", c, basis, f), ("s", s, f, f)):
+        if M:
+            entries = tuple(
+                tuple(integral(problem, u, v, M.take([i], [j])) for j, v in enumerate(columns))
+                for i, u in enumerate(rows)
+            )
+            yield f"the integrals in {key}", equal(Name(key), Blocks(entries))

@@ -2,24 +2,41 @@
 
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.proof.claims import Rank, equal
-from exactproj.proof.facts import A, Facts, Finding, G, Properties, b, c, ridge, s, whole
+from exactproj.proof.definitions.functions import integrals
+from exactproj.proof.facts import A, Facts, Finding, G, Properties, c, ridge, s, whole
 from exactproj.proof.terms import Identity, Name, Term
 
 
 class InnerProducts(Finding):
-    """The Gram matrix of [A | b]. A long fit has no A, and takes these as given."""
+    """The Gram matrix of [A | b]. A long fit has no A, and takes these as given. For functions they are integrals."""
 
     G: Mat  # AᴴWA
     c: Mat | None = None  # AᴴWb
     s: Mat | None = None  # bᴴWb
-    sizes = {"G": "nn", "c": "n1", "s": "11"}
+    sizes = {"G": "nn", "c": "nt", "s": "tt"}
 
     def properties(self, facts: Facts) -> Properties:
+        if facts.problem.interval:
+            yield from integrals(facts.problem, self.G, self.c, self.s)
+            return
         if facts.problem.A:
             yield "G is the Gram matrix", equal(G, facts.dot(A, A))
         if facts.problem.A and self.c:
-            yield "c is the right side", equal(c, facts.dot(A, b))
-            yield "s is the squared length of b", equal(s, facts.norm_squared(b))
+            yield "c is the right side", equal(c, facts.dot(A, facts.target))
+            yield "s is the squared length of b", equal(s, facts.dot(facts.target, facts.target))
+
+
+class NormalEquations(Finding):
+    """The first steps of the work, as a student would hand them in."""
+
+    AtA: Mat
+    Atb: Mat
+    sizes = {"AtA": "nn", "Atb": "nt"}
+
+    def properties(self, facts: Facts) -> Properties:
+        sides = (G, c) if facts.has(InnerProducts) else (facts.dot(A, A), facts.dot(A, facts.target))
+        for key, side in zip(("AtA", "Atb"), sides):
+            yield f"the product {key}", equal(Name(key), side)
 
 
 class RowProducts(Finding):

@@ -6,8 +6,8 @@ from exactproj import deferred_sympy as sp
 from exactproj import symbolic
 from exactproj.exact.build import scalar
 from exactproj.proof.claims import Admissible, Positive, Rank, Samples, Summed, Whole, equal
-from exactproj.proof.facts import A, Facts, Properties, W, b, ridge, whole
-from exactproj.proof.terms import ZERO, Name, Value
+from exactproj.proof.facts import A, E, Facts, Properties, W, b, h, origin, ridge, whole
+from exactproj.proof.terms import ZERO, Identity, Name, Value
 
 rank, count = Name("rank"), Name("rows_used")
 
@@ -20,7 +20,7 @@ def hypotheses(facts: Facts) -> Properties:
         yield "W is positive definite", Positive(X.H * W * X if problem.W_basis else W)
     if problem.ridge:
         yield "the ridge is not negative", Positive(ridge, strictly=False)
-    if problem.E:
+    if problem.E or problem.h:
         yield from _equations(facts)
     if problem.rows_used:
         yield from _data(facts)
@@ -31,9 +31,11 @@ def hypotheses(facts: Facts) -> Properties:
 def _equations(facts: Facts) -> Properties:
     if not (witness := facts.problem.E_witness):
         raise KeyError("the rank of E")
-    yield "the rank of the equations", Rank(Name("E"), witness)
-    yield "the basis satisfies the equations", equal(Name("E") * A, ZERO)
+    yield "the rank of the equations", Rank(E, witness)
+    yield "the basis satisfies the equations", equal(E * A, ZERO)
     yield "the basis is complete", equal(rank, whole(facts["E"].n - len(witness.rows)))
+    if facts.problem.h or facts.problem.origin:
+        yield "the origin satisfies the equations", equal(E * origin, h)
 
 
 def _data(facts: Facts) -> Properties:
@@ -59,3 +61,5 @@ def _interval(facts: Facts) -> Properties:
     scale = symbolic.intervals.scale_and_shape(facts.problem.weight, on.x)[0]
     yield "the weight has a positive factor", Positive(Value(scalar(symbolic.convert.to_number(facts.numbers, scale))))
     yield "the functions and the weight are admissible", Admissible()
+    if facts.problem.A:
+        yield "each function is its own combination", equal(A, Identity(len(facts.problem.basis)))

@@ -2,18 +2,38 @@
 
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.proof.claims import Equal, Rank, Rounds, Sharp, equal
-from exactproj.proof.definitions.gram import Dimension, InnerProducts, normal_matrix, ranked
-from exactproj.proof.facts import A, C, Facts, Finding, G, N, P, Properties, b, c, d, e, p, ridge, s, sse, whole, x
-from exactproj.proof.terms import ZERO, Blocks, Group, Name, Root, Term
+from exactproj.proof.definitions.gram import Dimension, InnerProducts, NormalEquations, normal_matrix, ranked
+from exactproj.proof.facts import (
+    A,
+    C,
+    Facts,
+    Finding,
+    G,
+    N,
+    P,
+    Properties,
+    b,
+    c,
+    d,
+    e,
+    origin,
+    p,
+    ridge,
+    s,
+    sse,
+    whole,
+    x,
+)
+from exactproj.proof.terms import ZERO, Blocks, Group, Name, Root, Term, Trace
 
-SQUARES = s - x.H * c - c.H * x + x.H * G * x  # ‖b − Ax̂‖², from the Gram matrix
+SQUARES = Trace(s - x.H * c - c.H * x + x.H * G * x)  # ‖b − Ax̂‖², from the Gram matrix
 
 
 def gradient(facts: Facts) -> Term:
     """AᴴW(b − Ax̂) − λx̂, which vanishes at a minimum that has no constraints."""
     # The first form shares no product with the solver's AᴴA. For a tall array, the checker forms AᴴA in its own way.
     is_direct = facts.problem.A and not (facts["A"].is_array and facts.has(InnerProducts))
-    pull = facts.dot(A, Group(b - A * x)) if is_direct else c - G * x
+    pull = facts.dot(A, Group(facts.target - A * x)) if is_direct else c - G * x
     return pull - ridge * x if facts.problem.ridge else pull
 
 
@@ -30,7 +50,7 @@ class Coefficients(Finding):
     y: Mat | None = None  # x̂ = systemᴴ·y, where x̂ is one of many
     mu: Mat | None = None  # the multipliers of the constraints
     system_witness: RankWitness | None = None  # where a ridge or constraints change the system
-    sizes = {"x_hat": "n1", "mu": "k1"}
+    sizes = {"x_hat": "nt", "mu": "kt"}
 
     def properties(self, facts: Facts) -> Properties:
         yield "the normal equations", equal(gradient(facts), C.H * Name("mu") if facts.problem.C else ZERO)
@@ -70,10 +90,10 @@ class Split(Finding):
 
     projection: Mat
     error: Mat
-    sizes = {"projection": "m1", "error": "m1"}
+    sizes = {"projection": "mt", "error": "mt"}
 
     def properties(self, facts: Facts) -> Properties:
-        yield "p = Ax̂", equal(p, A * x)
+        yield "p = Ax̂", equal(p, origin + A * x if facts.problem.origin else A * x)
         yield "e = b − p", equal(e, b - p)
 
 
@@ -103,6 +123,8 @@ class ProjectionMatrix(Finding):
 
     def properties(self, facts: Facts) -> Properties:
         X = Name("X")
+        if facts.problem.origin or facts.problem.C:
+            raise KeyError("p is not linear in b, so there is no P")
         yield "P maps into the column space", equal(P, A * X)
         if facts.problem.ridge:
             yield "X solves the normal equations", equal(normal_matrix(facts) * X, facts.weighted(A).H)
@@ -111,6 +133,7 @@ class ProjectionMatrix(Finding):
             yield "PA = A", equal(A * X * A, A)  # which costs mn², where PA costs m²n
 
 
-MINIMUM = (Dimension, Coefficients, FreeDirections, SumOfSquares)
+MINIMUM = (NormalEquations, Dimension, Coefficients, FreeDirections, SumOfSquares)
 SOLVE = (InnerProducts, *MINIMUM, Split, Distance, ProjectionMatrix)
 PROJECTOR = (InnerProducts, Dimension, ProjectionMatrix)
+APPROXIMATE = (InnerProducts, *MINIMUM)

@@ -1,0 +1,69 @@
+"""A fitted function on the page: its formula, the way back from logarithms, and its predictions."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from exactproj.derive.page import Page, is_followable, wants_decimals
+from exactproj.exact import build
+from exactproj.exact.matrix import Mat
+from exactproj.exact.tidy import size
+from exactproj.proof import models
+from exactproj.proof.claims import Combination, Curve, Rounds
+from exactproj.proof.facts import x
+from exactproj.proof.terms import Fitted, Unlogged, Value
+from exactproj.symbolic.convert import to_number
+
+READABLE = 400  # the size of an exact coefficient past which the function is boxed in decimals
+LOGGED = 40  # the same, where the function is only a step towards the curve
+
+
+def function(page: Page) -> None:
+    page.reached.add("function")
+    exact, decimal = (Combination(page.written(x, form), page.problem.basis) for form in ("factored", "decimal"))
+    has_decimals = not page.facts.in_balls and wants_decimals(page["x_hat"])
+    is_logged = _is_logged(page)
+    is_long = has_decimals and any(
+        size(entry) > (LOGGED if is_logged else READABLE) for entry in page["x_hat"].entries()
+    )
+    (page.show if is_logged else page.box)(decimal if is_long else exact)
+    if is_long:
+        page.say("The exact coefficients are too long for a page. They are in the JSON form.")
+    elif has_decimals:
+        page.show(decimal)
+    if is_logged:
+        page.say("The logarithm was only a means. Undo it, and the sum becomes a product:")
+        varying = [j for j, u in enumerate(page.problem.basis) if u.has(*page.problem.variables)]
+        is_simple = not page.facts.in_balls and all(size(page["x_hat"][j, 0]) <= 8 for j in varying)
+        page.box(Curve(Value(_factor(page)), page.written(x, "factored" if is_simple else "decimal")))
+
+
+def predictions(page: Page, points: Sequence[Mat]) -> None:
+    if page.detail != "answer":
+        page.heading("Predictions" if len(points) > 1 else "The prediction")
+    for point in points:
+        fitted = Fitted(Value(point, "positional"))
+        row = models.basis_at(page.facts, point)
+        is_worked = (
+            page.detail != "answer" and not page.facts.in_balls and is_followable(row) and is_followable(page["x_hat"])
+        )
+        steps = [Value(row, "positional") * page.written(x, "plain")] if is_worked else []
+        if _is_logged(page):
+            page.show(page.stated(fitted, *steps, decimals=True))
+            page.box(Rounds((Unlogged(fitted), page.written(Unlogged(fitted)))))
+        else:
+            page.box(page.stated(fitted, *steps, decimals=True))
+
+
+def _is_logged(page: Page) -> bool:
+    return page.problem.numbers.is_real_and_constant and models.logarithm_base(page.problem) is not None
+
+
+def _factor(page: Page) -> Mat:
+    """C in y = Cxʳ: exactly if it is rational, and else as a ball."""
+    level = models.level(page.facts)
+    if not page.facts.in_balls:
+        exact = sp.exp(sp.expand(page.value(level).to_sympy()[0] * sp.log(models.logarithm_base(page.problem))))
+        if exact.is_Rational:
+            return build.scalar(to_number(page.problem.numbers, exact))
+    return page.value(Unlogged(level))

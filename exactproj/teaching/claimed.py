@@ -1,0 +1,58 @@
+"""A claimed value as a student writes it, read as the kind of value that its name has."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from exactproj.errors import located
+from exactproj.exact import build
+from exactproj.exact.matrix import Mat
+from exactproj.proof.problem import Problem
+from exactproj.reading.reader import MatrixLike, Reader
+from exactproj.topics.records import Form, Output
+
+DECIMAL = re.compile(r"\s*[-+]?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?\s*")
+
+
+class Claimed(NamedTuple):
+    value: Mat
+    typed: list[Decimal | None]  # each entry that was given as a decimal, with its trailing zeros
+    has_decimals: bool
+
+
+class OutsideTheSpan(Exception):
+    """A claimed function is no combination of the basis, so it has no coefficients to judge."""
+
+
+def read(reader: Reader, problem: Problem, output: Output, value: MatrixLike) -> Claimed:
+    if output.form is Form.FUNCTION or output.form is Form.BASIS and problem.holds_functions:
+        from exactproj.teaching.functions import coefficients
+
+        with located(output.name):
+            M = coefficients(reader, problem, value, is_list=output.form is Form.BASIS)
+        return Claimed(M, [None] * (M.m * M.n), bool(re.search(r"\.[0-9]", str(value))))
+    M = _matrix(reader, problem, output, value)
+    cells = reader.cells(list(value) if isinstance(value, set | frozenset) else value).rows if M.m * M.n else []
+    texts = [
+        str(x) if isinstance(x, str | float | Decimal) or getattr(x, "is_Float", False) else ""
+        for row in cells
+        for x in row
+    ]
+    typed = [Decimal(text) if DECIMAL.fullmatch(text) else None for text in texts]
+    return Claimed(M, typed if len(typed) == M.m * M.n else [None] * (M.m * M.n), any("." in text for text in texts))
+
+
+def _matrix(reader: Reader, problem: Problem, output: Output, value: MatrixLike) -> Mat:
+    name, (m, n) = output.name, problem.A.shape if problem.A else (0, len(problem.basis))
+    if getattr(value, "shape", None) is not None and 0 in value.shape and len(value.shape) == 2:
+        return build.zeros(*value.shape)
+    if output.form is Form.BASIS:
+        return reader.vectors(value, name, n if name == "null_basis" else m)
+    if output.form is Form.VECTOR and not (problem.b and problem.b.n > 1):
+        return reader.vector(value, name)
+    if output.form is Form.SCALAR:
+        with located(name):
+            return build.scalar(reader.scalar(value))
+    return reader.matrix(
+        value, name, flat="row" if name == "R" or n == 1 and name in ("pinv", "x_hat", "Atb") else "column"
+    )
