@@ -75,7 +75,7 @@ def back_substitute(page: Page, triangle: Term, right: Term) -> None:
         page.say("Solve from the last row up, and take the shortest solution.")
         return
     page.say("Solve from the last row up.")
-    if not (is_followable(T) and is_followable(c) and c.n == 1):
+    if not (all(map(is_followable, (T, c, page["x_hat"]))) and c.n == 1):
         return
     entries = let_coefficients(page)
     for j in reversed(range(T.n)):

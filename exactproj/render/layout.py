@@ -128,8 +128,14 @@ class Layout:
                 )
             case t.Quotient(t.Value(M) as top, bottom) if M.shape != (1, 1):
                 parts = [*self._reciprocal(bottom, room), row([self.n.sign("×"), self._squeezed(top, room - 4)])]
+            case t.Quotient(t.Sum() as top, bottom):
+                first, *rest = self._summands(top, room - 4)
+                closing = row(
+                    [self.n.sign(")"), self.n.sign("/"), self.n.bound(self._squeezed(bottom, room - 4), ATOM)]
+                )
+                parts = [row([self.n.sign("("), first]), *rest, closing]
             case t.Sum():
-                parts = list(self.terms.summands(side, room / 2 - 4))
+                parts = self._summands(side, room)
             case t.Formula(expr):
                 parts = list(self.terms.scalars.pieces(self.terms.names.expr(expr)))
             case _:
@@ -137,6 +143,15 @@ class Layout:
         if isinstance(relation, Box) and parts[0].width > room:  # a long label takes a line of its own
             return [lead, *self._pieces(("", side), width)]
         return [row([lead, parts[0]]), *parts[1:]]
+
+    def _summands(self, total: t.Sum, room: float) -> list[Box]:
+        """One that is too wide by itself, such as a long product, is broken further."""
+        parts = []
+        for k, (term, whole) in enumerate(zip(total.terms, self.terms.summands(total, room / 2 - 4))):
+            sign, inner = ("-", term.term) if isinstance(term, t.Negative) and k else ("+" if k else "", term)
+            is_broken = whole.width > room and isinstance(inner, t.Product)
+            parts += self._pieces((sign, inner), room) if is_broken else [whole]
+        return parts
 
     def _reciprocal(self, term: t.Term, room: float) -> list[Box]:
         n = self.n

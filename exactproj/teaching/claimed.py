@@ -29,8 +29,10 @@ def read(reader: Reader, problem: Problem, output: Output, value: MatrixLike) ->
         from exactproj.teaching.functions import coefficients
 
         with located(output.name):
-            M = coefficients(reader, problem, value, is_list=output.form is Form.BASIS)
-        return Claimed(M, [None] * (M.m * M.n), bool(re.search(r"\.[0-9]", str(value))))
+            found = coefficients(reader, problem, value, is_list=output.form is Form.BASIS)
+        if found is None:
+            raise OutsideTheSpan
+        return Claimed(found, [None] * (found.m * found.n), bool(re.search(r"\.[0-9]", str(value))))
     M = _matrix(reader, problem, output, value)
     cells = reader.cells(list(value) if isinstance(value, set | frozenset) else value).rows if M.m * M.n else []
     texts = [

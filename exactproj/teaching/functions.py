@@ -17,13 +17,12 @@ from exactproj.reading.functions import read_functions
 from exactproj.reading.reader import Reader
 from exactproj.symbolic.convert import to_number
 from exactproj.symbolic.sampling import Y
-from exactproj.teaching.claimed import OutsideTheSpan
 
 NAMED = re.compile(r"\s*(y|ŷ|[fgp](?:\(\w\))?|(?:ln|log[0-9]*)[ (]*y\)?)\s*[=≈]", re.IGNORECASE)
 
 
-def coefficients(reader: Reader, problem: Problem, value: Any, *, is_list: bool) -> Mat:
-    """A column for each function."""
+def coefficients(reader: Reader, problem: Problem, value: Any, *, is_list: bool) -> Mat | None:
+    """A column for each function, or None if one is no combination of the basis."""
     variables = problem.variables or (problem.variable,)
     reader.names.symbols |= {variable.name: variable for variable in variables}
     functions = read_functions(reader, value, "the list") if is_list else [_function(reader, problem, value)]
@@ -31,9 +30,8 @@ def coefficients(reader: Reader, problem: Problem, value: Any, *, is_list: bool)
     shapes = list(dict.fromkeys(shape for table in tables for shape in table))
     M = build.matrix(len(shapes), len(tables), [table.get(shape, 0) for shape in shapes for table in tables])
     basis, claimed = M.take(None, range(len(problem.basis))), M.take(None, range(len(problem.basis), M.n))
-    if not (basis @ (found := RankFactors(basis).particular_solution(claimed))).equals(claimed):
-        raise OutsideTheSpan
-    return found
+    found = RankFactors(basis).particular_solution(claimed)
+    return found if (basis @ found).equals(claimed) else None
 
 
 def _function(reader: Reader, problem: Problem, value: Any) -> sp.Expr:

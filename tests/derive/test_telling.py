@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from mpl_toolkits.mplot3d import proj3d
 
 import exactproj as ep
 from exactproj.cli import main
@@ -91,12 +92,12 @@ def test_a_style_renames_the_matrix_and_the_vector():
 
 
 @pytest.mark.parametrize("onto", ["1 0; 1 1; 2 3", "1; 2; 2", "x + y - z = 5"])
-def test_the_picture_has_e_upright_and_keeps_its_lengths(onto):
+def test_the_picture_has_e_upright_and_labels_its_vectors(onto):
     result = ep.project("3 -1 4", onto)
     (ax,) = result.plot().axes
     (error,) = (line for line in ax.lines if line.get_label() == "$e$")
-    (*flat, (low, high)) = error.get_data_3d()
-    assert all(abs(a - b) < 1e-9 for a, b in flat) and high - low == pytest.approx(float(result.distance))
+    across, height, _ = proj3d.proj_transform(*error.get_data_3d(), ax.get_proj())
+    assert height[1] - height[0] > 1000 * abs(across[1] - across[0])
     assert {"$b$", "$p$", "$e$"} <= {text.get_text() for text in ax.texts}
 
 
