@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from exactproj.problems.fitting.comparison import plot_fits
     from exactproj.problems.fitting.posing import fit, linfit, polyfit
     from exactproj.problems.orthogonalising import gram_schmidt
+    from exactproj.problems.proving import prove
     from exactproj.problems.solving import project, projector, solve
     from exactproj.problems.verification import verify
     from exactproj.publishing.derivation import Derivation
@@ -43,6 +44,7 @@ __all__ = [
     "polyfit",
     "project",
     "projector",
+    "prove",
     "qr",
     "quiz",
     "sheet",
@@ -60,6 +62,7 @@ _HOMES = {
     "problems.factoring": "pinv qr svd",
     "problems.fitting.posing": "fit linfit polyfit",
     "problems.fitting.comparison": "plot_fits",
+    "problems.proving": "prove",
     "problems.solving": "project projector solve",
     "problems.verification": "verify",
     "render.style": "Style",

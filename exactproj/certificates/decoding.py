@@ -8,6 +8,7 @@ from flint import arb, fmpq
 
 from exactproj.algebra.spectrum import characteristic
 from exactproj.certificates.flat import Flat, gathered
+from exactproj.certificates.laws import Law, as_theorem
 from exactproj.certificates.schema import ASSUMPTIONS, FAMILIES, NODES
 from exactproj.errors import InputError
 from exactproj.exact import build, polynomials
@@ -16,6 +17,7 @@ from exactproj.exact.field import Field, Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.limits import ENTRIES, require
 from exactproj.proof.document import Document
+from exactproj.proof.record import rewritten
 from exactproj.reading import grammar
 from exactproj.reading.literals import plain_number
 from exactproj.reading.meanings import Meanings
@@ -52,9 +54,11 @@ class Decoder:
         if complete:
             complete(flat)
         facts = gathered(problem["kind"], self.field, flat, conditions)
-        return Document(
-            facts, self.read("[block]", problem["steps"]), tuple(map(self.condition, problem["steps_need"]))
+        blocks = rewritten(
+            self.read("[block]", problem["steps"]),
+            lambda node: as_theorem(node, facts) if isinstance(node, Law) else node,
         )
+        return Document(facts, blocks, tuple(map(self.condition, problem["steps_need"])))
 
     def read(self, sort: str, data: Any) -> Any:
         """`data` as the sort of thing that the schema expects in its place."""

@@ -11,7 +11,7 @@ from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.proof.definitions import kinds_of_finding
 from exactproj.proof.facts import Facts
-from exactproj.proof.problem import LISTS, SINGLES, SIZES, Problem
+from exactproj.proof.problem import GENERAL, LISTS, SINGLES, SIZES, Problem
 
 WITNESS = "_witness"
 
@@ -39,7 +39,7 @@ def gathered(kind: str, numbers: Field, flat: Flat, conditions: tuple[sp.Rel, ..
     if foreign := unknown or {key for key in flat.values if key.endswith(WITNESS)}:
         raise VerificationError(f"a problem of this kind has no {min(foreign)}")
     named: dict[str, Any] = flat.values | {key + WITNESS: witness for key, witness in flat.ranks.items()}
-    given = {key: named.pop(key) for key in (*SIZES, "E_witness") if key in named}
+    given = {key: named.pop(key) for key in (*SIZES, "E_witness") if key in named and kind not in GENERAL}
     for key, formulas in flat.formulas.items():
         (given[key],) = formulas if key in SINGLES else [formulas]
     problem, findings = Problem(kind, numbers, **given), []

@@ -4,11 +4,13 @@ import hashlib
 import json
 from typing import Any, NamedTuple
 
+from exactproj.certificates.laws import Law
 from exactproj.exact.matrix import RankWitness
 from exactproj.proof import claims as c
 from exactproj.proof import document as d
 from exactproj.proof import terms as t
 from exactproj.proof.facts import Facts
+from exactproj.proof.general.statements import Asked, Space, Statement
 
 FORMAT, VERSION = "exactproj certificate", 2
 ASSUMPTIONS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "integer", "real")
@@ -54,11 +56,19 @@ TERMS = {
     "applied": _node(t.Applied, letter="str"),
     "inner_product": _node(t.InnerProductOf),
     "squared_error": _node(t.SquaredError),
+    "variable": _node(t.Variable, key="str", rows="str", columns="str"),
+    "constant": _node(t.Constant, matrix="matrix", form="str"),
+    "unit": _node(t.Unit, size="str"),
+    "power": _node(t.Power, term="term", exponent="int"),
+    "pseudoinverse": _node(t.Pseudoinverse, term="term", witness="matrix?"),
+    "hole": _node(t.Hole),
 }
 CLAIMS = {
     "equal": _node(c.Equal, terms="[term]"),
     "unequal": _node(c.Unequal, left="term", right="term"),
-    "law": _node(c.Law, terms="[term]", letter="str", weighted="bool"),
+    "theorem": _node(c.Theorem, asked="asked", claims="[statement]", steps="[step]", is_terse="bool"),
+    "refutation": _node(c.Refutation, asked="asked", claim="statement", matrices="[matrix]", ranks="[rank_witness]"),
+    "law": _node(Law, terms="[term]", letter="str", weighted="bool"),  # read, and never written
     "rank": _node(c.Rank, term="term", witness="rank_witness"),
     "reduces": _node(c.Reduces, before="term", after="term", forward="matrix", backward="matrix"),
     "row_step": _node(c.RowStep, before="term", after="term", operations="[row_operation]"),
@@ -80,6 +90,7 @@ CLAIMS = {
     "general": _node(c.General, shortest="value", directions="value"),
 }
 UNCLAIMED = {
+    "asked": _node(Asked, givens="[statement]", claims="[statement]", is_real="bool"),
     "posed": _node(d.Posed, left="term", right="term"),
     "unproved": _node(d.Unproved, what="str", term="term"),
 }
@@ -99,13 +110,26 @@ WITNESSES = {
     ),
     "row_operation": _node(c.RowOperation, target="int", source="int", factor="matrix?"),
 }
-NODES = TERMS | CLAIMS | UNCLAIMED | BLOCKS | WITNESSES
+STEPS = {
+    "chain": _node(c.Chain, first="term", links="[link]"),
+    "deduction": _node(c.Deduction, rule="str", terms="[term]", steps="[step]"),
+}
+PROOFS = STEPS | {
+    "link": _node(c.Link, term="term", uses="[use]"),
+    "use": _node(c.Use, equation="statement", formula="term"),
+    "statement": _node(Statement, relation="str", left="side", right="side?"),
+    "space": _node(Space, kind="str", of="side"),
+}
+NODES = TERMS | CLAIMS | UNCLAIMED | BLOCKS | WITNESSES | PROOFS
 MATH = TERMS | CLAIMS | UNCLAIMED
 FAMILIES = {"term": TERMS, "claim": CLAIMS, "math": MATH, "words": MATH, "block": BLOCKS}  # words may be a string too
+FAMILIES |= {"step": STEPS, "side": TERMS | {"space": PROOFS["space"]}}
 
 
 def starts_from(facts: Facts) -> str:
     """What the checked claims take as given."""
+    if facts.kind == "prove":
+        return "the givens"
     if facts.problem.interval:
         return "the functions"
     return (

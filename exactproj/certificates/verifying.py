@@ -15,8 +15,8 @@ from exactproj.errors import VerificationError, counted
 from exactproj.exact.enclosed import GUARD, PRECISIONS, decimal_expr
 from exactproj.exact.roots import root
 from exactproj.exact.surds import Surd
-from exactproj.proof.answers import answer, function_of
-from exactproj.proof.facts import Facts
+from exactproj.proof.answers import answer, function_of, verdict
+from exactproj.proof.document import Document
 from exactproj.proof.gate import Checked
 from exactproj.reading.literals import plain_number
 from exactproj.render.source import source
@@ -77,14 +77,17 @@ def _checked(problem: dict[str, Any], version: int, cases: tuple[Checked, ...] =
     checked = Checked(version1.completed(document, problem) if version == 1 else document, cases)
     if version > 1 and problem["starts_from"] != starts_from(document.facts):
         raise VerificationError("the certificate does not start from what it says")
-    _require_answer(decoder, document.facts)
+    _require_answer(decoder, document)
     return checked
 
 
-def _require_answer(decoder: Decoder, facts: Facts) -> None:
+def _require_answer(decoder: Decoder, document: Document) -> None:
     """The `answer` is what people read, so it must be the values that were checked."""
+    facts = document.facts
     stated, found = dict(decoder.problem["answer"]), answer(facts)
     del stated["conditions"]
+    if facts.kind == "prove" and stated.pop("verdict") != verdict(document.blocks):
+        raise VerificationError("the verdict is not the one that was checked")
     if has_function(facts):
         found["function"] = function_of(facts["x_hat"], facts.problem.basis)
     is_exact = not facts.in_balls

@@ -17,7 +17,7 @@ from exactproj.exact.enclosed import BallMat, decimal_expr
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
-from exactproj.proof.answers import answer, function_of
+from exactproj.proof.answers import answer, function_of, verdict
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked
 from exactproj.render.source import source
@@ -54,6 +54,7 @@ def _problem(checked: Checked) -> dict[str, Any]:
     return {
         "kind": facts.kind,
         "answer": {name: _entries(value) for name, value in found.items()}
+        | ({"verdict": verdict(document.blocks)} if facts.kind == "prove" else {})
         | {"conditions": _encoded(facts.conditions)}
         | ({"is_exact": not facts.in_balls} if facts.kind == "fit" else {}),
         "starts_from": starts_from(facts),

@@ -8,9 +8,8 @@ import warnings
 from collections.abc import Sequence
 
 from exactproj.cli.arguments import parse
+from exactproj.cli.status import Status
 from exactproj.errors import InputError, VerificationError
-
-DONE, FALSE_CLAIM, BAD_INPUT = 0, 1, 2
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,13 +19,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: print(f"exactproj: {message}", file=sys.stderr)
-            return DONE if commands.execute(arguments) else FALSE_CLAIM
+            return commands.execute(arguments)
     except (InputError, VerificationError) as error:
         print(f"exactproj: {error}", file=sys.stderr)
-        return BAD_INPUT if isinstance(error, InputError) else FALSE_CLAIM
+        return Status.BAD_INPUT if isinstance(error, InputError) else Status.FALSE_CLAIM
     except MemoryError:
         print("exactproj: this problem needs more memory than there is", file=sys.stderr)
-        return BAD_INPUT
+        return Status.BAD_INPUT
 
 
 def run() -> None:
@@ -37,7 +36,7 @@ def run() -> None:
     gc.set_threshold(500_000)
     # The Gram kernel's products are small: more threads gain nothing, and stall when the machine is busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    status = DONE
+    status: int = Status.DONE
     try:
         status = main()
         sys.stdout.flush()
@@ -45,6 +44,6 @@ def run() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
             print(f"exactproj: cannot write the output: {error.strerror}", file=sys.stderr)
-            status = BAD_INPUT
+            status = Status.BAD_INPUT
     sys.stderr.flush()
     os._exit(status)  # every file is closed, and taking the libraries apart would only cost time

@@ -36,7 +36,7 @@ def parser(only: str | None = None) -> argparse.ArgumentParser:
         prog="exactproj",
         description="Exact projections and least squares, with machine-checked derivations.",
         epilog=f"A matrix is text such as {LINE}, a file, or - for standard input. "
-        "Exit status: 0 done, 1 a claim is false, 2 bad input.",
+        "Exit status: 0 done, 1 a claim is false, 2 bad input, 3 a claim is undecided.",
     )
     main.add_argument("--version", action="version", version=f"exactproj {__version__}")
     subparsers = main.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -72,7 +72,7 @@ def commands() -> dict[str, Command]:
         *map(_of_input, MARK_INPUTS),
     ]
     exercises = [
-        _argument("kind", "of problem", choices=list(topics.with_exercises())),
+        _argument("kind", "of problem", choices=[*topics.with_exercises(), "prove"]),
         _argument("--count", "how many (default: 5)", type=int, default=5),
         _argument("--seed", "the same seed gives the same sheet", type=int, default=0),
         _argument("--shape", "rows and columns, as 4x2 or 4 2", nargs="+"),
@@ -83,6 +83,15 @@ def commands() -> dict[str, Command]:
         *_page(styled=True),
     ]
     return {name: _of_topic(topic) for name, topic in topics.TOPICS.items()} | {
+        "prove": Command(
+            "prove or refute a statement about matrices of every size",
+            '"I - P is a projection" --given "P is a projection"',
+            [
+                _argument("claim", "an equation, an inequality, a property, or a chain a = b = c"),
+                _argument("--given", "what is assumed", nargs="+", action="extend", default=[], metavar="STATEMENT"),
+                *_page(styled=True),
+            ],
+        ),
         "check": Command(
             "judge a claimed answer", f'{LINE} "2 2 4" --x-hat "2/3 1"', [*map(_of_input, check_inputs()), report]
         ),

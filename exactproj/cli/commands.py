@@ -1,4 +1,4 @@
-"""One function a command. Each returns whether every claim that it met was true."""
+"""One function a command. Each returns whether every claim that it met was true, or else an exit status."""
 
 import json
 import re
@@ -11,13 +11,14 @@ from typing import Any
 import exactproj as ep
 from exactproj.cli import inputs, outputs
 from exactproj.cli.arguments import AUDIT_INPUTS, JUDGING, MARK_INPUTS, check_inputs, parser, telling_inputs
+from exactproj.cli.status import Status
 from exactproj.errors import InputError, counted
 from exactproj.publishing import files
 from exactproj.topics import TOPICS
 from exactproj.topics.records import Form, Input
 
 
-def execute(arguments: Namespace) -> bool:
+def execute(arguments: Namespace) -> int:
     if hasattr(arguments, "output"):
         if arguments.output in ("/dev/stdout", "/dev/fd/1"):
             arguments.output = "-"
@@ -26,7 +27,8 @@ def execute(arguments: Namespace) -> bool:
         _protect_inputs(arguments)
     if getattr(arguments, "plot", None):
         outputs.picture_kind(arguments.plot)
-    return SPECIAL.get(arguments.command, _derive)(arguments) is not False
+    outcome = SPECIAL.get(arguments.command, _derive)(arguments)
+    return outcome if isinstance(outcome, Status) else Status.FALSE_CLAIM if outcome is False else Status.DONE
 
 
 def _keywords(arguments: Namespace, declared: Sequence[Input]) -> dict[str, Any]:
@@ -119,6 +121,14 @@ def _as_rows(words: list[str]) -> str:
     return "[" + "; ".join(words) + "]" + ("^T" if any(re.search(r"\S[ ,]+\S", word) for word in words) else "")
 
 
+def _prove(arguments: Namespace) -> Status:
+    result = ep.prove(arguments.claim, given=arguments.given)
+    outputs.deliver(
+        result.derivation(arguments.detail or "steps", outputs.style(arguments)), arguments, arguments.output
+    )
+    return {"proved": Status.DONE, "refuted": Status.FALSE_CLAIM, "undecided": Status.UNDECIDED}[result.verdict]
+
+
 def _check(arguments: Namespace) -> bool:
     return _report(ep.check(**_keywords(arguments, check_inputs())), arguments)
 
@@ -137,10 +147,7 @@ def _audit(arguments: Namespace) -> None:
 
 
 def _exercises(arguments: Namespace) -> None:
-    size = re.fullmatch(r"([0-9]{1,9})[x×, ]+([0-9]{1,9})", " ".join(arguments.shape or []).lower())
-    if arguments.shape and not size:
-        raise InputError("--shape: expected rows and columns, as 4x2")
-    shape = (int(size[1]), int(size[2])) if size else None
+    shape = " ".join(arguments.shape) if arguments.shape else None
     problems = ep.exercises(
         arguments.kind, count=arguments.count, seed=arguments.seed, shape=shape, rank=arguments.rank
     )
@@ -217,6 +224,7 @@ def _protect_inputs(arguments: Namespace) -> None:
 
 SPECIAL = {
     "fit": _fit,
+    "prove": _prove,
     "check": _check,
     "audit": _audit,
     "exercises": _exercises,

@@ -2,6 +2,7 @@
 
 from exactproj.derive.page import Page, joined, text
 from exactproj.proof.claims import Assigned, Combination, General, Rank, equal
+from exactproj.proof.definitions.gram import Dimension
 from exactproj.proof.definitions.least_squares import FreeDirections
 from exactproj.proof.document import Math, Text
 from exactproj.proof.facts import A, N, ridge, x
@@ -37,6 +38,13 @@ def box(page: Page, name: str) -> None:
         _basis(page, Name(output.key or name))
     elif output.form is Form.FUNCTION:
         page.box(Combination(page.written(x), page.problem.basis))
+        if (
+            page.detail == "answer"
+            and page.problem.kind == "fit"
+            and page.has(Dimension)
+            and len(page.pivots) < page["x_hat"].m
+        ):
+            page.say("Many curves fit equally well, and this one has the shortest vector of coefficients.")
     elif term == x and 0 < len(page.problem.unknowns) <= LISTED and page["x_hat"].n == 1:
         page.box(*(Assigned(j, page.written(Part(x, j, None))) for j in range(page["x_hat"].m)))
     else:

@@ -70,7 +70,9 @@ def orthogonal_vectors(page: Page, found: Orthogonalised) -> None:
             page.show(page.stated(vectors[len(kept)], *chain, page.vectors))
         else:
             page.say("Nothing is left of {}. It depends on those before it, and is dropped:", a)
-            page.show(equal(*chain, ZERO))
+            # Dependent functions cancel though their coefficients do not, so there it is the length that is zero.
+            length = page.facts.dot(chain[0], chain[0])
+            page.show(equal(length, ZERO) if page.problem.holds_functions else equal(*chain, ZERO))
 
 
 def dot_products(page: Page, u: Name, v: Term) -> None:

@@ -1,12 +1,12 @@
 """The identities of a projection: checked on the numbers, and proved in general."""
 
 from exactproj.derive.page import Page
-from exactproj.proof.claims import Law, Unequal, equal
+from exactproj.derive.theorems import Projection, identities_of
+from exactproj.proof.claims import Unequal, equal
 from exactproj.proof.definitions.least_squares import ProjectionMatrix, Split, symmetry
-from exactproj.proof.facts import P, W, b, e, p
-from exactproj.proof.terms import ZERO, Group, Inverse, Name, Square, Term
-
-A = Name("A")
+from exactproj.proof.facts import A, P, b, e, p
+from exactproj.proof.general.statements import ONE
+from exactproj.proof.terms import ZERO, Square
 
 
 def on_these_numbers(page: Page) -> None:
@@ -27,42 +27,26 @@ def on_these_numbers(page: Page) -> None:
 
 def theory(page: Page) -> None:
     """The whole argument, with no numbers in it."""
-    x, inverse = Name("x_hat"), Inverse(A.H * A)
-    page.say("Let {A} have independent columns, so that {} is invertible. For any {b}, define", A.H * A)
-    page.show(Law((x, inverse * A.H * b)), Law((P, A * inverse * A.H)), Law((p, A * x, P * b)), Law((e, b - p)))
-    in_general(page, with_error=True)
-    page.say(
-        "So {error} is perpendicular to the column space. Any other point of that space differs from "
-        "{projection} by a vector in it, and by Pythagoras is further from {b}: {x_hat} is the "
-        "least-squares solution."
-    )
+    general = Projection("A", is_weighted=False, sides=ONE)
+    page.heading("The inverse exists")
+    page.show(general.invertibility(is_real=True))
+    page.heading("The identities of the projection")
+    page.show(identities_of("A", False, ONE, True))
+    page.heading("The normal equations give the least error")
+    page.show(general.minimality(is_real=True))
 
 
-def in_general(page: Page, *, with_error: bool = False) -> None:
+def in_general(page: Page) -> None:
     if not page.proofs or page.problem.origin or page.problem.A and not page.pivots:
         return
     letter = "B" if page.problem.A and len(page.pivots) < page["A"].n else "A"
     if letter == "B" and "B" not in page.facts.letters:
         page.say("Let {B} hold independent columns of {A} that span the same space.")
-    M, weighted, norm = Name(letter), page.facts.weighted, page.facts.norm_squared
-    gram = M.H * weighted(M)
-    left = page.facts.adjoint(M)
-    formula = M * Inverse(gram) * left
-
-    def law(*terms: Term) -> None:
-        page.show(Law(terms, letter, bool(page.problem.W)))
-
-    also = " and every positive definite {W}" if page.problem.W else ""
-    page.say(f"For every {{}} with independent columns{also}, by cancelling {{}} against its inverse:", M, gram)
-    law(Square(P), M * Inverse(gram) * Group(gram) * Inverse(gram) * left, formula, P)
-    if page.problem.W:
-        law(Group(W * P).H, W * M * Inverse(gram).H * left, W * formula, W * P)
-    else:
-        law(P.H, M * Inverse(gram).H * left, formula, P)
-    law(P * M, M * Inverse(gram) * Group(gram), M)
-    if with_error or page.has(Split):
-        law(left * e, left * b - Group(gram) * Inverse(gram) * left * b, ZERO)
-        law(P * e, P * Group(b - P * b), P * b - Square(P) * b, ZERO)
-    if with_error or page.has(Split) and page["b"].n == 1:
-        cross = p.H * weighted(e) + e.H * weighted(p)
-        law(norm(b), norm(p + e), norm(p) + Group(cross) + norm(e), norm(p) + norm(e))
+    sides = "" if not page.has(Split) else ONE if page["b"].n == 1 else "k"
+    is_weighted, is_real = bool(page.problem.W), not page.problem.numbers.has_i
+    page.show(identities_of(letter, is_weighted, sides, is_real))
+    if page.detail == "full":
+        general = Projection(letter, is_weighted, sides)
+        page.show(general.invertibility(is_real))
+        if sides == ONE:
+            page.show(Projection("A", is_weighted, sides).minimality(is_real))

@@ -25,10 +25,11 @@ def narrate(page: Page, route: Route) -> None:
         subspaces.state(page, task, b)
     else:
         _problem(page)
+    is_relative = (problem.E or problem.origin) and {"AtA", "Atb", "x_hat", "null_basis"} & set(page.goals)
+    if page.detail == "answer" and is_relative:
+        subspaces.span(page)  # they mean nothing without the basis and the point that they refer to
     goals.close_the_problem(page)
     if page.detail == "answer":
-        if (problem.E or problem.origin) and {"AtA", "Atb", "x_hat", "null_basis"} & set(page.goals):
-            subspaces.span(page)  # they mean nothing without the basis and the point that they refer to
         return
     if page.is_whole and problem.kind == "solve":
         _solvability(page)

@@ -56,6 +56,13 @@ def read_subspace(
         equations = read_equations(given.reader, value, dimension)
     given.arguments[name] = partial(Equations.as_sympy, equations)
     E, factors = equations.matrix, RankFactors(equations.matrix)
+    if E.m > 1 and all(sum(map(bool, row.entries())) == 1 for row in E.T.columns()):
+        in_right = equations.right.to_sympy().free_symbols if given.reader.names.guessed else ()
+        if moving := sorted(s.name for s in in_right if s.name in given.reader.names.guessed):
+            raise InputError(
+                f"{name}: {moving[0]} could run along a line, or be a fixed number: for a line, give its direction, "
+                "and a point in through= (--through); for a number, name it in symbols= (--symbols)"
+            )
     witness, A = factors.witness(), factors.null_basis() if factors.free else build.zeros(E.n, 1)
     problem = Problem(kind, given.reader.field, A, E=E, E_witness=witness, coordinates=tuple(equations.letters))
     if equations.right.is_zero():

@@ -135,7 +135,7 @@ class Result(Picklable, ABC):
         claims = tuple(node for node in walk(hidden) if isinstance(node, Claim))
         stated = document.blocks[: len(document.blocks) - len(hidden)]
         blocks = (*(block for block in stated if not isinstance(block, Heading)), Unprinted(claims))
-        chapter = Chapter(Checked(replace(document, blocks=blocks)), brief=True)
+        chapter = Chapter(Checked(replace(document, blocks=blocks)), brief=True, is_question=True)
         return Derivation(self.title, [chapter], styled(style, None), sources=self._given.reader.files)
 
     def plot(self, ax: Axes | None = None) -> Figure:

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from exactproj import deferred_sympy as sp
 from exactproj.exact.matrix import Mat
+from exactproj.proof.claims import Claim, Refutation, Theorem
 from exactproj.proof.definitions.fits import ERROR_KEY, Goodness, StandardErrors
+from exactproj.proof.document import Block, walk
 from exactproj.proof.facts import Facts
+from exactproj.proof.general.statements import Asked
+from exactproj.proof.problem import GENERAL
 from exactproj.topics import TOPICS
 from exactproj.topics.records import Form, Output
 
 
 def outputs(facts: Facts) -> tuple[Output, ...]:
-    """The parts of the answer that the topic declares. A page of general laws has none."""
-    return () if facts.kind == "laws" else TOPICS[facts.kind].outputs
+    """The parts of the answer that the topic declares. A general page has none."""
+    return () if facts.kind in GENERAL else TOPICS[facts.kind].outputs
 
 
 def answer(facts: Facts) -> dict[str, Any]:
@@ -67,3 +72,14 @@ def combination(coefficients: list[sp.Expr], basis: tuple[sp.Expr, ...]) -> sp.E
 
 def function_of(coefficients: Mat, basis: tuple[sp.Expr, ...]) -> sp.Expr:
     return combination(list(coefficients.to_sympy()), basis)
+
+
+def verdict(blocks: Sequence[Block]) -> str | None:
+    """What the checked claims of a page show about the statement that it asks, if it asks one."""
+    nodes = list(walk(blocks, stop=Claim | Asked))
+    if (asked := next((node for node in nodes if isinstance(node, Asked)), None)) is None:
+        return None
+    if any(isinstance(node, Refutation) and node.asked == asked for node in nodes):
+        return "refuted"
+    proved = {claim for node in nodes if isinstance(node, Theorem) and node.asked == asked for claim in node.claims}
+    return "proved" if asked.claims and proved >= set(asked.claims) else "undecided"

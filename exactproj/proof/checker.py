@@ -1,4 +1,4 @@
-"""What each kind of claim means. `enclosures` has those about balls, and `laws` the general identities."""
+"""What each kind of claim means. `enclosures` has those about balls, and `general` those of every size."""
 
 from __future__ import annotations
 
@@ -16,14 +16,13 @@ from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.roots import root
 from exactproj.exact.signs import is_constant, is_real, sign
-from exactproj.proof import answers, enclosures, laws, models, shapes
+from exactproj.proof import answers, enclosures, models, shapes
 from exactproj.proof import claims as c
-from exactproj.proof.definitions.gram import Dimension
 from exactproj.proof.definitions.least_squares import FreeDirections
-from exactproj.proof.document import walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import A, Facts, N, b, h, x
-from exactproj.proof.terms import ZERO, Blocks, Name, NormSquared, Part, Term, Unlogged, Value
+from exactproj.proof.general import theorems
+from exactproj.proof.terms import ZERO, Blocks, Name, Part, Term, Unlogged, Value
 
 
 def holds(claim: c.Claim, value: Evaluator) -> bool:
@@ -35,8 +34,12 @@ def holds(claim: c.Claim, value: Evaluator) -> bool:
             return not _all_equal((left, right), value)
         case c.Rank(term, witness):
             return _has_rank(value(term), witness)
-        case c.Law():
-            return _has_hypotheses(facts, claim) and laws.holds(claim)
+        case c.Theorem(asked):  # a theorem about real matrices says nothing of a complex page
+            return not (asked.is_real and facts.numbers.has_i) and theorems.is_proved(claim)
+        case c.Refutation():
+            from exactproj.proof.general.instances import is_refuted
+
+            return is_refuted(claim, value, holds)
         case c.Reduces(before, after, forward, backward):
             old, new = value(before), value(after)
             return (forward @ old).equals(new) and (backward @ new).equals(old)
@@ -112,19 +115,6 @@ def _is_value_of(term: Term, shown: Value, value: Evaluator) -> bool:
     if isinstance(shown.matrix, BallMat):
         return enclosures.round_alike((term, shown), value)
     return value(term).equals(shown.matrix)
-
-
-def _has_hypotheses(facts: Facts, law: c.Law) -> bool:
-    """Whether P and e mean on this page what they mean in the law."""
-    if facts.kind not in ("laws", "solve", "project", "projector") or not facts.problem.is_projection:
-        return False
-    if law.weighted != bool(facts.problem.W):
-        return False
-    if facts.problem.b and facts.problem.b.n > 1 and any(isinstance(node, NormSquared) for node in walk(law)):
-        return False  # a law reads it as a product, which is a number only for one right side
-    if law.letter not in facts.values:  # it stands for any matrix with independent columns
-        return True
-    return facts[law.letter].equals(facts["A"].take(None, facts.found(Dimension).pivots))
 
 
 def _are_samples(facts: Facts, functions: tuple[sp.Expr, ...], rows: Mat, points: Mat) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from exactproj import deferred_sympy as sp
 from exactproj.exact.matrix import Mat, RankWitness
+from exactproj.proof.general.statements import Asked, Statement
 from exactproj.proof.record import Record
 from exactproj.proof.terms import Term, Value
 
@@ -59,12 +60,51 @@ class Whole(Claim):
     term: Term
 
 
-class Law(Claim):
-    """A chain of terms that are equal for every matrix `letter` with independent columns."""
+class Use(Record):
+    """An equation, applied where the hole of this formula is."""
 
+    equation: Statement
+    formula: Term
+
+
+class Link(Record):
+    """The next term of a chain. The term before exceeds it by the sum of what the uses change, which is zero."""
+
+    term: Term
+    uses: tuple[Use, ...] = ()
+
+
+class Chain(Record):
+    """Proves that its first term equals its last."""
+
+    first: Term
+    links: tuple[Link, ...]
+
+
+class Deduction(Record):
+    """One of the rules, applied to these terms. If it supposes something, `steps` prove its premises from that."""
+
+    rule: str
     terms: tuple[Term, ...]
-    letter: str = "A"
-    weighted: bool = False
+    steps: tuple[Chain | Deduction, ...] = ()
+
+
+class Theorem(Claim):
+    """These steps prove these of the claims that were asked, for matrices of every size."""
+
+    asked: Asked
+    claims: tuple[Statement, ...]
+    steps: tuple[Chain | Deduction, ...]
+    is_terse: bool = False  # whether its chains are printed without their reasons
+
+
+class Refutation(Claim):
+    """The letters of the page meet the givens, and not this claim."""
+
+    asked: Asked
+    claim: Statement
+    matrices: tuple[Mat, ...]  # among them is a witness for each inverse, pseudoinverse and positive definite matrix
+    ranks: tuple[RankWitness, ...]  # and among these, one for each rank
 
 
 class Unequal(Claim):

@@ -32,6 +32,8 @@ class Trial(Protocol):
 
     def rank(self, term: Term) -> int: ...
 
+    def meets(self, criteria: Properties) -> bool: ...
+
 
 def unique(trial: Trial, claimed: Term) -> Properties:
     yield "the value is wrong", equal(claimed, trial.own())
@@ -121,16 +123,16 @@ def orthonormal_basis(trial: Trial) -> Properties:
 def q_factor(trial: Trial) -> Properties:
     adjoint = _adjoint(trial.facts, "Q")
     yield f"orthonormality, {adjoint}Q = I, fails", orthonormality(trial.facts, Q)
-    if R.key not in trial.facts.letters:
-        for words, claim in r_factor(trial, trial.facts.dot(Q, A)):
-            yield f"with R = {adjoint}A, {words}", claim
+    R = trial.facts.dot(Q, A)
+    yield f"with R = {adjoint}A, R being upper triangular fails", equal(R, _upper_part(trial, R))
+    yield f"with R = {adjoint}A, QR = A fails", equal(Q * R, A)
 
 
-def r_factor(trial: Trial, R: Term = R) -> Properties:
-    facts, M = trial.facts, trial.value(R)
-    upper = build.matrix(*M.shape, [M[i, j] if i <= j else 0 for i in range(M.m) for j in range(M.n)])
-    yield "R being upper triangular fails", equal(R, Value(upper))
-    if Q.key in facts.letters:
+def r_factor(trial: Trial) -> Properties:
+    """Each factor stands or falls by itself. Only a right Q fixes the signs of R."""
+    facts = trial.facts
+    yield "R being upper triangular fails", equal(R, _upper_part(trial, R))
+    if Q.key in facts.letters and trial.meets(q_factor(trial)):
         yield "QR = A fails", equal(Q * R, A)
     else:
         yield f"RᵀR = {_adjoint(facts)}A fails", equal(R.H * R, facts.dot(A, A))
@@ -142,16 +144,17 @@ def left_vectors(trial: Trial) -> Properties:
 
 def right_vectors(trial: Trial) -> Properties:
     yield from _singular_vectors(trial, V, A)
-    if U.key in trial.facts.letters and S.key not in trial.facts.letters:
-        for words, claim in sigma(trial, U.H * A * V):
-            yield f"with Σ = UᵀAV, {words}", claim
+    if U.key in trial.facts.letters and trial.meets(left_vectors(trial)):
+        middle = Group(U.H * A * V)
+        yield "with Σ = UᵀAV, Σ being diagonal fails", equal(middle, _diagonal_part(trial, middle))
+        yield from _descending(trial, Diagonal(middle), "with Σ = UᵀAV, the singular values")
+        yield "with Σ = UᵀAV, UΣVᵀ = A fails", equal(U * middle * V.H, A)
 
 
-def sigma(trial: Trial, S: Term = S) -> Properties:
+def sigma(trial: Trial) -> Properties:
     letters, shape, whole_shape = trial.facts.letters, trial.value(S).shape, trial.facts["A"].shape
     yield "Σ being diagonal fails", equal(S, _diagonal_part(trial, S))
-    if U.key in letters and V.key in letters:
-        yield from _descending(trial, Diagonal(S), "the singular values")
+    if {U.key, V.key} <= letters.keys() and trial.meets(left_vectors(trial)) and trial.meets(right_vectors(trial)):
         yield "UΣVᵀ = A fails", equal(U * S * V.H, A)
         return
     # Where U and V leave its size open, it is square or has the shape of A.
@@ -179,15 +182,14 @@ def singular_values(trial: Trial, values: Term = Name("singular_values")) -> Pro
 
 def _singular_vectors(trial: Trial, M: Name, acting: Term) -> Properties:
     yield f"orthonormality, {M.key}ᵀ{M.key} = I, fails", orthonormality(trial.facts, M)
-    if not {U.key, S.key, V.key} <= trial.facts.letters.keys():
-        image = Group(acting * M)
-        squares = image.H * image
-        yield (
-            f"the columns of {M.key} being eigenvectors fails",
-            equal(acting.H * image, M * _diagonal_part(trial, squares)),
-        )
-        yield f"{M.key} spanning all that A does not send to 0 fails", equal(image * M.H, acting)
-        yield from _descending(trial, Diagonal(squares), f"the eigenvalues of the columns of {M.key}")
+    image = Group(acting * M)
+    squares = image.H * image
+    yield (
+        f"the columns of {M.key} being eigenvectors fails",
+        equal(acting.H * image, M * _diagonal_part(trial, squares)),
+    )
+    yield f"{M.key} spanning all that A does not send to 0 fails", equal(image * M.H, acting)
+    yield from _descending(trial, Diagonal(squares), f"the eigenvalues of the columns of {M.key}")
 
 
 def _descending(trial: Trial, values: Term, what: str) -> Properties:
@@ -200,6 +202,11 @@ def _basis(trial: Trial, vectors: Term, dimension: int) -> Properties:
     count = trial.value(vectors).n
     yield "the number of vectors is wrong", equal(whole(count), whole(dimension))
     yield "the vectors are dependent, so their rank is wrong", equal(whole(trial.rank(vectors)), whole(count))
+
+
+def _upper_part(trial: Trial, term: Term) -> Term:
+    M = trial.value(term)
+    return Value(build.matrix(*M.shape, [M[i, j] if i <= j else 0 for i in range(M.m) for j in range(M.n)]))
 
 
 def _diagonal_part(trial: Trial, term: Term) -> Term:

@@ -9,6 +9,7 @@ from typing import Any
 from exactproj import deferred_sympy as sp
 from exactproj.proof.claims import Claim
 from exactproj.proof.facts import Facts
+from exactproj.proof.general.statements import Asked
 from exactproj.proof.record import Record
 from exactproj.proof.terms import Term
 
@@ -27,7 +28,7 @@ class Unproved(Record):
     term: Term
 
 
-Math = Term | Claim | Posed | Unproved
+Math = Term | Claim | Posed | Unproved | Asked
 
 
 class Text(Record):

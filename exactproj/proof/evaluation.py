@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from exactproj import deferred_sympy as sp
-from exactproj import symbolic
+from exactproj import limits, symbolic
 from exactproj.errors import VerificationError
 from exactproj.exact import build
 from exactproj.exact.field import Number
@@ -28,7 +28,7 @@ class Evaluator:
 
     def __call__(self, term: t.Term) -> Mat:
         match term:
-            case t.Name(key):
+            case t.Name(key) | t.Variable(key):
                 self.named.add(key)
                 return self.facts[key]
             case t.Value(matrix):
@@ -46,7 +46,14 @@ class Evaluator:
             case t.Identity(size) if size <= max(max(M.shape) for M in self.facts.values.values()):
                 return build.identity(size)
             case t.Square(inner):
-                return self(inner * inner)
+                return self(t.Product((inner, inner)))
+            case t.Power(inner, exponent) if 0 < exponent <= limits.STATEMENT_POWER:
+                return self(t.Product((inner,) * exponent))
+            case t.Pseudoinverse(inner, Mat() as X) if X.shape == (M := self(inner)).shape[::-1]:
+                left, right = X @ M, M @ X
+                if not all(a.equals(b) for a, b in ((right @ M, M), (left @ X, X), (left.H, left), (right.H, right))):
+                    raise VerificationError("the witness of a pseudoinverse is not the pseudoinverse")
+                return X
             case t.NormSquared(inner, weight):
                 return self(t.Trace(inner.H * inner if weight is None else inner.H * weight * inner))
             case t.Inner(left, right, weight):

@@ -23,7 +23,8 @@ from exactproj.proof.definitions import properties
 from exactproj.proof.document import Conditions, Document, Heading, Posed, Refused, Unproved, walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts, Finding
-from exactproj.proof.terms import Formula, Integral, Letter, Name, Value
+from exactproj.proof.general.statements import Asked
+from exactproj.proof.terms import Formula, Integral, Letter, Name, Value, Variable
 
 MALFORMED = (ValueError, LookupError, ZeroDivisionError)
 
@@ -130,13 +131,13 @@ def _check_claims(referee: Referee, blocks: Any) -> tuple[int, set[str]]:
 
 def _only_writes_out(claim: Claim) -> bool:
     if isinstance(claim, Equal | Rounds):
-        return isinstance(claim.terms[0], Name) and all(isinstance(term, Value) for term in claim.terms[1:])
+        return isinstance(claim.terms[0], Name | Variable) and all(isinstance(term, Value) for term in claim.terms[1:])
     return isinstance(claim, Shown)
 
 
 def _require_no_loose_numbers(facts: Facts, blocks: Any) -> None:
     formulas = [expr for group in facts.problem.formulas.values() for expr in group]
-    for node in walk(blocks, stop=Claim | Unproved):
+    for node in walk(blocks, stop=Claim | Unproved | Asked):
         is_foreign = isinstance(node, Formula) and not _is_letter(node.expr) and node.expr not in formulas
         if is_foreign or isinstance(node, Value | Integral):
             raise VerificationError("the page shows a number or a formula that no claim covers")

@@ -12,6 +12,7 @@ from exactproj.topics.records import Definition
 
 SIZES = {"A": "mn", "b": "mt", "W": "mm", "ridge": "11", "C": "kn", "d": "kt", "E": "em", "points": "m."}
 SIZES |= {"rows_used": "11", "W_basis": "mm", "h": "e1", "origin": "m1"}
+GENERAL = ("laws", "prove")  # the kinds of page that speak of every size
 LISTS, SINGLES = (
     ("coordinates", "unknowns", "basis", "variables", "interval", "at"),
     ("response", "f", "weight", "variable"),
@@ -56,8 +57,8 @@ class Problem:
 
     @property
     def definition(self) -> Definition:
-        """A page of general laws belongs to no topic, and is given nothing."""
-        return Definition() if self.kind == "laws" else TOPICS[self.kind].definition
+        """A general page belongs to no topic, and is given nothing."""
+        return Definition() if self.kind in GENERAL else TOPICS[self.kind].definition
 
     @property
     def formulas(self) -> dict[str, tuple[sp.Expr, ...]]:

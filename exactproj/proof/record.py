@@ -1,7 +1,8 @@
 """The base of terms, claims, blocks and findings."""
 
+from collections.abc import Callable
 from dataclasses import FrozenInstanceError, dataclass
-from typing import dataclass_transform
+from typing import Any, dataclass_transform
 
 
 @dataclass_transform(frozen_default=True)
@@ -28,3 +29,12 @@ class Record:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self.__dict__.values()))})"
+
+
+def rewritten(node: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy of a tree, in which `change` has had each record, after those inside it."""
+    if isinstance(node, tuple):
+        return tuple(rewritten(part, change) for part in node)
+    if not isinstance(node, Record):
+        return node
+    return change(type(node)(*(rewritten(part, change) for part in vars(node).values())))

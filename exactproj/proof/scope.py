@@ -14,7 +14,7 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.symbolic import SymbolicMat
 from exactproj.exact.tidy import to_expr
 from exactproj.proof import shapes
-from exactproj.proof.claims import Positive, Staircase
+from exactproj.proof.claims import Positive, Staircase, Theorem
 from exactproj.proof.definitions import properties
 from exactproj.proof.document import Block, walk
 from exactproj.proof.evaluation import Evaluator
@@ -50,7 +50,7 @@ def _defined(facts: Facts) -> list[sp.Rel]:
 
 
 def _needs(facts: Facts, tree: object) -> Iterator[list[sp.Rel]]:
-    value, nodes = Evaluator(facts), list(walk(tree))
+    value, nodes = Evaluator(facts), list(walk(tree, stop=Theorem))
     for node in nodes:
         match node:
             case Positive(term, strictly):

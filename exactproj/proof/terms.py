@@ -123,7 +123,7 @@ class Unlogged(Term):
 
 
 class Inverse(Term):
-    """On numbers it needs its witness; in a law it rests on the hypothesis."""
+    """On numbers it needs its witness; in a general statement it is assumed or proved to exist."""
 
     term: Term
     witness: Mat | None = None
@@ -184,6 +184,46 @@ class InnerProductOf(Term):
 
 class SquaredError(Term):
     """The integral that an approximation minimises."""
+
+
+class Variable(Term):
+    """Any matrix of this size. A size is a letter, or "1"; so a vector has one column, and a scalar one row too."""
+
+    key: str
+    rows: str
+    columns: str
+
+
+class Constant(Value):
+    """A rational in a general statement. Statements are compared, so two of one value are equal."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Constant) and self.matrix.entries() == other.matrix.entries()
+
+    def __hash__(self) -> int:
+        return hash(str(self.matrix.entries()))
+
+
+class Unit(Term):
+    """The identity, of a size that is a letter."""
+
+    size: str
+
+
+class Power(Term):
+    term: Term
+    exponent: int
+
+
+class Pseudoinverse(Term):
+    """On numbers it needs its witness."""
+
+    term: Term
+    witness: Mat | None = None
+
+
+class Hole(Term):
+    """The place in a formula where either side of an equation is put."""
 
 
 ZERO = Zero()

@@ -20,7 +20,9 @@ class Latex(Notation):
         **{s: (f" {s} ", 2.6) for s in "+-=<>"},
         **{
             s: (f" \\{name} ", 2.8)
-            for s, name in zip("≈≠≤≥←↔×", "approx neq leq geq leftarrow leftrightarrow times".split())
+            for s, name in zip(
+                "≈≠≤≥←↔×∈⊆⊥", "approx neq leq geq leftarrow leftrightarrow times in subseteq perp".split()
+            )
         },
         "→": (r" \longrightarrow ", 4.4),
         "minus": ("-", 1.6),
@@ -29,6 +31,7 @@ class Latex(Notation):
         "tight": (" ", 0),
         ",": (", ", 1),
         "gap": (r", \qquad ", 5),
+        "aside": (r" \qquad ", 4),
         "pi": (r"\pi ", 1.2),
         "e": (r"\mathrm{e}", 1),
         "i": (r"\mathrm{i}", 0.7),

@@ -69,6 +69,22 @@ class Layout:
                 case c.General(_, directions):
                     yield from self._listing(t.Name("null_basis"), directions)
 
+    def argued(self, chain: c.Chain) -> Lines:
+        """Each link on a line of its own, with the equations that it uses."""
+        n, first = self.n, self._pieces(("", chain.first), self.n.line - 4)
+        head = first[0] if len(first) == 1 and first[0].width <= 2 * HANGING else None
+        room, before = n.line - (head.width if head else 2), chain.first
+        lines = [] if head else fill(first, room)
+        for link in chain.links:
+            reasons = list(map(self.terms.inline, dict.fromkeys(use.equation for use in link.uses)))
+            because = [
+                row([n.sign("aside"), n.words("and " if k else "since "), reason]) for k, reason in enumerate(reasons)
+            ]
+            if because or not lines or not self._repeats(before, link.term, room):
+                lines += fill([*self._pieces(("=", link.term), room), *because], room)
+            before = link.term
+        return Lines(head, lines)
+
     def _chains(self, items: tuple[Math, ...]) -> list[list[Link]]:
         """A row reduction carries on from the matrix that the claim before it ended with."""
         chains: list[list[Link]] = []

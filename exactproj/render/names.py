@@ -42,6 +42,8 @@ class Names:
         if problem.response is not None and not problem.response.is_Symbol:
             self.letters["b"] = "w" if style.error == "z" else "z"  # y is still the data
         self.letters |= {key: name for key, name in chosen.items() if (problem.kind, key) != ("fit", "projection")}
+        if problem.kind == "prove":  # its letters are the user's own
+            self.letters, chosen = {}, {}
         self._require_distinct(chosen)
         if (null_basis := self.facts.values.get("null_basis")) and null_basis.n == 1:
             self.letters["null_basis"] = "n"

@@ -34,13 +34,14 @@ def spelling(name: str) -> tuple[str, str]:
 class Notation:
     line = 76.0  # the width of a display
     signs: dict[str, str] = {
-        **{s: f" {s} " for s in "+-=≈≠<>≤≥→←↔×"},
+        **{s: f" {s} " for s in "+-=≈≠<>≤≥→←↔×∈⊆⊥"},
         "minus": "-",
         "times": "·",
         "beside": " ",
         "tight": "",
         ",": ", ",
         "gap": ",   ",
+        "aside": "    ",
         "pi": "π",
         "e": "e",
         "i": "i",
@@ -209,6 +210,8 @@ class Ascii(Notation):
         **{small: plain for plain, small in SUBSCRIPTS.items()},
         **dict(zip("⎡⎤⎢⎥⎣⎦⎛⎞⎜⎟⎝⎠│─┌┐└┘×·≈→⋮⋱′–", "[][][]()()()|-++++x*~>:.'-")),
         "≠": "!=",
+        "∈": "in",
+        "⊆": "in",
         "≤": "<=",
         "≥": ">=",
         "←": "<-",
@@ -231,7 +234,7 @@ class Ascii(Notation):
         "⊥": "perpendicular to",
     }
 
-    signs = Notation.signs | {"perp": "perp"}
+    signs = Notation.signs | {"perp": "perp", "⊥": " perp "}
 
     def atom(self, text: str, level: int = ATOM) -> Box:
         plain = text.translate(str.maketrans(self.SPELLINGS)) if not text.isascii() else text

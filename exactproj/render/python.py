@@ -18,7 +18,7 @@ from exactproj.proof.document import Heading, walk
 from exactproj.proof.facts import A, Facts, b, origin, p, ridge, x
 from exactproj.proof.gate import Checked
 from exactproj.proof.problem import Problem
-from exactproj.proof.terms import Identity, Inverse, Name, Term, Value
+from exactproj.proof.terms import Identity, Inverse, Name, Term, Value, Variable
 from exactproj.render.python_terms import Python
 from exactproj.render.writer import Chapter
 
@@ -66,8 +66,11 @@ SIGNS = {}
 
 def as_tests(chapters: Sequence[Chapter]) -> str:
     pages = [(c.title, page) for c in chapters if c.checked for page in (c.checked, *c.checked.cases)]
+    pages = [
+        (title, page) for title, page in pages if page.document.facts.kind != "prove" or page.document.facts.values
+    ]
     if not pages:
-        raise InputError("there is nothing to test, since nothing here is a problem that was solved")
+        raise InputError("there is nothing to test, since nothing here is a problem with numbers")
     tests = [_test(f"_{k}" if len(pages) > 1 else "", title, page) for k, (title, page) in enumerate(pages, 1)]
     return "\n\n".join([HEAD, *tests])
 
@@ -102,7 +105,9 @@ def _steps(python: Python, blocks: object) -> Iterator[str]:
     given = shapes.given(facts) if facts.kind != "laws" else {"A", "b"}
     claims = [node for node in walk(blocks) if isinstance(node, Claim | Heading) and not isinstance(node, Rounds)]
     defining = [] if facts.kind == "laws" else [claim for _, claim in properties(replace(facts, letters={}))]
-    named = {node.key for node in walk([claims, defining, list(formulas.values())]) if isinstance(node, Name)}
+    named = {
+        node.key for node in walk([claims, defining, list(formulas.values())]) if isinstance(node, Name | Variable)
+    }
 
     def written(keys: set[str]) -> list[str]:
         return [f"{python.name(key)} = {python.literal(M)}" for key, M in facts.values.items() if key in keys]

@@ -15,6 +15,7 @@ from exactproj.proof import terms as t
 from exactproj.proof.document import walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts, N, x
+from exactproj.proof.general.statements import equation
 from exactproj.proof.models import basis_at
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM
 from exactproj.render.source import source
@@ -44,10 +45,14 @@ class Python:
 
     def assertions(self, claim: c.Claim) -> Iterator[str]:
         """Nothing for a claim that only ties words to the problem, or that speaks of a letter without a value."""
-        if any(isinstance(node, t.Name) and node.key not in self.facts.values for node in walk(claim)):
+        if isinstance(claim, c.Theorem):  # its identities are tried on the numbers of the page
+            for own in (step for step in claim.steps if claim.is_terse and isinstance(step, c.Chain)):
+                if equation(own.first, own.links[-1].term) in claim.claims:
+                    yield from self.assertions(c.Equal((own.first, *(link.term for link in own.links))))
+        if any(isinstance(node, t.Name | t.Variable) and node.key not in self.facts.values for node in walk(claim)):
             return
         match claim:
-            case c.Equal(terms) | c.Law(terms):
+            case c.Equal(terms):
                 chain = list(dict.fromkeys(map(self, terms)))
                 yield from [f"same({', '.join(chain)})"] if len(chain) > 1 else []
             case c.Unequal(left, right):
@@ -74,7 +79,7 @@ class Python:
 
     def _code(self, term: t.Term) -> Code:
         match term:
-            case t.Name(key):
+            case t.Name(key) | t.Variable(key):
                 return self.name(key), ATOM
             case t.Value(M):
                 return self.literal(M), ATOM
@@ -110,6 +115,10 @@ class Python:
                 )
             case t.Square(inner):
                 return f"{self._bound(inner, ATOM)}**2", POWER
+            case t.Power(inner, exponent):
+                return f"{self._bound(inner, ATOM)}**{exponent}", POWER
+            case t.Pseudoinverse(inner):
+                return f"{self._matrix(inner)}.pinv()" + "[0]" * self._is_scalar(inner), ATOM
             case t.Root(inner):
                 return f"sqrt({self(inner)})", ATOM
             case t.NormSquared(inner, weight):

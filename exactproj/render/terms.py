@@ -17,6 +17,7 @@ from exactproj.proof import terms as t
 from exactproj.proof.answers import function_of
 from exactproj.proof.definitions.functions import product_integral, squared_error
 from exactproj.proof.document import Document, Math, Posed, Unproved, walk
+from exactproj.proof.general.statements import PROPERTIES, Space, Statement
 from exactproj.proof.models import as_power, logarithm_base
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, between, row
 from exactproj.render.factors import is_negative, scaled
@@ -27,6 +28,8 @@ from exactproj.render.style import Style
 from exactproj.render.values import POSITIONAL, SHORT, Values, is_short_decimal
 
 FREE_VARIABLES = 4  # up to which a general solution has a term for each
+
+RELATIONS = {"<=": "≤", ">=": "≥", "!=": "≠", "in": "∈", "perp": "⊥"}
 
 Link = tuple[str | Box, t.Term | Box]  # a relation, and what follows it
 
@@ -52,7 +55,7 @@ class Terms:
     def _term(self, term: t.Term, room: float) -> Box:
         n = self.n
         match term:
-            case t.Name(key):
+            case t.Name(key) | t.Variable(key):
                 return self.names(key)
             case t.Value(M, "function"):
                 return self.scalars(self.names.expr(function_of(M, self.facts.problem.basis)))
@@ -81,7 +84,7 @@ class Terms:
                 return self._applied(n.symbol("y", hat=True), point)
             case t.Zero():
                 return n.atom("0")
-            case t.Identity():
+            case t.Identity() | t.Unit():
                 return self.names("I")
             case t.Sum():
                 return row(self.summands(term, room), SUM)
@@ -101,12 +104,18 @@ class Terms:
                 return n.power(self(inner, room), self.scalars.whole(-1))
             case t.Square(inner):
                 return n.power(self(inner, room), n.atom("2"))
+            case t.Power(inner, exponent):
+                return n.power(self(inner, room), n.atom(str(exponent)))
+            case t.Pseudoinverse(inner):
+                return n.power(self(inner, room), n.sign("plus"))
+            case t.NormSquared(inner, weight) if weight and getattr(weight, "key", "") != "W":
+                return self(t.Product((inner.H, weight, inner)), room)
             case t.Root(t.NormSquared(inner, weight)):
                 return self.names.norm(self(inner, room), weight == t.Name("W"))
             case t.Root(inner):
                 return n.root(self(inner, room), 2)
             case t.NormSquared(inner, weight):
-                return n.power(self.names.norm(self(inner, room), weight == t.Name("W")), n.atom("2"))
+                return n.power(self.names.norm(self(inner, room), bool(weight)), n.atom("2"))
             case t.Blocks(rows, augmented):
                 return self._blocks(rows, augmented, room)
             case t.Integral(integrand, x, lower, upper):
@@ -119,15 +128,20 @@ class Terms:
             part = self(inner, room)
             yield row([self.n.sign(sign), self.n.bound(part, PRODUCT)]) if k else part
 
-    def links(self, item: Math) -> list[Link]:
+    def links(self, item: Math | Statement) -> list[Link]:
         """A claim as a chain. The first link has no relation."""
         n = self.n
         match item:
-            case c.Equal(terms) | c.Rounds(terms) | c.Law(terms):
+            case c.Equal(terms) | c.Rounds(terms):
                 return [
                     ("" if not k else "≈" if self._is_rounded(terms[k - 1 : k + 1]) else "=", term)
                     for k, term in enumerate(terms)
                 ]
+            case Statement(relation, t.Term() as left) if relation in PROPERTIES:
+                return [("", left), ("", n.words(f" {PROPERTIES[relation]}"))]
+            case Statement(relation, left, right):
+                sign = "⊆" if relation == "in" and isinstance(left, Space) else RELATIONS.get(relation, relation)
+                return [("", self._side(left)), (sign, self._side(right or t.ZERO))]
             case Posed(left, right):
                 return [("", left), ("=", right)]
             case c.Encloses(matrix, right, solution):
@@ -183,7 +197,7 @@ class Terms:
                 return [("", item)]
         raise TypeError(f"no way to print a {type(item).__name__}")
 
-    def inline(self, item: Math) -> Box:
+    def inline(self, item: Math | Statement) -> Box:
         return self._joined(self.links(item))
 
     def _joined(self, links: list[Link]) -> Box:
@@ -192,6 +206,14 @@ class Terms:
             parts += [self.n.sign(relation)] if isinstance(relation, str) and relation else []
             parts.append(side if isinstance(side, Box) else self(side, self.n.line / 2))
         return row(parts)
+
+    def _side(self, side: t.Term | Space) -> t.Term | Box:
+        if isinstance(side, t.Term):
+            return side
+        inner = self._joined([("", self._side(side.of))])
+        if side.kind == "perp":
+            return self.n.power(inner, self.n.sign("perp"))
+        return row([self.n.words(side.kind), self.n.parens(inner)], ATOM)
 
     def _with_unknowns(self, functions: Sequence[t.Term]) -> list[Link]:
         """β₀ + β₁x for formulas, and β₀ + 2β₁ for values."""

@@ -14,12 +14,13 @@ from exactproj.errors import VerificationError
 from exactproj.exact.balls import ball, real
 from exactproj.exact.rounding import rounded
 from exactproj.exact.tidy import Printable
-from exactproj.proof.claims import Shown, Undefined
+from exactproj.proof.claims import Chain, Shown, Theorem, Undefined
 from exactproj.proof.document import Block, Display, Folded, Heading, Math, Table, Text
 from exactproj.proof.gate import Checked
+from exactproj.proof.general.statements import Asked
 from exactproj.proof.terms import Formula, Value
 from exactproj.reading.authored import Prose
-from exactproj.render import notes
+from exactproj.render import notes, proofs
 from exactproj.render.authored import mathematics
 from exactproj.render.boxes import Box, between, fill, row
 from exactproj.render.layout import Layout, Lines
@@ -49,6 +50,7 @@ class Chapter:
     title: str = ""
     figure: str = ""  # the address of a picture, as this format refers to one
     brief: bool = False  # a question or a glance, which does not say how its answer was checked
+    is_question: bool = False  # so it holds back the conditions of the answer too
     statement: Prose = ()  # the author's words before the derivation
     remark: Prose = ()  # and after it
     cover: str = ""  # the title of a paper for a student to write on, if this chapter starts one
@@ -149,7 +151,8 @@ class Writer(ABC):
             if point := document.facts.problem.at:
                 case = self.terms.inline(Formula(sp.Eq(*point, evaluate=False)))
                 yield self.heading(["The case ", case], depth)
-            for block in (*notes.spelled_out(document), *([] if chapter.brief else notes.assurances(checked))):
+            blocks = document.blocks if chapter.is_question else notes.spelled_out(document)
+            for block in (*blocks, *([] if chapter.brief else notes.assurances(checked))):
                 with document.facts.precision():
                     parts = list(self._block(block, depth))
                 yield from (*self._new_letters("PurePoly"), *parts, *self._new_letters("Add"))
@@ -158,8 +161,15 @@ class Writer(ABC):
         if chapter.figure:
             yield from self.figure(chapter.figure)
 
-    def _block(self, block: Block, depth: int) -> Iterator[str]:
+    def _block(self, block: Block | Chain, depth: int) -> Iterator[str]:
         match block:
+            case Display((Asked() as asked,)):
+                yield from (part for inner in proofs.posed(asked) for part in self._block(inner, depth))
+            case Display((Theorem() as theorem,)):
+                passage = proofs.proof(theorem, is_posed=self.terms.facts.kind == "prove")
+                yield from (part for inner in passage for part in self._block(inner, depth))
+            case Chain():
+                yield self.display(Layout(self.terms).argued(block))
             case Heading(text):
                 yield self.heading(self._words(text), depth)
             case Text():

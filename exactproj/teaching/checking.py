@@ -31,6 +31,7 @@ from exactproj.teaching.trial import Answers, Trial
 
 Standing = Literal["right", "follows", "wrong"]
 OF_A_SUBSPACE = ("projection", "P", "Q", "R", "basis", "orthogonal_basis", "orthonormal_basis")
+NOT_UNIQUE = ("Q", "R", "U", "V", "orthogonal_basis", "orthonormal_basis")  # rounded, they are judged by their criteria
 FUNCTIONS = ("function", "coefficients")
 FOLLOWS = "this follows correctly from an earlier slip"
 
@@ -118,7 +119,9 @@ def judge(answers: Answers, written: Mapping[str, MatrixLike], tolerance: fmpq |
         {name: claim.value for name, claim in claims.items()}, answers.problem.A.n if answers.problem.A else 0
     )
     standing: dict[str, Standing] = dict.fromkeys(written, "wrong")
-    trials, hints = {name: Trial(answers, name, values) for name in values}, dict[str, str]()
+    is_rounded = tolerance is not None and any(claims[name].has_decimals for name in claims if name in NOT_UNIQUE)
+    slack, hints = float(tolerance) if tolerance and is_rounded else 0, dict[str, str]()
+    trials = {name: Trial(answers, name, values, slack * (name in (*NOT_UNIQUE, "S"))) for name in values}
     work = Work(answers, {name: M for name, M in values.items() if trials[name].has_its_size})
     for name, trial in trials.items():
         claim = claims[name]._replace(value=values[name]) if name in claims else Claimed(values[name], [], False)
@@ -145,7 +148,7 @@ def _failures(trial: Trial, name: str, claim: Claimed, tolerance: fmpq | None, r
         return [] if is_near else ["the value is not within the tolerance"]
     found = list(trial.failures(reveal=reveal))
     is_rounded = found and tolerance is not None and claim.has_decimals and trial.has_its_size
-    return [] if is_rounded and slips.is_near(claim, slips.aligned(answers, name, claim.value), tolerance) else found
+    return [] if is_rounded and name not in NOT_UNIQUE and slips.is_near(claim, answers[name], tolerance) else found
 
 
 def _posed(

@@ -1,10 +1,11 @@
 """A claimed value as a student writes it, read as the kind of value that its name has."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
-from exactproj.errors import located
+from exactproj.errors import InputError, located
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.proof.problem import Problem
@@ -25,6 +26,7 @@ class OutsideTheSpan(Exception):
 
 
 def read(reader: Reader, problem: Problem, output: Output, value: MatrixLike) -> Claimed:
+    value = _without_labels(problem, output, value) if isinstance(value, str) else value
     if output.form is Form.FUNCTION or output.form is Form.BASIS and problem.holds_functions:
         from exactproj.teaching.functions import coefficients
 
@@ -42,6 +44,20 @@ def read(reader: Reader, problem: Problem, output: Output, value: MatrixLike) ->
     ]
     typed = [Decimal(text) if DECIMAL.fullmatch(text) else None for text in texts]
     return Claimed(M, typed if len(typed) == M.m * M.n else [None] * (M.m * M.n), any("." in text for text in texts))
+
+
+def _without_labels(problem: Problem, output: Output, text: str) -> str | list[str]:
+    """A box has "x = 2/3, y = 1" for the unknowns of a system, and "u₁ = …, u₂ = …" for a basis."""
+    before, *pairs = re.split(r"(?:^|[,;]|\band\b)\s*([^\W\d]\w*)\s*[=≈]", text.strip())
+    labels = [unicodedata.normalize("NFKC", label).replace("_", "") for label in pairs[::2]]
+    values, unknowns = list(map(str.strip, pairs[1::2])), [s.name.replace("_", "") for s in problem.unknowns]
+    if before or not labels:
+        return text
+    if output.name == "x_hat" and set(labels) & set(unknowns) and (len(labels) > 1 or labels != ["x"]):
+        if sorted(labels) != sorted(unknowns):
+            raise InputError(f"{output.name}: expected one value for each of {', '.join(unknowns)}")
+        return [values[labels.index(name)] for name in unknowns]
+    return values if output.form is Form.BASIS and len(values) > 1 else text
 
 
 def _matrix(reader: Reader, problem: Problem, output: Output, value: MatrixLike) -> Mat:

@@ -1,5 +1,6 @@
 """`exercises`: seeded problems with pleasant answers, as a question sheet and a worked key."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -16,7 +17,7 @@ from exactproj.isolation import isolated
 from exactproj.problems.result import styled
 from exactproj.publishing.derivation import Derivation, joined
 from exactproj.render.style import Style
-from exactproj.teaching import inventing
+from exactproj.teaching import inventing, true_or_false
 from exactproj.teaching.inventing import Draft
 from exactproj.teaching.makers import Maker
 
@@ -26,7 +27,7 @@ PATIENCE = 60  # failed attempts in a row, after which larger numbers are allowe
 @dataclass(frozen=True)
 class Exercise:
     kind: str
-    A: sp.Matrix  # of a fit, the Vandermonde matrix: x is its second column
+    A: sp.Matrix | None  # of a fit, the Vandermonde matrix: x is its second column
     b: sp.Matrix | None
     solution: Any  # the result of the function that solves it
     ask: tuple[str, ...] | None = None  # what its key works towards, if not everything
@@ -49,9 +50,23 @@ class Exercises(list[Exercise]):
         return joined(title, [(f"Problem {k}", part) for k, part in enumerate(parts, 1)], styled(style, None))
 
 
+class TrueOrFalse(Exercises):
+    def questions(self, title: str = "Exercises", style: Style | None = None) -> Derivation:
+        return self._numbered(title, [exercise.solution.question() for exercise in self], style)
+
+    def key(
+        self, title: str = "Exercises", method: str | None = None, detail: Detail = "steps", style: Style | None = None
+    ) -> Derivation:
+        if method:
+            raise InputError("method: a general statement has none")
+        return self._numbered(
+            f"{title}: worked solutions", [exercise.solution.derivation(detail) for exercise in self], style
+        )
+
+
 @isolated
 def exercises(
-    kind: str, *, count: int = 5, seed: int = 0, shape: tuple[int, int] | None = None, rank: int | None = None
+    kind: str, *, count: int = 5, seed: int = 0, shape: tuple[int, int] | str | None = None, rank: int | None = None
 ) -> Exercises:
     """The same arguments give the same problems on every machine.
 
@@ -60,12 +75,26 @@ def exercises(
     >>> [problem.solution.rank for problem in exercises("solve", count=2, shape=(4, 3), rank=2)]
     [2, 2]
     """
-    source = Source(kind, shape, rank)
     _require_whole("count", count, 1)
     limits.require(count, limits.EXERCISES, "count: it")
+    if kind == "prove":
+        return _true_or_false(count, seed, has_size=shape is not None or rank is not None)
+    source = Source(kind, shape, rank)
     found = Exercises(map(source.exercise, islice(source.drafts(seed), count)))
     if len(found) < count:
         raise InputError(f"only {len(found)} different {kind} problems of this shape have pleasant answers")
+    return found
+
+
+def _true_or_false(count: int, seed: int, *, has_size: bool) -> Exercises:
+    _require_whole("seed", seed, 0)
+    if has_size:
+        raise InputError("a general statement has no shape and no rank")
+    found = TrueOrFalse(
+        Exercise("prove", None, None, result) for result in islice(true_or_false.questions(seed), count)
+    )
+    if len(found) < count:
+        raise InputError(f"there are only {len(found)} true-or-false questions")
     return found
 
 
@@ -110,8 +139,10 @@ def _require_whole(name: str, value: Any, least: int) -> None:
 
 
 def _settled(maker: Maker, shape: Any, rank: int | None) -> tuple[int, int, int]:
+    if isinstance(shape, str) and (size := re.fullmatch(r"([0-9]{1,9})[x×, ]+([0-9]{1,9})", shape.lower())):
+        shape = int(size[1]), int(size[2])
     if not isinstance(shape, list | tuple) or len(shape) != 2:
-        raise InputError("shape: expected (rows, columns)")
+        raise InputError("shape: expected rows and columns, as 4x2 or (4, 2)")
     _require_whole("shape", shape[0], 2)
     _require_whole("shape", shape[1], 1)
     limits.require(max(shape), limits.EXERCISE_SIZE, "shape: a side")

@@ -17,9 +17,16 @@ SAME = {"coefficients": "x_hat", "residuals": "error", "orthonormal_basis": "Q"}
 
 class Work:
     def __init__(self, answers: Answers, claimed: Mapping[str, Mat]) -> None:
-        """A value of zero makes every later step trivial, so nothing is credited for following from one."""
+        """Nothing is credited for following from a value that takes no work, and makes the later steps trivial."""
         self.answers, self.problem = answers, answers.problem
-        self.claimed = {SAME.get(name, name): M for name, M in claimed.items() if not M.is_zero()}
+        self.claimed = {SAME.get(name, name): M for name, M in claimed.items() if self._is_work(name, M)}
+
+    def _is_work(self, name: str, M: Mat) -> bool:
+        """It is not zero, nor a copy of A or b, nor a basis that leaves vectors out."""
+        is_copy = any(
+            given and given.shape == M.shape and given.equals(M) for given in (self.problem.A, self.problem.b)
+        )
+        return not (M.is_zero() or is_copy or name == "orthogonal_basis" and M.n < self.answers[name].n)
 
     def expected(self, name: str) -> Mat | None:
         """None if no earlier claim leads to this value."""

@@ -19,6 +19,9 @@ from exactproj.symbolic.convert import to_number
 from exactproj.symbolic.sampling import Y
 
 NAMED = re.compile(r"\s*(y|ŷ|[fgp](?:\(\w\))?|(?:ln|log[0-9]*)[ (]*y\)?)\s*[=≈]", re.IGNORECASE)
+DECIMAL_POWER = re.compile(
+    r"(?<![a-zA-Z])([xt])\s*(?:\^|\*\*)\s*(?:[({](-?[0-9]*\.[0-9]{3,})[)}]|(-?[0-9]*\.[0-9]{3,}))"
+)
 
 
 def coefficients(reader: Reader, problem: Problem, value: Any, *, is_list: bool) -> Mat | None:
@@ -37,7 +40,9 @@ def coefficients(reader: Reader, problem: Problem, value: Any, *, is_list: bool)
 def _function(reader: Reader, problem: Problem, value: Any) -> sp.Expr:
     """Where a logarithm was fitted, "y = …" gives the curve itself, and any other text the fit of the logarithm."""
     named = NAMED.match(value) if isinstance(value, str) else None
-    function = reader.expression(value[named.end() :] if named else value)
+    value = value[named.end() :] if named else value
+    # As a fraction, a decimal exponent would be a root of a degree that no exact number may have.
+    function = reader.expression(DECIMAL_POWER.sub(r" exp((\2\3) ln(\1))", value) if isinstance(value, str) else value)
     if named and named[1] in "yŷY" and problem.response is not None and logarithm_base(problem) is not None:
         return sp.expand_log(problem.response.xreplace({Y: function}), force=True)
     return function

@@ -7,6 +7,7 @@ from typing import Any
 from exactproj.errors import InputError, located, quoted
 from exactproj.isolation import isolated
 from exactproj.problems.fitting.comparison import compared
+from exactproj.problems.proving import prove
 from exactproj.problems.result import styled
 from exactproj.problems.theory import theory
 from exactproj.publishing import files
@@ -44,7 +45,7 @@ def sheet(
 
 
 def _worked(problem: dict[str, Any], folder: Path, overriding: dict[str, Any]) -> Derivation:
-    kind, kinds = problem.get("kind", "solve"), (*TOPICS, "theory", "text")
+    kind, kinds = problem.get("kind", "solve"), (*TOPICS, "prove", "theory", "text")
     if not isinstance(kind, str) or kind not in kinds:
         raise InputError(f"kind: expected one of {', '.join(kinds)}, not {quoted(kind)}")
     if kind == "text":
@@ -52,6 +53,13 @@ def _worked(problem: dict[str, Any], folder: Path, overriding: dict[str, Any]) -
         if not problem.get("statement", "").strip():
             raise InputError("text needs a statement")
         return Derivation("", [Chapter(None)], Style())
+    if kind == "prove":
+        require_keys(problem, WORDS | {"claim": str, "given": object, "detail": str})
+        if "claim" not in problem:
+            raise InputError("prove needs a claim")
+        return prove(problem["claim"], problem.get("given", ())).derivation(
+            (problem | overriding).get("detail", "steps")
+        )
     if kind == "theory":
         require_keys(problem, WORDS | TELLING)
         return theory()

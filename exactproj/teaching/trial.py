@@ -16,7 +16,7 @@ from exactproj.proof import criteria, shapes
 from exactproj.proof.checker import holds
 from exactproj.proof.claims import Claim, Descending, Equal, Rank, equal
 from exactproj.proof.definitions.gram import InnerProducts
-from exactproj.proof.facts import A, Facts, whole
+from exactproj.proof.facts import A, Facts, Properties, whole
 from exactproj.proof.gate import Referee
 from exactproj.proof.problem import SIZES, Problem
 from exactproj.proof.terms import ZERO, Group, Term, Value
@@ -55,7 +55,9 @@ class Answers:
 class Trial:
     """One claimed value, beside the others of its topic."""
 
-    def __init__(self, answers: Answers, name: str, claimed: Mapping[str, Mat]) -> None:
+    def __init__(self, answers: Answers, name: str, claimed: Mapping[str, Mat], slack: float = 0) -> None:
+        """`slack` is the relative error that the claimed entries may have."""
+        self._slack = slack
         self.answers, self._name, (topic, self._output) = answers, name, answers.names[name]
         peers = [other for other in (*claimed, name) if answers.names[other][0] is topic]
         letters = {answers.names[other][1].key or other: claimed[other] for other in peers}
@@ -79,8 +81,11 @@ class Trial:
         for words, claim in resolve_name(own)(self) if own else criteria.unique(self, Value(self._claim)):
             if isinstance(claim, Descending) and not is_numeric(self.value(claim.term)):
                 raise InputError("singular values with parameters have no fixed order, so they cannot be checked")
-            if not holds(claim, self.value):
+            if not self._holds(claim):
                 yield f"{words}: {self._evidence(claim)}" if reveal else words
+
+    def meets(self, criteria: Properties) -> bool:
+        return all(self._holds(claim) for _, claim in criteria)
 
     def own(self) -> Term:
         return Value(self.answers[self._name])
@@ -101,6 +106,13 @@ class Trial:
         witness = RankFactors(self.value(term)).witness()
         self._referee.require(Rank(term, witness), "a rank has no witness")
         return len(witness.rows)
+
+    def _holds(self, claim: Claim) -> bool:
+        if (is_exact := holds(claim, self.value)) or not self._slack:
+            return is_exact
+        from exactproj.teaching.roughly import holds_roughly
+
+        return holds_roughly(claim, self.value, self._slack)
 
     def _evidence(self, claim: Claim) -> str:
         match claim:

@@ -79,8 +79,8 @@ def harmless_sort(whole, path):
         return "the names of the coordinates, taken away"
     if path == ("values", "null_basis") and "empty" in node["null_basis"] and "null_basis" not in whole["answer"]:
         return "an empty null basis that nothing reports, taken away"
-    if path[-1] == "size" and "law" in tags:
-        return "the size of I in a law"
+    if "theorem" in tags:
+        return "another true theorem, which prints its own hypotheses"
     if {"forward", "backward", "y", "Y", "Z", "X", "W_basis", "near_inverse", "rows", "columns"} & set(path[-4:]):
         return "another witness"
     if "product" in tags and "value" in tags or "root" in tags or "norm_squared" in tags:

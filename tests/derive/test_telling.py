@@ -42,7 +42,7 @@ def test_a_page_stops_at_what_was_asked():
     result = ep.solve(*LINE)
     assert not re.search(r"\b[pPe] =", result.derivation(ask="x_hat").text())
     assert "x̂ =" not in result.derivation(ask="P").text() and "√" not in result.derivation(ask="projection").text()
-    assert "For every" in result.derivation().text() and "P² = P" in result.derivation(proofs=False).text()
+    assert "Whenever" in result.derivation().text() and "P² = P" in result.derivation(proofs=False).text()
     assert "√" not in ep.qr(LINE[0]).derivation(ask="orthogonal_basis").text()
     with pytest.raises(ep.InputError, match="there is no 'Q'"):
         result.derivation(ask=["Q"])

@@ -60,7 +60,7 @@ def test_every_route_writes_a_certificate_that_verifies(kind, tmp_path):
         page = found.derivation(methods[seed % len(methods)], "full")
         page.save(tmp_path / "page.json")
         assert ep.verify(tmp_path / "page.json") > 0, seed
-        assert max(map(len, page.text().splitlines())) <= 80, seed
+        assert max(map(len, page.text().replace("\u0302", "").splitlines())) <= 80, seed
 
 
 def test_symbolic_answers_agree_with_solving_at_a_point_wherever_the_conditions_hold():

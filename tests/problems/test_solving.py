@@ -79,7 +79,7 @@ def test_a_subspace_by_equations_or_by_a_basis(onto):
 @pytest.mark.parametrize(
     ("onto", "cause"),
     [
-        ("x + y = 1", "origin"),
+        ("x + y = 1, x + y = 2", "contradict"),
         ("x y = 0", "linear"),
         ("p + q = 0", "coordinates"),
         ("x4 = 0", "3 entries"),

@@ -137,7 +137,7 @@ def test_a_list_of_points(points):
 
 
 @pytest.mark.parametrize(
-    ("model", "curve", "printed"), [("power", 3 * x**2, "y = 3x²"), ("exponential", 5 * 2**x, "y = 5e^(ln(2) x)")]
+    ("model", "curve", "printed"), [("power", 3 * x**2, "y = 3x²"), ("exponential", 5 * 2**x, "y = 5e^(ln(2)x)")]
 )
 def test_a_fit_returns_from_logarithms(model, curve, printed):
     found = ep.fit([1, 2, 3], [curve.subs(x, k) for k in (1, 2, 3)], model=model)

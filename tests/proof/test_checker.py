@@ -1,5 +1,6 @@
 """Each rule of the checker has a false claim, or a false page, that it alone refuses."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -8,6 +9,7 @@ from flint import arb
 from forging import forged, matrix, reposed
 
 import exactproj as ep
+from exactproj.certificates.laws import Law, as_theorem
 from exactproj.exact import build
 from exactproj.exact.matrix import RankWitness
 from exactproj.proof import claims as c
@@ -15,7 +17,7 @@ from exactproj.proof import terms as t
 from exactproj.proof.definitions.gram import RowProducts
 from exactproj.proof.definitions.least_squares import Distance, Split, SumOfSquares
 from exactproj.proof.document import Conditions, Display, Document, Posed, Refused, Unproved
-from exactproj.proof.facts import A, P, W, b, e, x
+from exactproj.proof.facts import A, P, b, e, x
 from exactproj.proof.gate import Checked, Referee
 
 a, v = sp.symbols("a x")
@@ -112,15 +114,6 @@ CLAIMS = {
     "sharp": [c.Sharp(ball(*ends)) for ends in ((0, 1e-101), (0, 1e-99), (1, 1e-50))],
     "encloses": [c.Encloses(V("2"), V("1"), X, V("1/2")) for X in (ball(0.5, 0.1), ball(0.3, 0.1), V("1/2"))],
     "shown": [c.Shown(x, V("2")), c.Shown(x, V("3")), c.Shown(V("3"), V("3")), c.Shown(x + x, V("4"))],
-    "law": [
-        c.Law((P.H, P)),
-        c.Law((P * b, b)),
-        c.Law((P, t.ZERO)),
-        c.Law((t.Product((A + b,) * 14),) * 2),  # too many words to expand
-        c.Law((t.Product((b,) * 300),) * 2),  # too long a word
-        c.Law((t.Inverse(A * A.H) * A, A)),
-        c.Law((A.H * W * e, t.ZERO), weighted=True),
-    ],
 }
 
 
@@ -169,11 +162,6 @@ def test_a_curve_and_a_prediction_are_tied_to_their_fit():
         assert is_accepted(line, c.equal(t.Fitted(V(point)), V(value))) == is_true
 
 
-def test_a_law_about_lengths_needs_one_right_side():
-    law = c.Law((t.NormSquared(b), b.H * b))
-    assert is_accepted(forged("solve", **MEAN), law) and not is_accepted(forged("solve", A="1; 1", b=UNIT), law)
-
-
 def test_a_statistic_is_undefined_only_where_it_is():
     perfect = document(ep.fit([1, 2, 3], [2, 4, 6])).facts
     assert is_accepted(perfect, c.Undefined("f_statistic", True)) and is_accepted(perfect, c.Undefined("t_1", False))
@@ -193,10 +181,15 @@ def test_what_an_approximation_shows_is_tied_to_its_problem():
         assert not is_accepted(reposed(facts, **{key: formula}), c.Admissible())
 
 
-def test_a_law_needs_the_hypotheses_of_its_page():
-    symmetric, weighted = c.Law((P.H, P)), forged("solve", **MEAN, W="1 0; 0 2")
-    assert is_accepted(weighted, c.Law((t.Square(P), P), weighted=True))
-    assert not is_accepted(weighted, c.Law((P.H, P), weighted=True))
+def test_an_older_law_needs_the_hypotheses_of_its_page():
+    def is_upgraded(facts, *terms, letter="A", weighted=False):
+        with suppress(ep.VerificationError, ValueError):
+            return is_accepted(facts, as_theorem(Law(terms, letter, weighted), facts))
+
+    plain, weighted = forged("solve", **MEAN), forged("solve", **MEAN, W="1 0; 0 2")
+    assert is_upgraded(plain, P.H, P) and is_upgraded(weighted, t.Square(P), P, weighted=True)
+    assert not is_upgraded(weighted, P.H, P, weighted=True) and not is_upgraded(plain, P * b, b)
+    assert not is_upgraded(plain, t.Inverse(A * A.H) * A * A.H * b, b)
     for facts in (
         weighted,
         forged("solve", **MEAN, ridge="1"),
@@ -204,9 +197,15 @@ def test_a_law_needs_the_hypotheses_of_its_page():
         forged("solve", A="1 1; 1 1"),
         forged("pinv", A="1; 1"),
     ):
-        assert not is_accepted(facts, symmetric)
-    assert is_accepted(forged("solve", A="1 1; 1 1", B="1; 1"), replace(symmetric, letter="B"))
-    assert not is_accepted(forged("solve", A="1 1; 1 1", B="1; 2"), replace(symmetric, letter="B"))
+        assert not is_upgraded(facts, P.H, P)
+    assert is_upgraded(forged("solve", A="1 1; 1 1", B="1; 1"), P.H, P, letter="B")
+    assert not is_upgraded(forged("solve", A="1 1; 1 1", B="1; 2"), P.H, P, letter="B")
+
+
+def test_a_theorem_about_real_matrices_has_no_place_on_a_complex_page():
+    (theorem,) = ep.prove("x'y = y'x")._found
+    assert is_accepted(forged("solve", **MEAN), theorem)
+    assert not is_accepted(document(ep.solve("1; i", "1 2")).facts, theorem)
 
 
 def page(*items, kind="solve", working=(), marked=True, **changes):

@@ -56,7 +56,7 @@ def page(request):
 
 
 def test_text_fits_eighty_columns(page):
-    assert max(map(len, page.text().splitlines())) <= 80
+    assert max(map(len, page.text().replace("\u0302", "").splitlines())) <= 80
     plain = page.text(ascii_only=True)
     assert plain.isascii() and max(map(len, plain.splitlines())) <= 80
 
@@ -89,7 +89,7 @@ def test_the_founding_derivation_tells_the_argument():
         "p = Ax̂ = Pb",
         "For these numbers",
         "Pe = 0",
-        "For every A",
+        "Whenever A has",
     ]
     assert [page.index(step) for step in story] == sorted(page.index(step) for step in story)
     assert "R₂ ←" not in page and "R₂ ← R₂ - 2R₁" in ep.solve(*LINE).derivation(detail="full").text()
