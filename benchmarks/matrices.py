@@ -10,6 +10,7 @@ from timing import Race, python
 import exactproj as ep
 
 LINE = ("1 1; 1 2; 1 3", "2 2 4")
+MINIMUM = ("|b - Ax|^2 <= |b - Ay|^2", "A'Ax = A'b")
 
 
 def table(m, n, entry=lambda dice: dice.randint(-99, 99)):
@@ -288,6 +289,8 @@ RACES = [
             lambda A, b: sp.GramSchmidt([sp.Matrix(column) for column in zip(*A)]),
         ),
     ),
+    Race("command: prove a minimum", IMPORT, None, command("prove", MINIMUM[0], "--given", MINIMUM[1])),
+    Race("prove a minimum", IMPORT, None, lambda: (lambda: ep.prove(*MINIMUM), python("-c", "import sympy"))),
     Race("command: SVD 3×2, as LaTeX", IMPORT, None, command("svd", LINE[0], "--format", "latex")),
     Race("command: solve 3×2, as HTML", IMPORT, None, command("solve", *LINE, "--format", "html")),
     Race("command: fit to three points", IMPORT, None, command("fit", "--x", "1 2 3", "--y", "2 2 4")),

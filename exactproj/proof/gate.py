@@ -18,7 +18,7 @@ from exactproj.exact.matrix import Mat
 from exactproj.proof import answers, scope, shapes
 from exactproj.proof.cases import require_case_of
 from exactproj.proof.checker import holds
-from exactproj.proof.claims import Claim, Equal, Rounds, Shown
+from exactproj.proof.claims import Claim, Equal, Rounds, Shown, Theorem
 from exactproj.proof.definitions import properties
 from exactproj.proof.document import Conditions, Document, Heading, Posed, Refused, Unproved, walk
 from exactproj.proof.evaluation import Evaluator
@@ -100,7 +100,7 @@ class Checked:
         _require_conditions(self.document)
         for case in self.cases:
             require_case_of(facts, case.document.facts)
-        unproved = tuple(dict.fromkeys(node.what for node in walk(blocks) if isinstance(node, Unproved)))
+        unproved = tuple(dict.fromkeys(node.what for node in walk(blocks, stop=Theorem) if isinstance(node, Unproved)))
         document = replace(self.document, facts=facts, blocks=blocks)
         vars(self).update(document=document, claims=count, unproved=unproved, integrals=referee.value.integrals)
 
@@ -119,7 +119,7 @@ def _check_claims(referee: Referee, blocks: Any) -> tuple[int, set[str]]:
     """How many there are, and the letters that they name. Only writing out a value says nothing of it."""
     section, count, named = "the opening", 0, set[str]()
     with referee.facts.precision():
-        for node in walk(blocks):
+        for node in walk(blocks, stop=Theorem):
             if isinstance(node, Heading):
                 section = repr("".join(p for p in node.text.parts if isinstance(p, str)).strip())
             elif isinstance(node, Claim):

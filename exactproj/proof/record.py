@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import FrozenInstanceError, dataclass
+from operator import is_
 from typing import Any, dataclass_transform
 
 
@@ -32,9 +33,11 @@ class Record:
 
 
 def rewritten(node: Any, change: Callable[[Any], Any]) -> Any:
-    """A copy of a tree, in which `change` has had each record, after those inside it."""
-    if isinstance(node, tuple):
-        return tuple(rewritten(part, change) for part in node)
-    if not isinstance(node, Record):
+    """The tree once `change` has had each record, after those inside it. What it leaves alone is not copied."""
+    if not isinstance(node, tuple | Record):
         return node
-    return change(type(node)(*(rewritten(part, change) for part in vars(node).values())))
+    old = node if isinstance(node, tuple) else vars(node).values()
+    new = tuple([rewritten(part, change) for part in old])
+    if isinstance(node, tuple):
+        return node if all(map(is_, old, new)) else new
+    return change(node if all(map(is_, old, new)) else type(node)(*new))

@@ -32,10 +32,16 @@ class Algebra:
         self.is_real = is_real
         self.letters: dict[str, Character] = {}
         self._known: dict[object, str] = {}
+        self._expansions: dict[int, tuple[t.Term, Polynomial]] = {}
         self._splits: dict[str, Monomial] = {}
 
     def expand(self, term: t.Term) -> Polynomial:
-        """The term must have a shape."""
+        """The term must have a shape. The result is shared, and must not be changed."""
+        if id(term) not in self._expansions:
+            self._expansions[id(term)] = term, self._expand(term)  # holding the term keeps its id its own
+        return self._expansions[id(term)][1]
+
+    def _expand(self, term: t.Term) -> Polynomial:
         match term:
             case t.Variable(key, rows, columns):
                 return {self.split(self._letter((key, rows, columns), None, term)): fmpq(1)}
@@ -54,7 +60,7 @@ class Algebra:
             case t.Sum(terms):
                 return collected(pair for part in terms for pair in self.expand(part).items())
             case t.Product(factors):
-                return reduce(self.times, map(self.expand, factors), {UNIT: fmpq(1)})
+                return reduce(self.times, map(self.expand, factors)) if factors else {UNIT: fmpq(1)}
             case t.Square(inner):
                 return self.expand(t.Power(inner, 2))
             case t.Power(inner, exponent) if 0 <= exponent <= limits.STATEMENT_POWER:

@@ -145,6 +145,8 @@ def shape(term: Term) -> Shape:
     match term:
         case t.Variable(_, rows, columns):
             return rows, columns
+        case t.Product(factors):
+            return reduce(_shape_of_product, map(shape, factors), SCALAR)
         case t.Unit(size) if size != ONE:
             return size, size
         case t.Constant(M) if M.shape == (1, 1) and isinstance(M, RationalMat):
@@ -155,8 +157,6 @@ def shape(term: Term) -> Shape:
             return shape(inner)[::-1]
         case t.Sum(terms) if len(shapes := {shape(part) for part in terms if part != ZERO}) == 1:
             return shapes.pop()
-        case t.Product(factors):
-            return reduce(_shape_of_product, map(shape, factors), SCALAR)
         case t.Quotient(top, bottom) if shape(bottom) == SCALAR:
             return shape(top)
         case t.Square(inner) | t.Power(inner) | t.Inverse(inner) | t.Trace(inner) if (

@@ -105,8 +105,10 @@ class Knowledge:
                 raise ValueError(f"{part.key} has two sizes")
 
     def _admit(self, node: Any) -> None:
+        """A hole has no size, so one inside an inverse is refused here too."""
         self._meet(node)
-        if not all(self.has(Statement("invertible", M)) for M in divisors(node)):
+        inverted = {id(M): M for M in divisors(node)}
+        if not all(self.has(Statement("invertible", M)) for M in inverted.values()):
             raise ValueError("an inverse is used that is not known to exist")
 
     def _has_or_defines(self, statement: Statement) -> bool:
@@ -116,10 +118,9 @@ class Knowledge:
         return self.has(statement) or self.key(statement) in keys
 
     def _chain(self, chain: Chain) -> Statement:
-        self._admit(chain.first)
+        self._admit(chain)
         before = chain.first
         for link in chain.links:
-            self._admit(link.term)
             size = [side for side in (before, link.term) if side != t.ZERO]
             changes = collected(pair for use in link.uses for pair in self._change(use, size).items())
             if self.gap(equation(before, link.term)) != changes:
@@ -131,14 +132,12 @@ class Knowledge:
 
     def _change(self, use: Use, beside: list[t.Term]) -> Polynomial:
         """How the formula changes from one side of the equation to the other."""
-        self._admit(use.equation)
         if use.equation.relation != "=" or not self._has_or_defines(use.equation):
             raise ValueError("a chain uses an equation that is not known")
         left, right = use.equation.sides
         sized = right if left == t.ZERO else left
         zero = t.Sum((sized, t.Negative(sized)))  # which has a size, as the written 0 has not
         both = [filled(use.formula, zero if side == t.ZERO else side) for side in (left, right)]
-        self._admit(both)
         shape(t.Sum((*both, *beside)))
         return self.gap(equation(*both))
 
