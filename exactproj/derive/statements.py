@@ -8,7 +8,7 @@ from exactproj.proof.checker import holds
 from exactproj.proof.claims import Theorem, Unequal, equal
 from exactproj.proof.general.instances import Instance
 from exactproj.proof.general.statements import Asked, Statement, meaning
-from exactproj.proving.deciding import Counterexample
+from exactproj.proving.outcomes import Counterexample, Outcome
 
 VERDICTS = {
     "proved": "The claim is true.",
@@ -27,7 +27,7 @@ CONCLUSIONS = {
 }
 
 
-def narrate(page: Page, asked: Asked, verdict: str, found: Sequence[Theorem | Counterexample | None]) -> None:
+def narrate(page: Page, asked: Asked, verdict: str, found: Sequence[Outcome]) -> None:
     page.show(asked)
     page.say(VERDICTS[verdict])
     for k, outcome in enumerate(found, 1):

@@ -25,7 +25,7 @@ from exactproj.proof.general.statements import ONE, PROPERTIES, SCALAR, shape
 from exactproj.proof.problem import Problem
 from exactproj.proof.terms import Variable
 from exactproj.proving import deciding, language
-from exactproj.proving.deciding import Counterexample
+from exactproj.proving.outcomes import Counterexample
 from exactproj.publishing.derivation import Derivation
 from exactproj.render import proofs
 from exactproj.render.notation import Notation

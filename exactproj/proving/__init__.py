@@ -9,5 +9,6 @@ tactics     how each kind of statement is attacked
 examples    small matrices that meet the givens
 assembling  the facts that were used, in order
 guided      chains that are given, with the reason for each link
+outcomes    what the search finds
 deciding    both searches in turn, each harder than before
 """

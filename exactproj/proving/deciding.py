@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 from exactproj import limits
 from exactproj.algebra.gram import InnerProduct
@@ -24,16 +23,12 @@ from exactproj.proving.assembling import assembled
 from exactproj.proving.chains import number
 from exactproj.proving.completion import Contradiction
 from exactproj.proving.examples import Examples, Values, plainness
+from exactproj.proving.outcomes import Counterexample, Outcome
 from exactproj.proving.tactics import EFFORTS, Effort, Prover
 
 # For each effort: the largest size, the number of ways to size the letters, and the attempts at each.
 SEARCHES = ((2, 8, 4), (2, 16, 24), (3, 27, 24), (4, 60, 60))
 CONTRADICTION = "the givens contradict each other, or an inverse that is written cannot exist under them"
-
-
-class Counterexample(NamedTuple):
-    values: dict[str, Mat]
-    refutation: Refutation
 
 
 class OutOfTime(Exception):
@@ -50,12 +45,12 @@ def clock(seconds: float) -> Callable[[], None]:
     return tick
 
 
-def decide(asked: Asked) -> tuple[list[Theorem | Counterexample | None], bool]:
+def decide(asked: Asked) -> tuple[list[Outcome], bool]:
     """What was found for each claim, up to the first that is false; and whether an example meets the givens."""
     for claim in asked.claims:  # which refuses at once a statement that is too large to multiply out
         for side in (node for node in (claim.left, claim.right) if isinstance(node, t.Term) and node != t.ZERO):
             Knowledge(asked).algebra.expand(side)
-    tick, found = clock(limits.PROOF_SECONDS * 0.9), list[Theorem | Counterexample | None]([None] * len(asked.claims))
+    tick, found = clock(limits.PROOF_SECONDS * 0.9), list[Outcome]([None] * len(asked.claims))
     examples = Examples(asked, tick)
     with suppress(OutOfTime):
         for effort, search in zip(EFFORTS, SEARCHES):
