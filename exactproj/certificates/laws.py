@@ -8,8 +8,8 @@ from exactproj.proof.claims import Theorem
 from exactproj.proof.definitions.gram import Dimension
 from exactproj.proof.document import walk
 from exactproj.proof.facts import Facts
-from exactproj.proof.general.statements import ONE, equation
 from exactproj.proof.record import Record, rewritten
+from exactproj.proof.statements import ONE, equation
 
 
 class Law(Record):

@@ -10,7 +10,7 @@ from exactproj.proof import claims as c
 from exactproj.proof import document as d
 from exactproj.proof import terms as t
 from exactproj.proof.facts import Facts
-from exactproj.proof.general.statements import Asked, Space, Statement
+from exactproj.proof.statements import Asked, Space, Statement
 
 FORMAT, VERSION = "exactproj certificate", 2
 ASSUMPTIONS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "integer", "real")

@@ -5,7 +5,7 @@ from exactproj.derive.theorems import Projection, identities_of
 from exactproj.proof.claims import Unequal, equal
 from exactproj.proof.definitions.least_squares import ProjectionMatrix, Split, symmetry
 from exactproj.proof.facts import A, P, b, e, p
-from exactproj.proof.general.statements import ONE
+from exactproj.proof.statements import ONE
 from exactproj.proof.terms import ZERO, Square
 
 

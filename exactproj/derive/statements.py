@@ -7,7 +7,7 @@ from exactproj.proof import terms as t
 from exactproj.proof.checker import holds
 from exactproj.proof.claims import Theorem, Unequal, equal
 from exactproj.proof.general.instances import Instance
-from exactproj.proof.general.statements import Asked, Statement, meaning
+from exactproj.proof.statements import Asked, Statement, meaning
 from exactproj.proving.outcomes import Counterexample, Outcome
 
 VERDICTS = {

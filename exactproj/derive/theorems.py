@@ -6,7 +6,7 @@ from typing import Any
 from exactproj.errors import VerificationError
 from exactproj.proof.claims import Chain, Link, Theorem, Use
 from exactproj.proof.general.rules import axioms
-from exactproj.proof.general.statements import ONE, Asked, Statement, equation
+from exactproj.proof.statements import ONE, Asked, Statement, equation
 from exactproj.proof.terms import ZERO, Group, Hole, Inverse, Negative, NormSquared, Square, Term, Variable
 
 

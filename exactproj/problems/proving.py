@@ -21,8 +21,8 @@ from exactproj.proof.claims import Theorem
 from exactproj.proof.document import Document, Text, walk
 from exactproj.proof.facts import Facts
 from exactproj.proof.gate import Checked
-from exactproj.proof.general.statements import ONE, PROPERTIES, SCALAR, shape
 from exactproj.proof.problem import Problem
+from exactproj.proof.statements import ONE, PROPERTIES, SCALAR, shape
 from exactproj.proof.terms import Variable
 from exactproj.proving import deciding, language
 from exactproj.proving.outcomes import Counterexample

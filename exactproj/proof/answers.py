@@ -11,8 +11,8 @@ from exactproj.proof.claims import Claim, Refutation, Theorem
 from exactproj.proof.definitions.fits import ERROR_KEY, Goodness, StandardErrors
 from exactproj.proof.document import Block, walk
 from exactproj.proof.facts import Facts
-from exactproj.proof.general.statements import Asked
 from exactproj.proof.problem import GENERAL
+from exactproj.proof.statements import Asked
 from exactproj.topics import TOPICS
 from exactproj.topics.records import Form, Output
 

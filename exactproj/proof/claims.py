@@ -6,8 +6,8 @@ from typing import Literal
 
 from exactproj import deferred_sympy as sp
 from exactproj.exact.matrix import Mat, RankWitness
-from exactproj.proof.general.statements import Asked, Statement
 from exactproj.proof.record import Record
+from exactproj.proof.statements import Asked, Statement
 from exactproj.proof.terms import Term, Value
 
 

@@ -9,8 +9,8 @@ from typing import Any
 from exactproj import deferred_sympy as sp
 from exactproj.proof.claims import Claim
 from exactproj.proof.facts import Facts
-from exactproj.proof.general.statements import Asked
 from exactproj.proof.record import Record
+from exactproj.proof.statements import Asked
 from exactproj.proof.terms import Term
 
 

@@ -23,7 +23,7 @@ from exactproj.proof.definitions import properties
 from exactproj.proof.document import Conditions, Document, Heading, Posed, Refused, Unproved, walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts, Finding
-from exactproj.proof.general.statements import Asked
+from exactproj.proof.statements import Asked
 from exactproj.proof.terms import Formula, Integral, Letter, Name, Value, Variable
 
 MALFORMED = (ValueError, LookupError, ZeroDivisionError)

@@ -10,8 +10,8 @@ from exactproj.proof import terms as t
 from exactproj.proof.claims import Chain, Link, Use
 from exactproj.proof.document import walk
 from exactproj.proof.general.algebra import TRACE, Algebra, Monomial, Polynomial, minus
-from exactproj.proof.general.statements import SCALAR, Shape, equation, identity, shape
 from exactproj.proof.general.theorems import filled
+from exactproj.proof.statements import SCALAR, Shape, equation, identity, shape
 from exactproj.proving.rewriting import Fact, Place, Rewriter, Step
 
 SHORT = 7  # links, up to which a lemma is folded into the chain that uses it

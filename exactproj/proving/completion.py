@@ -13,7 +13,7 @@ from exactproj.proof.claims import Deduction
 from exactproj.proof.document import walk
 from exactproj.proof.general.algebra import UNIT, Algebra, Polynomial, minus, scaled
 from exactproj.proof.general.rules import RULES
-from exactproj.proof.general.statements import SCALAR, Shape
+from exactproj.proof.statements import SCALAR, Shape
 from exactproj.proof.terms import Inverse, Term, Unit
 from exactproj.proving.chains import Path, written
 from exactproj.proving.rewriting import Fact, Place, Rewriter, Rule, Step

@@ -17,8 +17,8 @@ from exactproj.exact.matrix import Mat
 from exactproj.proof import terms as t
 from exactproj.proof.claims import Refutation, Theorem
 from exactproj.proof.document import walk
-from exactproj.proof.general.statements import ONE, Asked, Statement, equation, meaning, shape
 from exactproj.proof.general.theorems import Knowledge, divisors
+from exactproj.proof.statements import ONE, Asked, Statement, equation, meaning, shape
 from exactproj.proving.assembling import assembled
 from exactproj.proving.chains import number
 from exactproj.proving.completion import Contradiction

@@ -13,8 +13,8 @@ from exactproj.algebra.least_squares import pseudoinverse_of
 from exactproj.exact import build
 from exactproj.proof import terms as t
 from exactproj.proof.document import walk
-from exactproj.proof.general.statements import ONE, Asked, Statement, equation, meaning, shape, times
 from exactproj.proof.general.theorems import divisors
+from exactproj.proof.statements import ONE, Asked, Statement, equation, meaning, shape, times
 
 Values = dict[str, fmpq_mat]
 DRAWS = 25  # for one letter, before the whole attempt is given up

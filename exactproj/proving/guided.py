@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from exactproj.errors import VerificationError
 from exactproj.proof.claims import Chain, Link, Theorem, Use
-from exactproj.proof.general.statements import Asked, Statement, equation
+from exactproj.proof.statements import Asked, Statement, equation
 from exactproj.proof.terms import Hole, Term
 from exactproj.proving.assembling import assembled
 from exactproj.proving.rewriting import Fact

@@ -9,8 +9,8 @@ from exactproj import limits
 from exactproj.errors import InputError, located, quoted
 from exactproj.exact import build
 from exactproj.proof import terms as t
-from exactproj.proof.general.statements import ONE, PROPERTIES, SCALAR, Asked, Shape, Space, Statement
 from exactproj.proof.record import rewritten
+from exactproj.proof.statements import ONE, PROPERTIES, SCALAR, Asked, Shape, Space, Statement
 from exactproj.reading.literals import decimal
 from exactproj.reading.tokens import require_backslashes
 

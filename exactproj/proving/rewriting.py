@@ -8,7 +8,7 @@ from flint import fmpq
 
 from exactproj.proof.claims import Chain, Deduction
 from exactproj.proof.general.algebra import TRACE, Algebra, Monomial, Polynomial, collected, minus
-from exactproj.proof.general.statements import SCALAR, Shape, Statement, shape
+from exactproj.proof.statements import SCALAR, Shape, Statement, shape
 from exactproj.proof.terms import ZERO
 
 

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from exactproj.proof import terms as t
 from exactproj.proof.general.algebra import Polynomial, collected, frozen, minus, scaled
-from exactproj.proof.general.statements import Shape, shape
+from exactproj.proof.statements import Shape, shape
 from exactproj.proving.chains import number
 from exactproj.proving.completion import Completion
 

@@ -12,7 +12,9 @@ from exactproj.proof.claims import Chain, Deduction, Link, Use
 from exactproj.proof.document import walk
 from exactproj.proof.general.algebra import Polynomial, collected, frozen, minus, scaled
 from exactproj.proof.general.rules import RULES, axioms
-from exactproj.proof.general.statements import (
+from exactproj.proof.general.theorems import Knowledge, divisors
+from exactproj.proof.record import rewritten
+from exactproj.proof.statements import (
     ONE,
     SCALAR,
     Asked,
@@ -25,8 +27,6 @@ from exactproj.proof.general.statements import (
     times,
     transposed,
 )
-from exactproj.proof.general.theorems import Knowledge, divisors
-from exactproj.proof.record import rewritten
 from exactproj.proof.terms import ZERO, Term
 from exactproj.proving import squares
 from exactproj.proving.assembling import assembled

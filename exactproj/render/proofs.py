@@ -7,7 +7,8 @@ from exactproj.proof import terms as t
 from exactproj.proof.claims import Chain, Deduction, Equal, Theorem
 from exactproj.proof.document import Block, Display, Text, walk
 from exactproj.proof.general.rules import RULES
-from exactproj.proof.general.statements import (
+from exactproj.proof.general.theorems import divisors
+from exactproj.proof.statements import (
     ONE,
     PROPERTIES,
     SCALAR,
@@ -18,7 +19,6 @@ from exactproj.proof.general.statements import (
     meaning,
     shape,
 )
-from exactproj.proof.general.theorems import divisors
 
 Passage = Iterator[Block | Chain]
 

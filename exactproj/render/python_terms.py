@@ -15,8 +15,8 @@ from exactproj.proof import terms as t
 from exactproj.proof.document import walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts, N, x
-from exactproj.proof.general.statements import equation
 from exactproj.proof.models import basis_at
+from exactproj.proof.statements import equation
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM
 from exactproj.render.source import source
 

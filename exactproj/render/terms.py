@@ -17,8 +17,8 @@ from exactproj.proof import terms as t
 from exactproj.proof.answers import function_of
 from exactproj.proof.definitions.functions import product_integral, squared_error
 from exactproj.proof.document import Document, Math, Posed, Unproved, walk
-from exactproj.proof.general.statements import PROPERTIES, Space, Statement
 from exactproj.proof.models import as_power, logarithm_base
+from exactproj.proof.statements import PROPERTIES, Space, Statement
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM, Box, between, row
 from exactproj.render.factors import is_negative, scaled
 from exactproj.render.names import Names

@@ -17,7 +17,7 @@ from exactproj.exact.tidy import Printable
 from exactproj.proof.claims import Chain, Shown, Theorem, Undefined
 from exactproj.proof.document import Block, Display, Folded, Heading, Math, Table, Text
 from exactproj.proof.gate import Checked
-from exactproj.proof.general.statements import Asked
+from exactproj.proof.statements import Asked
 from exactproj.proof.terms import Formula, Value
 from exactproj.reading.authored import Prose
 from exactproj.render import notes, proofs

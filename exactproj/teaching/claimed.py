@@ -13,6 +13,7 @@ from exactproj.reading.reader import MatrixLike, Reader
 from exactproj.topics.records import Form, Output
 
 DECIMAL = re.compile(r"\s*[-+]?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?\s*")
+DECIMAL_COMMA = re.compile(r"\s*[-+]?[0-9]+,(?![0-9]{3}\b)[0-9]+\s*")  # in one number; 2,449 could be thousands
 
 
 class Claimed(NamedTuple):
@@ -27,6 +28,8 @@ class OutsideTheSpan(Exception):
 
 def read(reader: Reader, problem: Problem, output: Output, value: MatrixLike) -> Claimed:
     value = _without_labels(problem, output, value) if isinstance(value, str) else value
+    if output.form is Form.SCALAR and isinstance(value, str) and DECIMAL_COMMA.fullmatch(value):
+        value = value.replace(",", ".")
     if output.form is Form.FUNCTION or output.form is Form.BASIS and problem.holds_functions:
         from exactproj.teaching.functions import coefficients
 

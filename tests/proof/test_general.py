@@ -14,9 +14,9 @@ from exactproj.proof.claims import Chain, Deduction, Link, Theorem, Use
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts
 from exactproj.proof.general.rules import RULES
-from exactproj.proof.general.statements import Asked, Space, Statement, equation
 from exactproj.proof.general.theorems import is_proved
 from exactproj.proof.problem import Problem
+from exactproj.proof.statements import Asked, Space, Statement, equation
 from exactproj.proving.chains import number
 from exactproj.proving.language import read
 

@@ -67,3 +67,10 @@ def test_a_question_holds_back_the_conditions_and_gives_the_basis_that_it_asks_a
 def test_dependent_functions_are_dropped():
     assert len(ep.gram_schmidt("x, 2x, 0", on=(0, 1)).orthogonal_basis) == 1
     assert "is dropped" in ep.gram_schmidt("x, 2x, 0", on=(0, 1)).derivation().text()
+
+
+def test_a_lone_number_may_have_a_decimal_comma_where_that_is_plain():
+    result = ep.solve("1; 1", "0 1")
+    assert ep.check(result, sse="0,5")
+    with pytest.raises(ep.InputError):
+        ep.check(result, sse="0,500")

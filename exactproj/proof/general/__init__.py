@@ -1,6 +1,5 @@
 """Statements about matrices of every size.
 
-statements  the language, and what each statement means
 algebra     terms expanded into words of letters that do not commute
 rules       what may be deduced from what
 theorems    a proof, checked step by step

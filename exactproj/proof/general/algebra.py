@@ -12,7 +12,7 @@ from flint import fmpq
 
 from exactproj import limits
 from exactproj.proof import terms as t
-from exactproj.proof.general.statements import ONE, SCALAR, shape, transposed
+from exactproj.proof.statements import ONE, SCALAR, shape, transposed
 
 Monomial = tuple[tuple[str, ...], str]  # its scalars, sorted, and its word; the empty word is the identity
 Polynomial = dict[Monomial, fmpq]

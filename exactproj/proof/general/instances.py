@@ -10,9 +10,9 @@ from exactproj.proof import claims as c
 from exactproj.proof import terms as t
 from exactproj.proof.document import walk
 from exactproj.proof.evaluation import Evaluator
-from exactproj.proof.general.statements import ONE, Asked, Statement, meaning, shape
 from exactproj.proof.general.theorems import divisors
 from exactproj.proof.record import rewritten
+from exactproj.proof.statements import ONE, Asked, Statement, meaning, shape
 
 Decide = Callable[[c.Claim, Evaluator], bool]
 

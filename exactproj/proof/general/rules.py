@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from exactproj.proof import terms as t
-from exactproj.proof.general.statements import SCALAR, Statement, equation, identity, shape, times
+from exactproj.proof.statements import SCALAR, Statement, equation, identity, shape, times
 from exactproj.proof.terms import ZERO, Term
 
 

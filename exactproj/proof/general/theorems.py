@@ -12,8 +12,8 @@ from exactproj.proof.claims import Chain, Deduction, Theorem, Use
 from exactproj.proof.document import walk
 from exactproj.proof.general.algebra import UNIT, Algebra, Polynomial, collected, frozen, minus, scaled
 from exactproj.proof.general.rules import RULES, axioms
-from exactproj.proof.general.statements import SCALAR, Asked, Statement, equation, meaning, shape
 from exactproj.proof.record import rewritten
+from exactproj.proof.statements import SCALAR, Asked, Statement, equation, meaning, shape
 
 
 @lru_cache(maxsize=32)  # every page of a sheet has the same few
