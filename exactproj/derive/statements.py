@@ -7,7 +7,7 @@ from exactproj.proof import terms as t
 from exactproj.proof.checker import holds
 from exactproj.proof.claims import Theorem, Unequal, equal
 from exactproj.proof.general.instances import Instance
-from exactproj.proof.statements import Asked, Statement, meaning
+from exactproj.proof.statements import Asked, Space, Statement, meaning
 from exactproj.proving.outcomes import Counterexample, Outcome
 
 VERDICTS = {
@@ -55,6 +55,8 @@ def _refute(page: Page, example: Counterexample) -> None:
         page.say("It meets what is given:")
         for part in worked:
             _work(page, instance, part)
+    for part in (part for part in givens if part.relation == "definite" and isinstance(part.left, t.Variable)):
+        page.say("And {} is positive definite.", part.sides[0])
     failed = next(part for part in meaning(refutation.claim) if not instance.meets(part))
     if failed.relation == "square":
         page.say("But this is not square:")
@@ -64,6 +66,8 @@ def _refute(page: Page, example: Counterexample) -> None:
     _work(page, instance, failed)
     if failed.relation != "=":
         page.say(CONCLUSIONS[failed.relation])
+    elif refutation.claim.relation == "perp" or isinstance(refutation.claim.right, Space):
+        page.say("The claim needs that product to be zero.")
 
 
 def _work(page: Page, instance: Instance, plain: Statement) -> None:

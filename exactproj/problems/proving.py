@@ -33,7 +33,7 @@ from exactproj.render.style import Style
 from exactproj.render.terms import Terms
 from exactproj.render.writer import Chapter
 
-USUAL = ("square", "symmetric", "independent", "independent rows", "invertible", "orthonormal", "projection")
+USUAL = ("square", "symmetric", "independent", "independent rows", "invertible", "orthonormal")
 
 
 @isolated

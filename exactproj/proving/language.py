@@ -38,7 +38,13 @@ SPELLINGS = [
     (r"==", "="),
     (r"\\(?=[a-z])", " "),
 ]
+AMBIGUOUS = {
+    r"I_?\{?[0-9₀-₉ₙₘ]|I_\{?[a-z]": "write I alone, which takes the size that fits",
+    r"\^\s*[{(]?-?1\s*/\s*[0-9]": "a matrix has no fractional power here",
+    r"(?<![\w^{.-])1\s*(?:'|ᵀ|\^\{?T)": "1 is a number here, so give the vector of ones a letter",
+}
 OTHER_WORDS = {
+    "is an orthogonal projection matrix": "projection",
     "is an orthogonal projection": "projection",
     "is a projection matrix": "projection",
     "is a projector": "projection",
@@ -70,6 +76,7 @@ def read(claim: Any, givens: Any) -> Asked:
     texts = [givens] if isinstance(givens, str) else [] if givens is None else givens
     if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in (claim, *texts)):
         raise InputError("expected the claim as text, and the givens as a list of texts")
+    _require_one_reading(claim, " ; ".join(texts))
     sizes = _Sizes()
     with located("given"):
         assumed = [statement for text in texts for statement in _statements(text, sizes, is_given=True)]
@@ -78,6 +85,21 @@ def read(claim: Any, givens: Any) -> Asked:
             raise InputError("it is empty")
     limits.require(len(assumed) + len(claimed), limits.STATEMENTS, "the number of statements")
     return sizes.settled(Asked(tuple(assumed), tuple(claimed)))
+
+
+def _require_one_reading(claim: str, givens: str) -> None:
+    """Books use these for other things than the matrices and numbers that they would be read as."""
+    whole = f"{claim} ; {givens}"
+    for letter, space in (("N", "null"), ("C", "col"), ("R", "col")):
+        if f"{letter}(" in whole and not re.search(rf"{letter}(?!\(|[a-z]{{2}})", whole):
+            raise InputError(
+                f"{letter}( ) could be a space or a product: write {space}( ), or put a space after {letter}"
+            )
+    if re.search("O(?![a-z]{2})", claim) and "O" not in givens:
+        raise InputError("O could be zero or a matrix: write 0, or use another letter")
+    for pattern, advice in AMBIGUOUS.items():
+        if found := re.search(pattern, whole):
+            raise InputError(f"{quoted(found[0])}: {advice}")
 
 
 def _statements(text: str, sizes: "_Sizes", *, is_given: bool) -> list[Statement]:
@@ -274,13 +296,16 @@ class _Parser:
         self.fit(
             left.shape[1],
             right.shape[0],
-            f"{left.text}, {_noun(left)}, cannot be multiplied by {right.text}, {_noun(right)}",
+            f"{left.text}, {_noun(left)}, cannot be multiplied by {right.text}, {_noun(right)}"
+            + "; a number needs a Greek letter, and a dot product is x'y" * (left.shape[1] == ONE),
         )
         return Sized(_product(left.term, right.term), (left.shape[0], right.shape[1]), text)
 
     def divided(self, top: Sized, bottom: Sized) -> Sized:
         if bottom.shape != SCALAR:
-            raise self.error(f"{bottom.text} is {_noun(bottom)}, and only a scalar can divide")
+            raise self.error(
+                f"{bottom.text} is {_noun(bottom)}, and only a scalar can divide: put a longer divisor in brackets"
+            )
         match top.term, bottom.term:
             case _, t.Constant(M) if M.is_zero():
                 raise self.error("it divides by zero")

@@ -281,7 +281,7 @@ class Prover:
         inner.learn(supposed)
         if not (found := inner.establish(premises[0])):
             return None
-        steps, outside = assembled(self.algebra, [found], supposed)
+        steps, outside = assembled(self.algebra, [found], supposed, x)
         return Fact(conclusion, Deduction(rule, (*terms, x), steps), outside)
 
     def _within(self, A: Term, B: Term) -> Fact | None:

@@ -80,7 +80,7 @@ class Layout:
             because = [
                 row([n.sign("aside"), n.words("and " if k else "since "), reason]) for k, reason in enumerate(reasons)
             ]
-            if because or not lines or not self._repeats(before, link.term, room):
+            if because or len(chain.links) == 1 or not self._repeats(before, link.term, room):
                 lines += fill([*self._pieces(("=", link.term), room), *because], room)
             before = link.term
         return Lines(head, lines)

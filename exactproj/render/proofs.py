@@ -22,10 +22,11 @@ from exactproj.proof.statements import (
 
 Passage = Iterator[Block | Chain]
 
-# A number is one of the rule's terms, "premise" is its first premise, and "so" is its conclusion.
+# A number is one of the rule's terms, "premise" and "last" are its first and last premises, and "so" is its conclusion.
 WORDING = {
     "gram": "The diagonal of that product holds the squared lengths of the columns of {0}. They are zero, so {so}.",
     "vanishes": "No term of {premise} is negative, so each is zero, and {so}.",
+    "weighted length": "Since {last}, {so}.",
     "length": "Only zero has length zero, so {so}.",
     "cancel": "The columns of {0} are independent, so it can be cancelled, and {so}.",
     "scalar": "Since {premise}, we have {so}.",
@@ -58,6 +59,14 @@ def posed(asked: Asked) -> Passage:
     words = _sentence("All numbers are real. Here ", *_listed(sizes), ".").parts if sizes else ()
     if words or inverses:
         yield _sentence(*words, *([" It is assumed that ", *_listed(inverses), "."] if inverses else []))
+    needed = set(divisors((asked.givens, asked.claims[0].left, asked.claims[-1].right)))
+    if extra := [M for M in dict.fromkeys(divisors(asked)) if M not in needed and _has_letters(M)]:
+        invertible = _listed([Statement("invertible", M) for M in extra])
+        yield _sentence(
+            "Beware: only the middle steps assume that ",
+            *invertible,
+            ". Where that fails, they show nothing about the first and last terms.",
+        )
 
 
 def assumptions(asked: Asked) -> tuple[list[Text], list[Statement]]:
@@ -81,7 +90,13 @@ def proof(theorem: Theorem, *, is_posed: bool) -> Passage:
     if not is_posed:
         yield _sentence("Whenever ", *givens, ", it follows that ", *_listed(theorem.claims), ". Here is why.")
     for claim in theorem.claims:
-        parts = [_in_words(part) for part in meaning(claim) if part.relation != "square" or claim == part]
+        if any(isinstance(node, Space) and node.kind == "perp" for node in walk(claim)):
+            yield _sentence(
+                "This uses the fundamental theorem: a row space and its null space are orthogonal complements."
+            )
+        parts = [
+            _in_words(part) for part in dict.fromkeys(meaning(claim)) if part.relation != "square" or claim == part
+        ]
         if claim.relation not in ("=", "<=", ">=", "<", ">", "in") and parts != [claim] or len(parts) > 1:
             yield _sentence("We must show that ", *_listed(parts), ".")
     yield from _steps(theorem.steps) if theorem.steps else [_sentence("That is immediate.")]
@@ -97,10 +112,12 @@ def _steps(steps: Sequence[Chain | Deduction]) -> Passage:
             yield _sentence("Take any ", step.terms[-1], " with ", supposition, ".")
             yield from _steps(step.steps)
         premise = _in_words(premises[0])
-        is_length = step.rule == "vanishes" and isinstance(premise.left, t.NormSquared)
-        slots: dict[str, Any] = {"premise": premise, "so": _in_words(conclusion)}
+        rule = step.rule
+        if rule == "vanishes" and isinstance(premise.left, t.NormSquared):
+            rule = "weighted length" if premise.left.weight else "length"
+        slots: dict[str, Any] = {"premise": premise, "last": premises[-1], "so": _in_words(conclusion)}
         slots |= {str(k): term for k, term in enumerate(step.terms)}
-        pieces = WORDING["length" if is_length else step.rule].replace("}", "{").split("{")
+        pieces = WORDING[rule].replace("}", "{").split("{")
         yield _sentence(*(slots[piece] if k % 2 else piece for k, piece in enumerate(pieces)))
 
 

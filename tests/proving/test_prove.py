@@ -81,6 +81,11 @@ def test_the_page_gives_reasons_and_assumptions():
     assert "since P² = P" in ep.prove("P^3 = P", "P is idempotent").derivation().text()
 
 
+def test_an_inverse_that_only_the_middle_of_a_chain_has_is_pointed_out():
+    assert "Beware" in ep.prove("A(A'A)^-1A' = AA^-1(A')^-1A' = I").derivation().text()
+    assert "Beware" not in ep.prove("AA^-1 B = IB = B").derivation().text()
+
+
 def test_a_chain_is_judged_link_by_link():
     text = ep.prove("(A+B)^2 = A^2 + AB + BA + B^2 = A^2 + 2AB + B^2 = B").derivation().text()
     assert "Step 1 holds" in text and "Step 2 fails" in text and "Step 3 fails" not in text
@@ -102,6 +107,11 @@ def test_other_spellings(claim):
         ("A^999 = A", "limit"),
         ("(A+B+C+D)^12 = A", "limit"),
         ("A" * 5000, "limit"),
+        ("N(A'A) = N(A)", "could be a space"),
+        ("AI_2 = A", "I alone"),
+        ("A + O = A", "could be zero"),
+        ("A^1/2 = A", "fractional"),
+        ("1'x = x'1", "vector of ones"),
         ("", "empty"),
     ],
 )

@@ -18,6 +18,9 @@ Decide = Callable[[c.Claim, Evaluator], bool]
 
 
 def is_refuted(refutation: c.Refutation, value: Evaluator, holds: Decide) -> bool:
+    for side in walk(refutation.asked, stop=t.Term):
+        if isinstance(side, t.Term) and side != t.ZERO:
+            shape(side)
     instance = Instance(refutation, value, holds)
     for M in divisors(refutation.asked):
         instance.concrete(t.Inverse(M))
@@ -34,8 +37,6 @@ class Instance:
 
     def concrete(self, term: t.Term) -> t.Term:
         """The term with sizes and witnesses, so that it has a value."""
-        if term != t.ZERO:
-            shape(term)
         result: t.Term = rewritten(term, self._concrete)
         return result
 

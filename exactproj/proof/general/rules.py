@@ -42,7 +42,7 @@ def _not_negative(total: Term, *, strictly: bool = False) -> Iterator[Statement]
                 yield Statement(relation, factor, ZERO)
 
 
-def _squares(left: Term, right: Term, total: Term, relation: str = ">=") -> Inference:
+def _squares(left: Term, right: Term, total: Term, relation: str) -> Inference:
     both = total if right == ZERO else t.Sum((right, total))
     signs = [] if total == ZERO and relation == ">=" else _not_negative(total, strictly=relation == ">")
     return Inference([equation(left, both), *signs], Statement(relation, left, right))
@@ -91,7 +91,7 @@ RULES: dict[str, Callable[..., Inference]] = {
     "sides": lambda X, Y: Inference([Statement("square", X), _is_one(X, Y)], _is_one(Y, X)),
     "penrose": lambda M, X: Inference(_penrose(M, X), equation(t.Pseudoinverse(M), X)),
     # Inequalities.
-    "squares": _squares,
+    "squares": lambda left, right, total: _squares(left, right, total, ">="),
     "exceeds": lambda left, right, total: _squares(left, right, total, ">"),
     # Independent columns and inverses.
     "independent": lambda M, x: _supposing(M, x, equation(x), Statement("independent", M)),

@@ -78,7 +78,9 @@ class Knowledge:
     def key(self, statement: Statement) -> object:
         relation, sides = statement.relation, [side for side in statement.sides if side != t.ZERO]
         if relation not in ("=", ">=", ">"):
-            return relation, *((shape(side), frozen(self.algebra.expand(side))) for side in sides)
+            return relation, *(
+                side == t.ZERO or (shape(side), frozen(self.algebra.expand(side))) for side in statement.sides
+            )
         gap = self.gap(statement)
         if relation != "=" and sides and shape(sides[0]) != SCALAR:
             raise ValueError("only scalars are ordered")
