@@ -1,7 +1,6 @@
 """Each route, with whatever it finds on the way worked out beforehand, so that its narrator solves nothing."""
 
-from exactproj.algebra import gram_schmidt, least_squares, svd
-from exactproj.derive.routes import factored, normal, planes
+from exactproj.derive.routes import normal, planes
 from exactproj.problems.options import subspace_of
 from exactproj.proof.problem import Problem
 
@@ -11,6 +10,10 @@ def route(method: str, problem: Problem) -> normal.Route:
         return planes.ByNormalVector()
     if method in ("normal", "inverse") or (space := subspace_of(problem)).A.is_zero():
         return normal.ByInverse() if method == "inverse" else normal.Route()
+    # The usual routes need no factorisation, and loading these is a noticeable part of a short command.
+    from exactproj.algebra import gram_schmidt, least_squares, svd
+    from exactproj.derive.routes import factored
+
     if method == "orthogonal":
         return factored.ByOrthogonalBasis(gram_schmidt.orthogonalise(space))
     if method == "qr":

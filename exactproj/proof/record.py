@@ -15,6 +15,7 @@ class Record:
     """
 
     def __init_subclass__(cls) -> None:
+        cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` would work one out from the signature
         dataclass(cls, eq=False, repr=False)
 
     def __setattr__(self, name: str, value: object) -> None:

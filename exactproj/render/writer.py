@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from flint import ctx
 
@@ -19,15 +19,16 @@ from exactproj.proof.document import Block, Display, Folded, Heading, Math, Tabl
 from exactproj.proof.gate import Checked
 from exactproj.proof.statements import Asked
 from exactproj.proof.terms import Formula, Value
-from exactproj.reading.authored import Prose
 from exactproj.render import notes, proofs
-from exactproj.render.authored import mathematics
 from exactproj.render.boxes import Box, between, fill, row
 from exactproj.render.layout import Layout, Lines
 from exactproj.render.notation import Notation
 from exactproj.render.scalars import Scalars
 from exactproj.render.style import Style
 from exactproj.render.terms import Terms
+
+if TYPE_CHECKING:
+    from exactproj.reading.authored import Prose
 
 Words = list[str | Box]
 
@@ -115,6 +116,10 @@ class Writer(ABC):
         return self.whole(title, body)
 
     def _prose(self, prose: Prose, label: str = "") -> list[str]:
+        if not prose:
+            return []
+        from exactproj.render.authored import mathematics
+
         blocks, words = list[str](), list[str | Box]([label] if label else [])
         for paragraph in prose:
             for part in (*paragraph, None):

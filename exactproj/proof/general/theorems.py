@@ -66,7 +66,7 @@ class Knowledge:
             and self.algebra.expand(left).keys() == {UNIT}
         ):
             return True
-        return statement.relation == "=" and not self.gap(statement) or self.key(statement) in self._keys
+        return self.key(statement) in self._keys or statement.relation == "=" and not self.gap(statement)
 
     def gap(self, statement: Statement) -> Polynomial:
         """The left side less the right. This checks their sizes."""
@@ -108,8 +108,11 @@ class Knowledge:
 
     def _admit(self, node: Any) -> None:
         """A hole has no size, so one inside an inverse is refused here too."""
-        self._meet(node)
-        inverted = {id(M): M for M in divisors(node)}
+        parts = list(
+            {id(part): part for part in walk(node) if isinstance(part, t.Variable | t.Inverse | t.Quotient)}.values()
+        )
+        self._meet(parts)
+        inverted = {id(M): M for M in divisors(parts)}
         if not all(self.has(Statement("invertible", M)) for M in inverted.values()):
             raise ValueError("an inverse is used that is not known to exist")
 
@@ -134,14 +137,15 @@ class Knowledge:
 
     def _change(self, use: Use, beside: list[t.Term]) -> Polynomial:
         """How the formula changes from one side of the equation to the other."""
-        if use.equation.relation != "=" or not self._has_or_defines(use.equation):
+        if use.equation.relation != "=" or not (use.equation in self._keys or self._has_or_defines(use.equation)):
             raise ValueError("a chain uses an equation that is not known")
+        self._keys.add(use.equation)  # as it is written, which is quicker to find again
         left, right = use.equation.sides
         sized = right if left == t.ZERO else left
         zero = t.Sum((sized, t.Negative(sized)))  # which has a size, as the written 0 has not
         both = [filled(use.formula, zero if side == t.ZERO else side) for side in (left, right)]
         shape(t.Sum((*both, *beside)))
-        return self.gap(equation(*both))
+        return minus(*map(self.algebra.expand, both))
 
     def _deduction(self, step: Deduction) -> Statement:
         premises, conclusion, new, supposition = RULES[step.rule](*step.terms)
