@@ -6,8 +6,9 @@ from exactproj.derive.page import Page
 from exactproj.proof import terms as t
 from exactproj.proof.checker import holds
 from exactproj.proof.claims import Theorem, Unequal, equal
+from exactproj.proof.document import walk
 from exactproj.proof.general.instances import Instance
-from exactproj.proof.statements import Asked, Space, Statement, meaning
+from exactproj.proof.statements import SCALAR, Asked, Space, Statement, meaning, shape
 from exactproj.proving.outcomes import Counterexample, Outcome
 
 VERDICTS = {
@@ -44,7 +45,13 @@ def _refute(page: Page, example: Counterexample) -> None:
     refutation = example.refutation
     letters = [page.let(key, M) for key, M in example.values.items()]
     if letters:
-        page.say("A counterexample is")
+        arrays = {node.key for node in walk(refutation.asked) if isinstance(node, t.Variable) and shape(node) != SCALAR}
+        is_tiny = any(example.values[key].shape == (1, 1) for key in arrays)
+        page.say(
+            "A counterexample, in which a matrix of one entry is written as a number, is"
+            if is_tiny
+            else "A counterexample is"
+        )
         page.box(*(page.stated(name, "plain") for name in letters))
     page.because(refutation)
     if page.detail == "answer":

@@ -157,6 +157,8 @@ def test_true_or_false_questions_keep_to_their_seed_and_hide_their_verdicts():
     assert {problem.solution.verdict for problem in problems} == {"proved", "refuted"}
     assert "is true" not in questions and "is false" not in questions and "is false" in problems.key().text()
     assert ep.exercises("prove", count=3, seed=1).questions().text() in questions
+    pinned = ep.exercises("prove", count=2, seed=2).questions().text()
+    assert pinned.index("AAᵀ is invertible") < pinned.index("Px ⊥ x - Px")
 
 
 @pytest.mark.parametrize("problem", [{}, {"weights": "1 2 3"}])
