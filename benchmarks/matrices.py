@@ -35,10 +35,15 @@ def flint_solve(A, b):
     return (At * A).solve(At * b)
 
 
-def pari_solve(A, b):
-    from cypari import pari
+def _pari(opened=[]):  # noqa: B006 (`cache` would be cleared before every turn)
+    import cypari2
 
-    pari.allocatemem(10**9, silent=True) if pari.stacksize() < 10**9 else None
+    opened += [] if opened else [cypari2.Pari(size=10**9)]
+    return opened[0]
+
+
+def pari_solve(A, b):
+    pari = _pari()
     M = pari.matrix(len(A), len(A[0]), [x for row in A for x in row])
     Mt = M.mattranspose()
     return (Mt * M).matsolve(Mt * pari(b).Col())

@@ -1,6 +1,9 @@
 """SymPy, imported when one of its names is first used. Code that rationals pass through reaches it here.
 
 Importing SymPy takes longer than all the rest of a command on rationals, which has no need of it.
+A dataclass reads its annotations, so a module with one that names SymPy keeps `from __future__ import annotations`,
+and a field says `Expr`, imported for the type checker alone, since a leading `sp.` would be looked up.
+The `lazy import` of Python 3.15 cannot replace this module while the browser runs 3.14.
 """
 
 import sys

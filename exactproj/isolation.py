@@ -11,20 +11,15 @@ import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
-from typing import ParamSpec, TypeVar
 
 from flint import ctx
 
 BITS = 128  # of ball arithmetic, wherever the code asks for no precision of its own
 
-Arguments = ParamSpec("Arguments")
-Returned = TypeVar("Returned")
-Class = TypeVar("Class", bound=type)
-
 _turn = threading.RLock()
 
 
-def isolated(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+def isolated[**Arguments, Returned](function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     @wraps(function)
     def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
         __tracebackhide__ = True
@@ -34,7 +29,7 @@ def isolated(function: Callable[Arguments, Returned]) -> Callable[Arguments, Ret
     return call
 
 
-def isolated_members(cls: Class) -> Class:
+def isolated_members[Class: type](cls: Class) -> Class:
     """Isolates every public method and property that the class defines, and its `repr`."""
     for name, member in list(vars(cls).items()):
         if name.startswith("_") and "repr_" not in name:

@@ -14,7 +14,7 @@ class Gram:
     s: Mat | None  # unknown only where ∫f² has no closed form
 
     @staticmethod
-    def split(whole: Mat) -> "Gram":
+    def split(whole: Mat) -> Gram:
         """Cuts up the Gram matrix of [A | b]."""
         first, last = range(whole.n - 1), [whole.n - 1]
         return Gram(whole.take(first, first), whole.take(first, last), whole.take(last, last))

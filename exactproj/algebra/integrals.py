@@ -75,7 +75,7 @@ def _definite(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> sp.Expr:
         return (b ** (degree + 1) - a ** (degree + 1)) / (degree + 1)
     try:
         value = sp.integrate(f, (_T, a, b))
-    except (NotImplementedError, sp.PolynomialError, TypeError, ValueError):
+    except NotImplementedError, sp.PolynomialError, TypeError, ValueError:
         return sp.Integral(f, (_T, a, b))
     # A case such as "k ≠ 0" shows again as a denominator, and so becomes a condition.
     return value.replace(

@@ -43,7 +43,7 @@ def moments(batch: Batch, monomials: Sequence[Monomial], weighted: bool) -> Mat:
     return total
 
 
-def _terms(columns: Sequence["Column"], ones: "Column", monomials: Sequence[Monomial]) -> list["Column"]:
+def _terms(columns: Sequence[Column], ones: Column, monomials: Sequence[Monomial]) -> list[Column]:
     """Each monomial is one multiplication away from a lower one."""
     known: dict[Monomial, Column] = {}
     for powers in monomials:

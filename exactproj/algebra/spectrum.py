@@ -1,7 +1,5 @@
 """The eigenvalues of a Hermitian matrix of constants, exactly."""
 
-from __future__ import annotations
-
 from functools import cmp_to_key
 
 from flint import ctx, fmpq, fmpq_poly

@@ -1,6 +1,6 @@
 """The statistics of a fit, from its Gram matrix. One that does not exist is left out."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import arb
 
@@ -12,7 +12,7 @@ from exactproj.exact.matrix import Mat
 from exactproj.exact.roots import root_of_entry
 from exactproj.exact.signs import conjugate
 
-Measure: TypeAlias = Any  # in one fit these are all exact or all balls, which a union cannot say
+type Measure = Any  # in one fit these are all exact or all balls, which a union cannot say
 
 
 def goodness(

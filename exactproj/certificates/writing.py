@@ -1,7 +1,5 @@
 """A checked document as JSON: every value, claim and witness."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """What comes before any problem: how its files and its letters were read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 from exactproj import deferred_sympy as sp

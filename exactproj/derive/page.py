@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from flint import fmpq
 
@@ -31,7 +31,7 @@ from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts
 from exactproj.proof.terms import Form
 
-Detail: TypeAlias = Literal["answer", "steps", "full"]
+type Detail = Literal["answer", "steps", "full"]
 
 COLUMNS = {
     "A": "a",

@@ -1,19 +1,17 @@
 """SymPy expressions evaluated in ball arithmetic: each result encloses the true value."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
 from operator import add, mul
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import acb, arb, ctx, fmpq, fmpz_poly
 
 from exactproj import deferred_sympy as sp
 from exactproj.errors import InputError
 
-Ball: TypeAlias = arb | acb  # the second once i is involved
-Point: TypeAlias = Mapping["sp.Symbol", Ball]
+type Ball = arb | acb  # the second once i is involved
+type Point = Mapping[sp.Symbol, Ball]
 
 # Both tables go by the name of SymPy's class. A function's name, in lower case, is that of FLINT's method.
 CONSTANTS: dict[str, Callable[[], Ball]] = {

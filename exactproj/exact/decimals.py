@@ -1,7 +1,5 @@
 """A column of data held in NumPy arrays: no Python object for each cell, and no rounding."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 
 import numpy as np

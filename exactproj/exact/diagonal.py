@@ -1,7 +1,5 @@
 """Diagonal matrices, stored as a column so that weights on a million rows stay cheap."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from exactproj import deferred_sympy as sp

@@ -1,7 +1,5 @@
 """Matrices of balls, for fits whose closed form is out of reach."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from flint import arb, arb_mat

@@ -1,7 +1,5 @@
 """SymPy expressions, built without the steps that make SymPy slow on long numbers."""
 
-from __future__ import annotations
-
 from flint import fmpq, fmpz
 
 from exactproj import deferred_sympy as sp

@@ -9,11 +9,9 @@ Every relation is true, so what reduces to 0 is zero. The converse is never assu
 `zero_test` proves it or refuses.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz
 
@@ -21,7 +19,7 @@ from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.exact import zero_test
 
-Poly: TypeAlias = fmpq_mpoly
+type Poly = fmpq_mpoly
 
 
 class Field:
@@ -223,4 +221,4 @@ class Number:
         return half * half * self if exponent % 2 else half * half
 
 
-Scalar: TypeAlias = Number | fmpq | fmpz | int
+type Scalar = Number | fmpq | fmpz | int

@@ -4,8 +4,6 @@ Integers are cut into limbs of 20 bits. A product of two limbs is at most 2⁴�
 4,096 rows sums to at most 2⁵², so float64 BLAS computes it without rounding.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

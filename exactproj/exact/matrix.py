@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import arb
 
@@ -17,8 +17,8 @@ from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.exact.field import Scalar
 
-Entry: TypeAlias = Scalar | arb  # what a matrix can be made of
-Indices: TypeAlias = Sequence[int] | None
+type Entry = Scalar | arb  # what a matrix can be made of
+type Indices = Sequence[int] | None
 
 
 @dataclass(frozen=True)

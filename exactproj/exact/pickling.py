@@ -1,7 +1,5 @@
 """Pickling and copying for objects that hold FLINT's matrices and balls, which cannot do so themselves."""
 
-from __future__ import annotations
-
 import io
 import pickle
 from typing import Any

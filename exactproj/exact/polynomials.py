@@ -5,9 +5,9 @@ A coefficient is false exactly when it is zero.
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any, TypeAlias
+from typing import Any
 
-Coefficients: TypeAlias = list[Any]
+type Coefficients = list[Any]
 
 
 def trimmed(f: Sequence[Any]) -> Coefficients:

@@ -1,7 +1,5 @@
 """Rational matrices: one FLINT integer matrix over one denominator."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count

@@ -1,7 +1,5 @@
 """Roots and absolute values as generators. Equal radicands always get the same generator."""
 
-from __future__ import annotations
-
 from functools import reduce
 from math import prod
 

@@ -1,7 +1,5 @@
 """The sign of a constant, and what can be proved about the sign of a polynomial in parameters."""
 
-from __future__ import annotations
-
 from itertools import islice
 
 from flint import arb, ctx, fmpq_poly

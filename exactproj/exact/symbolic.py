@@ -1,7 +1,5 @@
 """Matrices of Numbers: radicals, complex entries, constants and parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property, reduce
 from typing import Any

@@ -1,10 +1,7 @@
 """Numbers written as a book would: factored, with the shorter of two equal forms."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import reduce
-from typing import TypeAlias
 
 from flint import fmpq
 
@@ -14,7 +11,7 @@ from exactproj.exact.expressions import power, product, rational_expr
 from exactproj.exact.field import Field, Number, Poly, Scalar
 from exactproj.exact.surds import Surd
 
-Printable: TypeAlias = "sp.Basic | fmpq | Surd"
+type Printable = sp.Basic | fmpq | Surd
 
 COLLECTED = 8  # terms, from which a sum is grouped
 FACTOR_TERMS = 5_000  # longer polynomials are unreadable anyway, and slow to factor

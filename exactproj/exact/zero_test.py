@@ -5,8 +5,6 @@ a factor with a relation: Euclid's algorithm finds it, and the relation is repla
 that the generator satisfies ("dynamic evaluation"). So fields are only refined where needed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """`complement`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Unpack
 

@@ -1,7 +1,5 @@
 """`pinv`, `qr` and `svd`."""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 from exactproj import deferred_sympy as sp

@@ -1,7 +1,5 @@
 """Functions on an interval: read, held to what an inner product needs, and integrated."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

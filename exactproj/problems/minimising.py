@@ -1,7 +1,5 @@
 """What solutions, fits and approximations share: a confirmed minimiser of a Gram form."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from exactproj import deferred_sympy as sp

@@ -1,7 +1,5 @@
 """Weights, ridges, constraints and subspaces: read, and held to what the mathematics needs."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from typing import Any

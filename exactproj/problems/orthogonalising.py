@@ -1,7 +1,5 @@
 """`gram_schmidt`, on vectors or on functions. The QR factorisation is the same work, told with R."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Unpack

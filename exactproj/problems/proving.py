@@ -1,7 +1,5 @@
 """`prove`: a statement about matrices of every size, with its proof or its counterexample."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property

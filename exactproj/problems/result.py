@@ -1,7 +1,5 @@
 """What every result shares: its confirmed facts, its conditions, `subs`, and its derivation."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -20,7 +18,7 @@ from exactproj.problems.given import Given
 from exactproj.proof import scope
 from exactproj.proof.claims import Claim
 from exactproj.proof.document import Block, Conditions, Document, Heading, Refused, Text, Unprinted, walk
-from exactproj.proof.facts import Facts, Finding, Found
+from exactproj.proof.facts import Facts, Finding
 from exactproj.proof.gate import Checked, Referee
 from exactproj.proof.terms import Name
 from exactproj.publishing.derivation import Derivation, Picture
@@ -185,7 +183,7 @@ class Result(Picklable, ABC):
         self._require_picture()
         return canvas.saved(self._drawing(style or Style()), kind)
 
-    def _found(self, kind: type[Found]) -> Found:
+    def _found[Found: Finding](self, kind: type[Found]) -> Found:
         """A part of the answer. It is found and confirmed when it is first needed."""
         if not self._referee.facts.has(kind):
             with self._facts.precision():

@@ -1,7 +1,5 @@
 """Which values of a problem are its answer, under their public names and in their public shape."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

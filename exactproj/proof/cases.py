@@ -1,7 +1,5 @@
 """An exceptional case is the same problem at one value of its parameter."""
 
-from __future__ import annotations
-
 from exactproj import deferred_sympy as sp
 from exactproj import symbolic
 from exactproj.errors import VerificationError

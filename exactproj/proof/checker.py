@@ -1,7 +1,5 @@
 """What each kind of claim means. `enclosures` has those about balls, and `general` those of every size."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from flint import fmpq, fmpz

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from exactproj import deferred_sympy as sp
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.proof.record import Record
 from exactproj.proof.statements import Asked, Statement
 from exactproj.proof.terms import Term, Value
+
+if TYPE_CHECKING:
+    from sympy import Expr
 
 
 class Claim(Record):
@@ -190,14 +193,14 @@ class Stated(Claim):
 
     key: Literal["f", "basis"]
     index: int
-    expr: sp.Expr
+    expr: Expr
 
 
 class Model(Claim):
     """The response of a fit, set beside its basis with unknown coefficients."""
 
     basis: tuple[sp.Expr, ...]
-    response: sp.Expr
+    response: Expr
 
 
 class RowEquation(Claim):

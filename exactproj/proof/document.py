@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from types import UnionType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactproj import deferred_sympy as sp
 from exactproj.proof.claims import Claim
@@ -12,6 +12,9 @@ from exactproj.proof.facts import Facts
 from exactproj.proof.record import Record
 from exactproj.proof.statements import Asked
 from exactproj.proof.terms import Term
+
+if TYPE_CHECKING:
+    from sympy import Expr
 
 
 class Posed(Record):
@@ -71,8 +74,8 @@ class Conditions(Record):
 class Refused(Record):
     """No answer is given at this value of a parameter."""
 
-    symbol: sp.Expr
-    value: sp.Expr
+    symbol: Expr
+    value: Expr
     reason: str
 
 

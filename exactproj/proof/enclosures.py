@@ -1,7 +1,5 @@
 """The claims about balls, for a fit that is not exact. Two balls that overlap are not thereby equal."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from decimal import Decimal
 

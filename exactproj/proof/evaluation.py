@@ -1,7 +1,5 @@
 """The value of a term: by addition and multiplication, with a witness for anything more."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from exactproj import deferred_sympy as sp

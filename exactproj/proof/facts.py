@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from flint import ctx
 
@@ -55,9 +55,6 @@ class Finding(Record, ABC):
         return cls(**{part.name: named[part.name] for part in fields(cls) if part.name in named})
 
 
-Found = TypeVar("Found", bound=Finding)
-
-
 @dataclass(frozen=True)
 class Facts:
     problem: Problem
@@ -73,7 +70,7 @@ class Facts:
     def has(self, kind: type[Finding]) -> bool:
         return any(isinstance(finding, kind) for finding in self.findings)
 
-    def found(self, kind: type[Found]) -> Found:
+    def found[Found: Finding](self, kind: type[Found]) -> Found:
         for finding in self.findings:
             if isinstance(finding, kind):
                 return finding

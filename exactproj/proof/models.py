@@ -1,7 +1,5 @@
 """The model of a fit as a function: its value at a new point, and the way back from logarithms."""
 
-from __future__ import annotations
-
 from flint import arb
 
 from exactproj import deferred_sympy as sp

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from exactproj import deferred_sympy as sp
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.topics import TOPICS
 from exactproj.topics.records import Definition
+
+if TYPE_CHECKING:
+    from sympy import Expr, Symbol
 
 SIZES = {"A": "mn", "b": "mt", "W": "mm", "ridge": "11", "C": "kn", "d": "kt", "E": "em", "points": "m."}
 SIZES |= {"rows_used": "11", "W_basis": "mm", "h": "e1", "origin": "m1"}
@@ -44,13 +48,13 @@ class Problem:
     # A fit of the response by the basis. Only a short fit keeps its points, each as a row (x…, y).
     basis: tuple[sp.Expr, ...] = ()
     variables: tuple[sp.Symbol, ...] = ()
-    response: sp.Expr = None
+    response: Expr = None
     points: Mat | None = None
     rows_used: Mat | None = None
     # Functions, with a weight function on an interval: the basis, and the f that it is to approximate.
-    f: sp.Expr = None
-    weight: sp.Expr = None
-    variable: sp.Symbol = None
+    f: Expr = None
+    weight: Expr = None
+    variable: Symbol = None
     interval: tuple[sp.Expr, ...] = ()
     # An exceptional case of another problem has the parameter here, and then its value.
     at: tuple[sp.Expr, ...] = ()

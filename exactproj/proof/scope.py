@@ -2,8 +2,6 @@
 inputs are defined, no denominator vanishes, and what it calls positive is so. The checker finds these
 conditions for itself."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from exactproj import deferred_sympy as sp

@@ -1,7 +1,5 @@
 """The language of general statements. Each means a few plain ones, and only those are proved or tried."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import reduce
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from exactproj import deferred_sympy as sp
 from exactproj.exact.matrix import Mat
 from exactproj.proof.record import Record
+
+if TYPE_CHECKING:
+    from sympy import Expr
 
 Form = Literal["factored", "plain", "positional", "decimal", "excerpt", "count", "function"]
 
@@ -153,10 +155,10 @@ class Blocks(Term):
 class Integral(Term):
     """The one term whose witness is confirmed numerically and not proved."""
 
-    integrand: sp.Expr
-    variable: sp.Expr
-    lower: sp.Expr
-    upper: sp.Expr
+    integrand: Expr
+    variable: Expr
+    lower: Expr
+    upper: Expr
     witness: Mat
 
 
@@ -169,7 +171,7 @@ class Letter(Term):
 class Formula(Term):
     """A parameter, a constant, or one of the formulas of the problem."""
 
-    expr: sp.Expr
+    expr: Expr
 
 
 class Applied(Term):

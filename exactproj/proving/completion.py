@@ -36,7 +36,7 @@ class Completion(Rewriter):
         self.tick, self._serial = tick, count()
         self._waiting: list[tuple[int, int, Overlap]] = []
 
-    def branch(self) -> "Completion":
+    def branch(self) -> Completion:
         """A copy to which more can be added."""
         other = copy(self)
         other.rules, other._waiting = list(self.rules), list(self._waiting)

@@ -82,7 +82,7 @@ def proof(asked: Asked, claim: Statement, effort: Effort, tick: Callable[[], Non
             facts.append(fact)
     except Contradiction:
         raise InputError(CONTRADICTION) from None
-    except (InputError, RecursionError, ValueError):  # the search grew past a limit, or the claim needs other sizes
+    except InputError, RecursionError, ValueError:  # the search grew past a limit, or the claim needs other sizes
         return None
     return Theorem(asked, (claim,), assembled(prover.algebra, facts)[0])
 

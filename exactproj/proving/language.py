@@ -102,7 +102,7 @@ def _require_one_reading(claim: str, givens: str) -> None:
             raise InputError(f"{quoted(found[0])}: {advice}")
 
 
-def _statements(text: str, sizes: "_Sizes", *, is_given: bool) -> list[Statement]:
+def _statements(text: str, sizes: _Sizes, *, is_given: bool) -> list[Statement]:
     limits.require(len(text), limits.STATEMENT_LENGTH, "a statement")
     require_backslashes(text)
     parts = re.split(r";|,|\band\b", re.sub(r"\\[,;]", " ", text))

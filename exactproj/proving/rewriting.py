@@ -18,7 +18,7 @@ class Fact:
 
     statement: Statement
     step: Chain | Deduction | None = None  # none for a given or a definition
-    needs: list["Fact"] = field(default_factory=list)
+    needs: list[Fact] = field(default_factory=list)
     is_lemma: bool = False  # found on the way, so it may be folded into the chain that uses it
     is_supposed: bool = False
 

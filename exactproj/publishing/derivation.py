@@ -75,7 +75,7 @@ class Derivation(Picklable):
         for target, data in outputs.items():
             files.write(target, data)
 
-    def parts(self) -> list["Derivation"]:
+    def parts(self) -> list[Derivation]:
         """Each chapter by itself."""
         return [
             Derivation(self.title, [c], self.style, [p], self.sources) for c, p in zip(self.chapters, self.pictures)

@@ -4,12 +4,11 @@ import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 from exactproj.errors import InputError
 from exactproj.reading.files import reading
 
-PathLike: TypeAlias = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 
 def read_text(path: PathLike) -> str:
@@ -22,7 +21,7 @@ def is_same(first: PathLike, second: PathLike) -> bool:
     """Whether two paths name one file, which need not exist yet."""
     try:
         return os.path.samefile(first, second)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return os.path.abspath(first) == os.path.abspath(second)
 
 

@@ -3,10 +3,8 @@
 Every format prints from the tree, so nothing that the author typed reaches TeX or a browser as it was typed.
 """
 
-from __future__ import annotations
-
 import re
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from exactproj import limits
 from exactproj.errors import InputError, quoted, shortened
@@ -55,8 +53,8 @@ class Node(NamedTuple):
     parts: tuple[Node, ...] = ()
 
 
-Paragraph: TypeAlias = tuple[str | Node, ...]
-Prose: TypeAlias = tuple[Paragraph, ...]
+type Paragraph = tuple[str | Node, ...]
+type Prose = tuple[Paragraph, ...]
 
 
 def prose(text: str) -> Prose:

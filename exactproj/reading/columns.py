@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -21,8 +21,6 @@ from exactproj.reading.tables.cells import Numerals, are_times, unit_in
 from exactproj.reading.tables.naming import Choice, Request, choose, parts_of_moment
 from exactproj.reading.tables.sources import open_table
 from exactproj.reading.tables.table import DataTable, Excerpt
-
-Item = TypeVar("Item")
 
 
 def from_table(data: Any, request: Request, options: FileOptions, *, binary: bool) -> tuple[Dataset, str]:
@@ -154,7 +152,7 @@ class _Columns:
             yield complete_rows(index + columns, bool(self.choice.weights), partial(self.columns[-1].place, cells))
 
 
-def _ahead(items: Iterator[Item]) -> Iterator[Item]:
+def _ahead[Item](items: Iterator[Item]) -> Iterator[Item]:
     """Each next item is made while the last is in use, so that parsing, converting and summing overlap."""
     with ThreadPoolExecutor(1) as worker:
         coming = worker.submit(next, items, None)

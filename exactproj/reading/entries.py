@@ -1,11 +1,9 @@
 """One number in any accepted form, as an exact value in the Field of its problem."""
 
-from __future__ import annotations
-
 import numbers
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from flint import fmpq, fmpz
 
@@ -18,10 +16,10 @@ from exactproj.reading import containers, spellings
 from exactproj.reading.literals import from_float, from_mpmath, plain_number
 from exactproj.reading.meanings import CONSTANTS, Meanings
 
-NumberLike: TypeAlias = Any
+type NumberLike = Any
 """An int, Fraction, Decimal, float, complex, SymPy expression, NumPy number, or text."""
-Floats: TypeAlias = Literal["decimal", "binary"]
-Symbols: TypeAlias = "str | Iterable[str | sp.Symbol] | None"
+type Floats = Literal["decimal", "binary"]
+type Symbols = str | Iterable[str | sp.Symbol] | None
 
 
 class EntryReader:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits
@@ -17,7 +17,7 @@ from exactproj.exact.matrix import Mat
 from exactproj.reading.pasted import is_span
 from exactproj.reading.reader import MatrixLike, Reader
 
-Symbols: TypeAlias = "dict[str, sp.Symbol]"  # by name
+type Symbols = dict[str, sp.Symbol]  # by name
 
 LETTERS = "xyzw"
 _INDEXED = re.compile(r"x_?([0-9]{1,6})")

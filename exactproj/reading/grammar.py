@@ -37,12 +37,12 @@ def condition(text: str, names: Meanings) -> sp.Basic:
     return _parsed(text, Parser(plain(text), names), Parser.either)
 
 
-def _parsed(text: str, parser: "Parser", rule: Callable[["Parser"], sp.Basic]) -> sp.Basic:
+def _parsed(text: str, parser: Parser, rule: Callable[[Parser], sp.Basic]) -> sp.Basic:
     try:
         result = rule(parser)
     except InputError:
         raise
-    except (TypeError, ValueError, OverflowError, NotImplementedError, sp.BasePolynomialError):
+    except TypeError, ValueError, OverflowError, NotImplementedError, sp.BasePolynomialError:
         raise InputError(f"cannot read {quoted(text)}: it has no value") from None
     parser.expect("")
     if result.has(sp.ITE):

@@ -51,5 +51,5 @@ class FileOptions:
 def _is_text_encoding(name: Any) -> bool:
     try:
         return isinstance(b"".decode(name), str) and isinstance(codecs.decode(b"", name), str)
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         return False

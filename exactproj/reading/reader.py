@@ -1,7 +1,5 @@
 """Vectors and matrices in any accepted form, and the files that hold them."""
 
-from __future__ import annotations
-
 import numbers
 import re
 from array import array
@@ -10,7 +8,7 @@ from decimal import Decimal
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpz_mat
 
@@ -25,7 +23,7 @@ from exactproj.reading.entries import EntryReader, Floats, Symbols
 from exactproj.reading.options import FileOptions
 from exactproj.reading.pasted import Cells
 
-MatrixLike: TypeAlias = Any
+type MatrixLike = Any
 """Nested lists, a NumPy array, a SymPy matrix, a data frame, pasted text, or a Path."""
 
 TALL = 400  # rows from which the BLAS kernel beats FLINT's product, conversion included
@@ -199,7 +197,7 @@ def _tall_integers(rows: Sequence[Sequence[Any]]) -> Mat | None:
     try:
         for row in rows:
             packed.fromlist(row if type(row) is list else list(row))
-    except (TypeError, OverflowError):
+    except TypeError, OverflowError:
         return None
     import numpy as np
 

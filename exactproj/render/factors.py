@@ -3,10 +3,8 @@
 A rational or a surd is taken apart in the same way, without SymPy.
 """
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpq
 
@@ -15,7 +13,7 @@ from exactproj.exact.expressions import rational_expr, rational_value
 from exactproj.exact.surds import Surd
 from exactproj.exact.tidy import Printable
 
-Powers: TypeAlias = list[tuple[Any, Any]]  # each base with its exponent, as rationals or as SymPy's expressions
+type Powers = list[tuple[Any, Any]]  # each base with its exponent, as rationals or as SymPy's expressions
 Plain = fmpq | Surd
 ONE, HALF = fmpq(1), fmpq(1, 2)
 

@@ -1,7 +1,5 @@
 """What each name is called on the page."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

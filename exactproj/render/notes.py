@@ -1,7 +1,5 @@
 """What a page says for the checker: where its answer holds, and what in it is not proved."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from exactproj import deferred_sympy as sp

@@ -1,7 +1,5 @@
 """One SymPy expression, set in any notation."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """Expressions as text that both SymPy and exactproj's own grammar read back."""
 
-from __future__ import annotations
-
 import builtins
 import json
 import keyword

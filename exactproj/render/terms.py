@@ -1,7 +1,5 @@
 """Terms and claims as boxes. It walks the same trees that the checker decided."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import reduce
 

@@ -1,7 +1,5 @@
 """A matrix made to fit: a common denominator pulled out, or else visibly abridged."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import partial

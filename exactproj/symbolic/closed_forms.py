@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import sympy as sp
 from flint import arb, ctx
@@ -15,7 +15,7 @@ from exactproj.symbolic import quadrature, regions
 from exactproj.symbolic.pieces import branches
 from exactproj.symbolic.quadrature import T, bit_length
 
-Assurance: TypeAlias = Literal["enclosed", "sampled"]
+type Assurance = Literal["enclosed", "sampled"]
 
 DIGITS = 40  # to which the two agree, measured against the smallest term of the integrand
 BITS = 136  # those digits

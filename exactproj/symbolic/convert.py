@@ -1,7 +1,5 @@
 """SymPy expressions as elements of a Field, with the relations among their generators."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import prod
 

@@ -90,7 +90,7 @@ def outcome(job):
     def attempt(make):
         try:
             return make()
-        except (ep.VerificationError, ep.InputError, ArithmeticError, ValueError, LookupError, StopIteration):
+        except ep.VerificationError, ep.InputError, ArithmeticError, ValueError, LookupError, StopIteration:
             return None
 
     if (result := attempt(job)) is None:

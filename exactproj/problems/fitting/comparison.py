@@ -1,7 +1,5 @@
 """Several fits of the same data, side by side."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any

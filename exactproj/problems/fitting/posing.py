@@ -1,7 +1,5 @@
 """`fit`, `polyfit` and `linfit`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial

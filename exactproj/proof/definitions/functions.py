@@ -1,7 +1,5 @@
 """The inner products of functions, which are integrals."""
 
-from __future__ import annotations
-
 from exactproj import deferred_sympy as sp
 from exactproj.exact.expressions import conjugated
 from exactproj.exact.matrix import Mat

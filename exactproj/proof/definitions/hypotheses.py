@@ -1,7 +1,5 @@
 """What must be true of a problem itself, for its answer to mean what it says."""
 
-from __future__ import annotations
-
 from exactproj import deferred_sympy as sp
 from exactproj import symbolic
 from exactproj.exact.build import scalar

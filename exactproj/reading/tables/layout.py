@@ -29,7 +29,7 @@ class Block:
     is_value: IsValue
 
     @staticmethod
-    def of(rows: list[Record], is_value: IsValue) -> "Block":
+    def of(rows: list[Record], is_value: IsValue) -> Block:
         width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
         columns = zip(*(row.cells for row in islice((row for row in rows if len(row.cells) == width), JUDGED)))
         present = [[cell for cell in column if not is_missing(cell)] for column in columns]

@@ -28,7 +28,7 @@ class Request:
     weights: str | None
 
     @staticmethod
-    def of(x: Any, y: Any, weights: Any) -> "Request":
+    def of(x: Any, y: Any, weights: Any) -> Request:
         asked = [] if x is None else list(x) if isinstance(x, list | tuple) or hasattr(x, "tolist") else [x]
         if not all(isinstance(name, str | int | None) for name in (*asked, y, weights)):
             raise InputError("with data=, x, y and weights are names of columns")
