@@ -20,7 +20,9 @@ def main(words):
             times = f"{duration(ours)} | {'> ' * capped}{duration(theirs)}"
             print(f"| {race.work} | {race.peer} | {times} | {'< ' * capped}{ratio:.2g} | {target} |", flush=True)
     if not words or "memory" in words:
-        print(f"\nThe fit to 10⁷ rows peaks at {tables.memory():.0f} MB; the target is 500 MB.")
+        numbers, fewer, more = tables.memory()
+        print(f"\nThe fit to 10⁷ rows peaks at {numbers:.0f} MB; the target is 500 MB.")
+        print(f"The one with factors peaks at {fewer:.0f} MB on 10⁶ rows, and {more:.0f} MB on 10⁷.")
 
 
 def duration(seconds):

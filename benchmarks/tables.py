@@ -15,6 +15,9 @@ READ = "import sys, numpy as np, pandas as pd; t = pd.read_csv(sys.argv[1]); y =
 LSTSQ = READ + "print(np.linalg.lstsq(np.column_stack([np.ones(len(t)), t]), y)[0])"
 OLS = READ + "import statsmodels.api as sm; print(sm.OLS(y, sm.add_constant(t)).fit().summary())"
 POLYFIT = READ + "print(np.polyfit(t['x1'], y, 5))"
+MODEL = "y ~ site * treatment + dose"
+ANOVA = "import sys, pandas as pd, statsmodels.api as sm; t = pd.read_csv(sys.argv[1]);"
+ANOVA += f"fit = sm.OLS.from_formula({MODEL!r}, t).fit(); print(fit.summary(), sm.stats.anova_lm(fit))"
 
 
 def arrays(rows, columns, short):
@@ -30,6 +33,22 @@ def file(rows, columns, short):
     path = Path(FOLDER.name, f"{rows}-{columns}-{short}.csv")
     python(__file__, path, rows, columns, int(short))()
     return path
+
+
+def trial(rows):
+    """An experiment at six sites, with four treatments."""
+    dice = np.random.default_rng(rows)
+    site, treatment = dice.integers(6, size=rows), dice.integers(4, size=rows)
+    return {
+        "site": np.array(["north", "south", "east", "west", "hill", "shore"])[site],
+        "treatment": np.array(["control", "low", "middle", "high"])[treatment],
+        "dose": dice.uniform(0, 50, rows).round(2),
+        "y": (site * treatment + dice.normal(size=rows)).round(4),
+    }
+
+
+def modelled(rows):
+    return "-m", "exactproj", "fit", file(rows, 0, True), "--formula", MODEL
 
 
 def command(rows, columns=10, short=True, degree=1):
@@ -55,13 +74,19 @@ def from_arrays(columns, short, degree):
 
 
 def memory():
-    return peak_megabytes(*command(10**7))
+    return [peak_megabytes(*job) for job in (command(10**7), modelled(10**6), modelled(10**7))]
 
 
 NUMPY = "NumPy `lstsq`"
 RACES = [
     Race("CSV 10⁶×10, 3–4 decimals", "pandas and statsmodels", 0.5, from_file(OLS)),
     Race("CSV 10⁶×10, 3–4 decimals", "pandas and `lstsq`", 1.5, from_file(LSTSQ)),
+    Race(
+        "CSV 10⁶, two factors crossed, with ANOVA",
+        "pandas and statsmodels",
+        0.3,
+        lambda: (python(*modelled(10**6)), python("-c", ANOVA, file(10**6, 0, True))),
+    ),
     Race("CSV 10⁷×10", "exactproj on 10⁶ rows", 11, lambda: (python(*command(10**7)), python(*command(10**6)))),
     Race("CSV 10⁶×10, 17 digits", "pandas and `lstsq`", None, from_file(LSTSQ, short=False)),
     Race("CSV 10⁶, degree 5", "pandas and `polyfit`", None, from_file(POLYFIT, 1, degree=5)),
@@ -77,5 +102,7 @@ if __name__ == "__main__":
 
     import polars as pl
 
-    X, y = arrays(*map(int, sys.argv[2:]))
-    pl.DataFrame({**dict(zip(PREDICTORS, X.T)), "y": y}).write_csv(sys.argv[1])
+    rows, columns, short = map(int, sys.argv[2:])
+    if columns:
+        X, y = arrays(rows, columns, short)
+    pl.DataFrame({**dict(zip(PREDICTORS, X.T)), "y": y} if columns else trial(rows)).write_csv(sys.argv[1])

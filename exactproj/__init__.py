@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from exactproj.problems.complements import complement
     from exactproj.problems.factoring import pinv, qr, svd
     from exactproj.problems.fitting.comparison import plot_fits
+    from exactproj.problems.fitting.nesting import compare
     from exactproj.problems.fitting.posing import fit, linfit, polyfit
     from exactproj.problems.orthogonalising import gram_schmidt
     from exactproj.problems.proving import prove
@@ -33,6 +34,7 @@ __all__ = [
     "approximate",
     "audit",
     "check",
+    "compare",
     "complement",
     "exercises",
     "fit",
@@ -61,6 +63,7 @@ _HOMES = {
     "problems.orthogonalising": "gram_schmidt",
     "problems.factoring": "pinv qr svd",
     "problems.fitting.posing": "fit linfit polyfit",
+    "problems.fitting.nesting": "compare",
     "problems.fitting.comparison": "plot_fits",
     "problems.proving": "prove",
     "problems.solving": "project projector solve",

@@ -45,6 +45,11 @@ def sharp_minimiser(gram: Gram, ridge: Mat | None, sums: tuple[arb, arb]) -> Enc
     return Enclosure(replace(found, x=x), BallMat(near_inverse.balls.mid()), covariance)
 
 
+def enclosed_solution(G: Mat, c: Mat) -> tuple[Mat, Mat]:
+    """With the witness of its enclosure."""
+    return _widened(G.solve(c), G), build.matrix(G.n, G.n, [entry.mid() for entry in inverse(G).entries()])
+
+
 def enclosed_inverse(G: Mat) -> Mat:
     return build.from_columns(G.n, [_widened(column, G) for column in inverse(G).columns()])
 

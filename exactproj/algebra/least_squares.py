@@ -48,7 +48,10 @@ def minimise_wide(space: Subspace, b: Mat) -> Minimiser:
 
 
 def with_ridge(G: Mat, ridge: Mat | None) -> Mat:
-    return G if ridge is None else G + build.scaled(build.identity(G.n), ridge[0, 0])
+    """The ridge is a number, or else the whole matrix that is added."""
+    if ridge is None:
+        return G
+    return G + (ridge if ridge.shape == G.shape else build.scaled(build.identity(G.n), ridge[0, 0]))
 
 
 def bordered(M: Mat, C: Mat) -> Mat:

@@ -35,7 +35,9 @@ def moments(batch: Batch, monomials: Sequence[Monomial], weighted: bool) -> Mat:
         regular[odd] = False
         batch = Batch([column.take(regular) for column in batch.columns])
     # High powers have many limbs; shorter slices keep them all in cache.
-    step = max(kernel.SLICE // max(1, sum(map(sum, monomials)) // 12), 256)
+    measured = [j for j, column in enumerate(batch.columns[: len(monomials[0])]) if column.mantissas.dtype != np.int8]
+    limbs = sum(sum(powers[j] for j in measured) for powers in monomials)
+    step = max(kernel.SLICE // max(1, limbs // 12, len(monomials) // 100), 256)
     for start in range(0, len(batch), step):
         columns = [column.column(slice(start, start + step)) for column in batch.columns]
         ones = kernel.Column.of(np.ones(columns[0].limbs.shape[1], np.int64))
@@ -59,7 +61,8 @@ def _terms(columns: Sequence[Column], ones: Column, monomials: Sequence[Monomial
 
 def design(rows: Sequence[Row], monomials: Sequence[Monomial]) -> Mat:
     """Each monomial at each row."""
-    entries = [prod((x**k for x, k in zip(row, powers) if k), start=fmpq(1)) for row in rows for powers in monomials]
+    sparse = [[(j, k) for j, k in enumerate(powers) if k] for powers in monomials]
+    entries = [prod((row[j] ** k for j, k in powers), start=fmpq(1)) for row in rows for powers in sparse]
     return build.matrix(len(rows), len(monomials), entries)
 
 

@@ -6,7 +6,9 @@ from flint import arb
 
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser, pseudoinverse
-from exactproj.algebra.rank import inverse
+from exactproj.algebra.rank import RankFactors, inverse
+from exactproj.exact import build
+from exactproj.exact.enclosed import BallMat, is_sharp
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat
 from exactproj.exact.roots import root_of_entry
@@ -38,6 +40,16 @@ def total_squares(gram: Gram, sums: tuple[Measure, Measure] | None) -> Measure:
     """Σw(y − ȳ)², from (Σw, Σwy); without them, Σwy²."""
     assert gram.s is not None
     return gram.s[0, 0] - (conjugate(sums[1]) * sums[1] / sums[0] if sums else 0)
+
+
+def spanned_constant(G: Mat, column_sums: Mat, weight_sum: Measure) -> Mat | None:
+    """The coefficients of the combination of the columns that is 1 on every row, if there is one."""
+    if not isinstance(G, BallMat):
+        ones = RankFactors(G).particular_solution(column_sums)
+        return None if weight_sum - (ones.H @ column_sums)[0, 0] else ones
+    ones = build.vector([entry.mid() for entry in G.solve(column_sums).entries()])
+    gap = 1 - (ones.H @ (column_sums + column_sums - G @ ones))[0, 0] / weight_sum
+    return ones if gap.contains(0) and is_sharp(gap) else None
 
 
 def covariance(found: Minimiser) -> Mat:

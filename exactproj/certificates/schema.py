@@ -99,6 +99,7 @@ BLOCKS = {
     "heading": _node(d.Heading, text="text"),
     "display": _node(d.Display, items="[math]", boxed="bool"),
     "table": _node(d.Table, header="[text]", rows="[[text]]"),
+    "whole_table": _node(d.WholeTable, header="[text]", rows="[[text]]"),
     "folded": _node(d.Folded, summary="str", blocks="[display]"),
     "unprinted": _node(d.Unprinted, claims="[claim]"),
     "conditions": _node(d.Conditions),

@@ -7,7 +7,7 @@ from typing import Any, Self
 import sympy as sp
 from flint import arb, ctx
 
-from exactproj.certificates import version1
+from exactproj.certificates import inferred, version1
 from exactproj.certificates.decoding import Decoder
 from exactproj.certificates.schema import FORMAT, VERSION, checksum, starts_from
 from exactproj.certificates.writing import has_function
@@ -88,6 +88,10 @@ def _require_answer(decoder: Decoder, document: Document) -> None:
     del stated["conditions"]
     if facts.kind == "prove" and stated.pop("verdict") != verdict(document.blocks):
         raise VerificationError("the verdict is not the one that was checked")
+    if (tests := {key: stated.pop(key) for key in inferred.KEYS if key in stated}) and tests != inferred.inferred(
+        facts
+    ):
+        raise VerificationError("the p-values and intervals of the answer are not those of its statistics")
     if has_function(facts):
         found["function"] = function_of(facts["x_hat"], facts.problem.basis)
     is_exact = not facts.in_balls

@@ -8,6 +8,7 @@ from flint import arb
 
 from exactproj import deferred_sympy as sp
 from exactproj.certificates.flat import flattened
+from exactproj.certificates.inferred import inferred
 from exactproj.certificates.schema import ASSUMPTIONS, FORMAT, NODES, VERSION, checksum, starts_from
 from exactproj.errors import InputError
 from exactproj.exact.diagonal import DiagonalMat
@@ -53,6 +54,7 @@ def _problem(checked: Checked) -> dict[str, Any]:
         "kind": facts.kind,
         "answer": {name: _entries(value) for name, value in found.items()}
         | ({"verdict": verdict(document.blocks)} if facts.kind == "prove" else {})
+        | inferred(facts)
         | {"conditions": _encoded(facts.conditions)}
         | ({"is_exact": not facts.in_balls} if facts.kind == "fit" else {}),
         "starts_from": starts_from(facts),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from exactproj import __version__, topics
 from exactproj.publishing import formats
 from exactproj.topics import options
-from exactproj.topics.catalogue import LINE, PROJECT, SOLVE
+from exactproj.topics.catalogue import FIT, LINE, PROJECT, SOLVE
 from exactproj.topics.records import Form, Input, Topic
 
 Argument = tuple[list[str], dict[str, Any]]  # the names and the settings that argparse takes
@@ -149,6 +149,8 @@ def _of_topic(topic: Topic) -> Command:
         arguments.append(_method(topic))
     if topic.has_picture:
         arguments.append(_argument("--plot", "also draw a picture, as .png, .svg or .pdf", metavar="FILE"))
+    if topic is FIT:
+        arguments.append(_argument("--diagnostics", "also draw the residuals and the leverage", metavar="FILE"))
     return Command(topic.summary, topic.example, [*arguments, *_page(styled=True)])
 
 

@@ -51,7 +51,8 @@ def _telling(arguments: Namespace) -> dict[str, Any]:
     told = _keywords(arguments, telling_inputs(topic)) if topic else {}
     if "at" in told:  # --at 1 2 is two values, and --at "1 2" "3 4" is two points of two predictors
         rows = [re.split(r"[\s,]+", word.strip(" ()")) for word in told["at"]]
-        told["at"] = rows[0] if len(rows) == 1 else [row[0] for row in rows] if max(map(len, rows)) == 1 else rows
+        if not any("=" in word for word in told["at"]):  # which gives a point by the names of its columns
+            told["at"] = rows[0] if len(rows) == 1 else [row[0] for row in rows] if max(map(len, rows)) == 1 else rows
     method, style = getattr(arguments, "method", None), outputs.style(arguments)
     return told | {"method": method, "detail": arguments.detail or "steps", "style": style}
 
@@ -90,20 +91,20 @@ def _is_inside(arguments: Namespace) -> bool | None:
 
 def _fit(arguments: Namespace) -> bool:
     keywords = _keywords(arguments, TOPICS["fit"].inputs)
-    if (
-        arguments.data is None and arguments.points is None
-    ):  # then x, y and weights are values, and not names of columns
-        if arguments.y is None:
+    if arguments.data is None:  # then x, y, weights and sigma are values, and not names of columns
+        if arguments.y is None and arguments.points is None:
             raise InputError("fit needs a table, --points, or values in --y")
-        x = arguments.x and inputs.matrix(arguments.x[0] if len(arguments.x) == 1 else _as_rows(arguments.x))
-        keywords |= {"x": x, "y": inputs.matrix(arguments.y), "weights": inputs.matrix(arguments.weights)}
-    if arguments.data is None and arguments.points is not None:
-        keywords["weights"] = inputs.matrix(arguments.weights)
+        x = arguments.x and (arguments.x[0] if len(arguments.x) == 1 else _as_rows(arguments.x))
+        values = {"x": x, "y": arguments.y, "weights": arguments.weights, "sigma": arguments.sigma}
+        keywords |= {name: inputs.matrix(value) for name, value in values.items()}
     degrees = keywords.pop("degree", [None])
     if len(degrees) == 1:
-        return _tell(ep.fit(**keywords, degree=degrees[0]), arguments)
-    if arguments.check:
-        raise InputError("--check takes one degree")
+        result = ep.fit(**keywords, degree=degrees[0])
+        if path := arguments.diagnostics:
+            files.write(path, result.picture(outputs.picture_kind(path), diagnostics=True))
+        return _tell(result, arguments)
+    if arguments.check or arguments.diagnostics:
+        raise InputError("--check and --diagnostics take one degree")
     from exactproj.problems.fitting import comparison
 
     if arguments.data == "-":
@@ -215,7 +216,9 @@ def _protect_inputs(arguments: Namespace) -> None:
     """Any word of the command may name a file that it reads, and standard input may be one."""
     options = dict(vars(arguments))
     targets = [
-        path.strip() for name in ("output", "plot", "key", "table") if (path := options.pop(name, None)) and path != "-"
+        path.strip()
+        for name in ("output", "plot", "diagnostics", "key", "table")
+        if (path := options.pop(name, None)) and path != "-"
     ]
     values = [word for value in options.values() for word in (value if isinstance(value, list) else [value])]
     words = [part.strip() for word in values if isinstance(word, str) for part in (word, word.partition("=")[2])]

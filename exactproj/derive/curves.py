@@ -1,35 +1,51 @@
 """A fitted function on the page: its formula, the way back from logarithms, and its predictions."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import sympy as sp
+from flint import arb, fmpq
 
-from exactproj.derive.page import Page, is_followable, wants_decimals
+from exactproj.derive.page import Page, is_followable, text, wants_decimals
+from exactproj.derive.summary import inferred, percent
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import size
 from exactproj.proof import models
 from exactproj.proof.claims import Combination, Curve, Rounds
+from exactproj.proof.document import WholeTable
 from exactproj.proof.facts import x
-from exactproj.proof.terms import Fitted, Unlogged, Value
+from exactproj.proof.terms import Fitted, Formula, Unlogged, Value
 from exactproj.symbolic.convert import to_number
 
 READABLE = 400  # the size of an exact coefficient past which the function is boxed in decimals
 LOGGED = 40  # the same, where the function is only a step towards the curve
 
 
-def function(page: Page) -> None:
+class Ahead(NamedTuple):
+    """The points at which a page predicts."""
+
+    points: Sequence[Mat]  # each as a row
+    labels: Sequence[str]
+    kind: str | None  # of interval
+    level: fmpq
+    ends: Sequence[tuple[arb, arb] | None]
+
+
+def function(page: Page, *, is_rounded: bool = False, is_written: bool = True) -> None:
     page.reached.add("function")
+    if not is_written:
+        return
     exact, decimal = (Combination(page.written(x, form), page.problem.basis) for form in ("factored", "decimal"))
     has_decimals = not page.facts.in_balls and wants_decimals(page["x_hat"])
-    is_logged = _is_logged(page)
+    is_logged = _is_logged(page) and (not is_rounded or page["x_hat"].m <= 2)  # a longer product says less than the sum
     is_long = has_decimals and any(
         size(entry) > (LOGGED if is_logged else READABLE) for entry in page["x_hat"].entries()
     )
-    (page.show if is_logged else page.box)(decimal if is_long else exact)
-    if is_long:
+    (page.show if is_logged else page.box)(decimal if is_long or is_rounded else exact)
+    if is_long and not is_rounded:
         page.say("The exact coefficients are too long for a page. They are in the JSON form.")
-    elif has_decimals:
+    elif has_decimals and not is_rounded:
         page.show(decimal)
     if is_logged:
         page.say("The logarithm was only a means. Undo it, and the sum becomes a product:")
@@ -38,10 +54,13 @@ def function(page: Page) -> None:
         page.box(Curve(Value(_factor(page)), page.written(x, "factored" if is_simple else "decimal")))
 
 
-def predictions(page: Page, points: Sequence[Mat]) -> None:
+def predictions(page: Page, ahead: Ahead, *, is_tabulated: bool) -> None:
     if page.detail != "answer":
-        page.heading("Predictions" if len(points) > 1 else "The prediction")
-    for point in points:
+        page.heading("Predictions" if len(ahead.points) > 1 else "The prediction")
+    if ahead.kind or is_tabulated and page.problem.response.is_Symbol:
+        _table(page, ahead)
+        return
+    for point in ahead.points:
         fitted = Fitted(Value(point, "positional"))
         row = models.basis_at(page.facts, point)
         is_worked = (
@@ -53,6 +72,19 @@ def predictions(page: Page, points: Sequence[Mat]) -> None:
             page.box(Rounds((Unlogged(fitted), page.written(Unlogged(fitted)))))
         else:
             page.box(page.stated(fitted, *steps, decimals=True))
+
+
+def _table(page: Page, ahead: Ahead) -> None:
+    if ahead.kind:
+        what = "the mean" if ahead.kind == "confidence" else "a new reading"
+        page.say(f"Each {ahead.kind} interval is for {what} at its point.")
+    header = [text("at"), text("fitted {}", Formula(page.problem.response))]
+    header += [text(f"{percent(ahead.level)} from"), text("to")] if ahead.kind else []
+    rows = []
+    for k, (label, point) in enumerate(zip(ahead.labels, ahead.points)):
+        ends = map(inferred, ahead.ends[k] or (None, None)) if ahead.kind else ()
+        rows.append((text("{}", label), page.cell(Fitted(Value(point, "positional"))), *ends))
+    page.blocks.append(WholeTable(tuple(header), tuple(rows)))
 
 
 def _is_logged(page: Page) -> bool:

@@ -7,14 +7,16 @@ from dataclasses import dataclass
 import sympy as sp
 
 from exactproj.algebra.inference import Inference
-from exactproj.derive import curves, goals
+from exactproj.derive import curves, goals, variance
 from exactproj.derive.page import Page, is_followable, text
 from exactproj.derive.routes.normal import Route, products
 from exactproj.derive.summary import table
 from exactproj.errors import InputError, counted
 from exactproj.exact.matrix import Mat
+from exactproj.exact.tidy import size
 from exactproj.proof.claims import Combination, Encloses, Model, RowEquation, Samples, equal
 from exactproj.proof.definitions.least_squares import Split, SumOfSquares
+from exactproj.proof.definitions.variance import Sequential
 from exactproj.proof.document import Posed, Table
 from exactproj.proof.facts import A, G, W, b, c, e, ridge, s, sse, x
 from exactproj.proof.terms import ZERO, Form, Formula, Letter, Name, NormSquared, Part, Term, Value
@@ -22,6 +24,9 @@ from exactproj.topics import TOPICS
 
 EQUATIONS = 8  # points whose equations are all written out
 TABULATED = 24  # points that are listed with the model
+LEGIBLE = 8  # the size of an exact coefficient, about its digits, past which many rows get a report
+MANY = 8  # coefficients, past which they do as well
+WRITTEN = 12  # coefficients, past which only the table has them
 POINTS = Name("points")
 
 
@@ -34,10 +39,16 @@ class Story:
     origins: Mapping[int, datetime.date]
     weighted: bool
     inference: Inference | None
-    points_ahead: Sequence[Mat] = ()  # at which the page predicts, each as a row
+    terms: Sequence[str]  # the name of each coefficient
+    steps: Sequence[str]  # and of each row of an analysis of variance
+    is_formula: bool
+    ahead: curves.Ahead | None = None  # the points at which the page predicts
 
 
 def narrate(page: Page, route: Route, story: Story) -> None:
+    if page.is_whole and page.detail == "steps" and type(route) is Route and _is_measured(page, story):
+        _report(page, story)
+        return
     page.heading("The model")
     _model(page, story, data=True)
     goals.close_the_problem(page)
@@ -55,8 +66,8 @@ def narrate(page: Page, route: Route, story: Story) -> None:
         if page.detail != "answer":
             page.heading("The fitted function")
         curves.function(page)
-    if story.points_ahead:
-        curves.predictions(page, story.points_ahead)
+    if story.ahead:
+        curves.predictions(page, story.ahead, is_tabulated=story.is_formula)
     if page.detail != "answer" and page.wants("residuals", "sse"):
         _residuals(page)
     is_asked = not set(statistics).isdisjoint(page.goals)
@@ -64,15 +75,53 @@ def narrate(page: Page, route: Route, story: Story) -> None:
         raise InputError("ask: a page has no statistics for a fit with parameters")
     if is_asked or page.is_whole and page.detail != "answer" and not page.problem.numbers.parameters:
         page.heading("Summary")
-        table(page, story.inference, story.names)
+        table(page, story.inference, story.terms)
         page.reached.update(statistics)
+    _variance(page, story)
+
+
+def _is_measured(page: Page, story: Story) -> bool:
+    """Whether the exact numbers are past reading. Nobody follows the sums over many rows either."""
+    if not page.problem.numbers.is_real_and_constant:
+        return False
+    is_long = story.is_formula or page["rows_used"][0, 0] > TABULATED
+    if page.facts.in_balls:
+        return bool(is_long)
+    return (
+        max(map(size, page["x_hat"].entries())) > (LEGIBLE if is_long else 3 * LEGIBLE)
+        or page["x_hat"].m > MANY
+        and is_long
+    )
+
+
+def _report(page: Page, story: Story) -> None:
+    """The result first, in decimals."""
+    page.heading("The fit")
+    _model(page, story, data=False, with_unknowns=False)
+    goals.close_the_problem(page)
+    curves.function(page, is_rounded=True, is_written=page["x_hat"].m <= WRITTEN)
+    table(page, story.inference, story.terms)
+    _variance(page, story)
+    if story.ahead:
+        curves.predictions(page, story.ahead, is_tabulated=True)
+    held = (
+        "Every digit shown is proved." if page.facts.in_balls else "The fit is exact, and only its printing is rounded."
+    )
+    page.say(f"{held} The full detail has the derivation, and the JSON form every value.")
+
+
+def _variance(page: Page, story: Story) -> None:
+    if page.has(Sequential) and story.steps:
+        page.heading("The analysis of variance")
+        variance.table(page, story.steps)
 
 
 def summary(page: Page, story: Story) -> None:
     _model(page, story, data=False)
     page.end_of_problem = len(page.blocks)
     if not page.problem.numbers.parameters:
-        table(page, story.inference, story.names)
+        table(page, story.inference, story.terms)
+        _variance(page, story)
     else:
         page.show(function(page))
 
@@ -81,20 +130,24 @@ def function(page: Page) -> Combination:
     return Combination(page.written(x), page.problem.basis)
 
 
-def axis_labels(
-    variables: Sequence[sp.Symbol], names: Sequence[str], origins: Mapping[int, datetime.date]
-) -> list[str]:
-    labels = [name or str(symbol) for name, symbol in zip(names or [""] * (len(variables) + 1), (*variables, "y"))]
-    return [f"{label} (days since {origins[k]})" if k in origins else label for k, label in enumerate(labels)]
-
-
-def _model(page: Page, story: Story, *, data: bool) -> None:
+def _model(page: Page, story: Story, *, data: bool, with_unknowns: bool = True) -> None:
     count = int(page["rows_used"][0, 0])
-    page.say(f"Fit to {counted(count, 'point')}, by least squares, the model")
-    page.show(Model(page.problem.basis, page.problem.response))
+    if with_unknowns and page["x_hat"].m <= WRITTEN:
+        page.say(f"Fit to {counted(count, 'point')}, by least squares, the model")
+        page.show(Model(page.problem.basis, page.problem.response))
+        opener = "where"
+    else:
+        page.say(
+            f"The least-squares fit of {{}} to {counted(count, 'point')} has "
+            f"{counted(page['x_hat'].m, 'coefficient')}.",
+            Formula(page.problem.response),
+        )
+        opener = "Here"
     clauses, parts = [], list[str | Term]()
     for k, symbol in enumerate((*page.problem.variables, sp.Symbol("y"))):
         name, origin = story.names[k] if story.names else None, story.origins.get(k)
+        if story.is_formula and k < len(page.problem.variables) and not origin:
+            continue  # it has the name of its column
         if name == "":
             clauses.append("{} counts the rows from 0")
             parts.append(Formula(symbol))
@@ -104,7 +157,9 @@ def _model(page: Page, story: Story, *, data: bool) -> None:
             )
             parts += [Formula(symbol), *filter(None, [name])]
     if clauses:
-        page.say(f"where {', '.join(clauses)}.", *parts)
+        page.say(f"{opener} {', '.join(clauses)}.", *parts)
+    if any(symbol.name.endswith("]") for u in page.problem.basis for symbol in u.free_symbols) and story.is_formula:
+        page.say("A name with a level in square brackets is 1 on the rows of that level, and 0 on the others.")
     if data and count <= TABULATED:
         symbols = (*page.problem.variables, sp.Symbol("y"))
         lines = [
@@ -115,13 +170,19 @@ def _model(page: Page, story: Story, *, data: bool) -> None:
     if story.left_out:
         cause = "a missing value or a weight of zero" if story.weighted else "a missing value"
         page.say(f"{counted(story.left_out, 'row')} with {cause} {'was' if story.left_out == 1 else 'were'} left out.")
-    if story.weighted:
+    if page.problem.known_variance:
+        page.say("The uncertainty σ of each point is known, and its weight is 1/σ². The errors are not rescaled.")
+    elif story.weighted:
         page.say("Each squared residual is multiplied by its weight; the weights are the diagonal of {W}.")
     if page.problem.ridge:
         beta = Letter("beta")
         page.say(
-            "The penalty {} is added to the sum of squares, with {}.", ridge * NormSquared(beta), page.stated(ridge)
+            "The penalty {} is added to the sum of squares, with {}.",
+            ridge * NormSquared(page.facts.penalised(beta)),
+            page.stated(ridge),
         )
+    if page.problem.D:
+        page.say("{D} is the identity with a 0 for the intercept, which is not shrunk.")
 
 
 def _equations(page: Page, story: Story) -> None:
@@ -181,5 +242,5 @@ def _residuals(page: Page) -> None:
         goals.reach(page, "sse", page.facts.norm_squared(e))
     else:
         page.say("With {s} the sum of the squares of {b}, the residuals' sum of squares is")
-        formula = s - c.H * x - ridge * NormSquared(x) if page.problem.ridge else s - c.H * x
+        formula = s - c.H * x - ridge * NormSquared(page.facts.penalised(x)) if page.problem.ridge else s - c.H * x
         page.show(page.stated(sse, formula, decimals=True))

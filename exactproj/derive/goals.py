@@ -5,8 +5,8 @@ from exactproj.proof.claims import Assigned, Combination, General, Rank, equal
 from exactproj.proof.definitions.gram import Dimension
 from exactproj.proof.definitions.least_squares import FreeDirections
 from exactproj.proof.document import Math, Text
-from exactproj.proof.facts import A, N, ridge, x
-from exactproj.proof.terms import ZERO, Identity, Name, Part, Term, Value
+from exactproj.proof.facts import A, N, x
+from exactproj.proof.terms import ZERO, Name, Part, Term, Value
 from exactproj.topics import TOPICS
 from exactproj.topics.records import Form
 
@@ -83,7 +83,7 @@ def products(page: Page) -> tuple[Term, Term]:
 def normal_equations(page: Page) -> tuple[Term, Term]:
     """Their matrix and their right side."""
     gram, right = products(page)
-    return gram + ridge * Identity(page["x_hat"].m) if page.problem.ridge else gram, right
+    return gram + page.facts.penalty(page["x_hat"].m) if page.problem.ridge else gram, right
 
 
 def _term(page: Page, name: str) -> Term:

@@ -65,7 +65,11 @@ class Telling(NamedTuple):
     goals: tuple[str, ...] = ()  # the names of the values that end in a box
     is_whole: bool = True  # whether the page goes on past its goals, to all else that follows
     proofs: bool = True  # whether the general theory is told too
-    at: Any = None  # the points at which a fit predicts
+    # What only a fit has.
+    at: Any = None  # the points at which it predicts
+    interval: Any = None  # the kind of interval at those points
+    level: Any = "0.95"
+    anova: bool | None = None  # by default, a formula has one
 
 
 class Page:
@@ -73,7 +77,8 @@ class Page:
         self.plain: Form = "positional" if decimals else "plain"  # as the data was typed
         self.problem, self.has = facts.problem, facts.has
         self.value = Evaluator(facts)
-        self.detail, self.goals, self.is_whole, self.proofs, self.at = telling
+        self.telling = telling
+        self.detail, self.goals, self.is_whole, self.proofs, self.at = telling[:5]
         self.blocks: list[Block] = []
         self.end_of_problem = 0  # the number of blocks that state it
         self.reached: set[str] = set()  # the goals that have their box

@@ -51,6 +51,8 @@ class Column:
 
     def __mul__(self, other: Column) -> Column:
         long, short = sorted((self.limbs, other.limbs), key=len, reverse=True)
+        if np.int8 in (long.dtype, short.dtype):  # an indicator, of zeros and ones
+            return Column(long * short, self.unit * other.unit)
         limbs = np.zeros((len(long) + len(short) + 1, long.shape[1]), np.int64)
         for k, limb in enumerate(short):
             limbs[k : k + len(long)] += long * limb

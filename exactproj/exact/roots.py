@@ -120,10 +120,11 @@ def _square_root(field: Field, primes: frozenset[fmpz]) -> Scalar:
     radicand = prod(primes, start=fmpz(1))
     if rest:
         generator = sp.Pow(rational_expr(radicand), sp.S.Half, evaluate=False)
-        basis.append((max(rest), rest, used | {generator}))
+        # A long number may split otherwise than before, and then its own generator can be among those used.
+        basis.append((max(rest), rest, used ^ {generator}))
         return _generator(generator, field.number(radicand), 2)
     known = prod(g.base.p for g in used)
-    return prod((field.adjoin(g) for g in used), start=fmpq((radicand * known).isqrt(), known))
+    return prod((field.adjoin(g) for g in used), start=fmpq(fmpz(radicand * known).sqrt(), known))
 
 
 def _adjoined_root(x: Number, index: int) -> Number:

@@ -6,16 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import sympy as sp
-from flint import arb, ctx
+import numpy as np
+from matplotlib import dates
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from exactproj.exact.balls import evaluator
-from exactproj.exact.matrix import Mat
-from exactproj.exact.zero_test import real_ball
+from exactproj.plots.scene import Chart, Mark, Scene
 
-DATA, MODEL, ERROR = "#1f5fa8", "#c8372d", "#2b8a3e"
+DOTS = 3_000  # points; beyond this their density is drawn
 NO_DATES = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
 
@@ -46,13 +45,64 @@ def saved(drawing: Drawing, kind: str) -> bytes:
     return file.getvalue()
 
 
-def floats(M: Mat) -> list[float]:
-    with ctx.workprec(256):
-        return [float(real_ball(x)) for x in M.entries()]
+def drawing(scene: Scene) -> Drawing:
+    wide = len(scene.columns)
+
+    def arrange(figure: Figure) -> list[Any]:
+        sharing: dict[str, Any] = (
+            {"sharex": "col", "sharey": "row", "height_ratios": (3, 1)} if scene.is_stacked else {}
+        )
+        return list(figure.subplots(2, wide, squeeze=False, **sharing).T.flat)
+
+    def draw(axes: Sequence[Any]) -> None:
+        for k, (ax, chart) in enumerate(zip(axes, (chart for column in scene.columns for chart in column))):
+            _chart(
+                ax,
+                chart,
+                is_lowest=k % 2 or len(axes) == 1 or not scene.is_stacked,
+                is_leftmost=k < 2 or not scene.is_stacked,
+            )
+
+    size = (8.0, 6.4) if not scene.is_stacked else (6.4, 4.6) if wide == 1 else (3.2 * wide, 4.0)
+    return Drawing(size, arrange, draw)
 
 
-def sampled(f: sp.Expr, x: sp.Symbol, places: Sequence[float]) -> list[float]:
-    """In high precision, since exact coefficients can cancel heavily."""
-    with ctx.workprec(512):
-        values = [evaluator(f)({x: arb(place)}) for place in places]
-    return [float(value) if isinstance(value, arb) and value.is_finite() else float("nan") for value in values]
+def _chart(ax: Any, chart: Chart, *, is_lowest: object, is_leftmost: bool) -> None:
+    count = sum(len(mark.x) for mark in chart.marks if mark.kind == "points")
+    for mark in chart.marks:
+        _mark(ax, mark, count)
+    ax.set_title(chart.title, fontsize="medium", parse_math=False)
+    ax.set_xlabel(chart.across[:80] if is_lowest else "", parse_math=False)
+    ax.set_ylabel(chart.up[:45] if is_leftmost else "", parse_math=False)
+    if chart.has_dates:
+        ax.xaxis.set_major_locator(locator := dates.AutoDateLocator())
+        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
+    if is_leftmost and any(mark.label for mark in chart.marks):
+        legend = ax.legend(frameon=False, fontsize="small", loc="best" if count <= DOTS else "upper left")
+        for words in legend.get_texts():
+            words.set_parse_math(False)
+
+
+def _mark(ax: Any, mark: Mark, count: int) -> None:
+    """`count` is the number of points in the whole chart."""
+    style = {"color": mark.colour, "label": mark.label and " " * mark.label.startswith("_") + mark.label[:40]}
+    match mark.kind:
+        case "points" if count <= DOTS:
+            ax.plot(mark.x, mark.y, "o", markersize=5 if count < 100 else 3 if count < 600 else 2, alpha=0.8, **style)
+        case "points" if len(mark.x):
+            _density(ax, mark)
+            ax.plot([], [], "s", **style | {"label": style["label"] and f"{style['label']} ({len(mark.x):,} points)"})
+        case "curve" | "dashes":
+            ax.plot(mark.x, mark.y, linestyle="--" if mark.kind == "dashes" else "-", **style)
+        case "band":
+            ax.fill_between(mark.x, mark.y, mark.top, alpha=0.15, linewidth=0, **style)
+        case "bars":
+            ax.vlines(mark.x, mark.y, mark.top, linewidth=1, **style)
+        case "level":
+            ax.axhline(mark.y[0], linewidth=0.8, **style)
+
+
+def _density(ax: Any, mark: Mark) -> None:
+    counts, x_edges, y_edges = np.histogram2d(mark.x, mark.y, bins=(300, 150))
+    shades = LinearSegmentedColormap.from_list("", [(mark.colour, 0.25), mark.colour])
+    ax.pcolormesh(x_edges, y_edges, np.ma.masked_equal(counts.T, 0), cmap=shades, norm="log", rasterized=True)

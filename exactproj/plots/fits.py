@@ -1,132 +1,115 @@
 """Data, curve and residuals, for one fit or several side by side."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import reduce
-from typing import Any
+import datetime
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
-from flint import arb, ctx
-from matplotlib.colors import LinearSegmentedColormap
+from flint import fmpq
 
-from exactproj.exact.balls import evaluator, real
-from exactproj.exact.batches import Batch
-from exactproj.exact.matrix import Mat
-from exactproj.exact.zero_test import real_ball
-from exactproj.plots.canvas import DATA, ERROR, MODEL, Drawing, floats
+from exactproj.algebra.inference import critical, freedom_of
+from exactproj.plots.fitted import Plotted, floats
+from exactproj.plots.scene import DATA, ERROR, GROUPS, GUIDE, MODEL, Chart, Mark, Scene
 
-MOST = 2_000_000  # points; beyond this every kth is drawn
-DOTS = 3_000  # points; beyond this their density is drawn
-SINGLY = 20_000  # points whose fitted value is worked out in high precision
+CURVE = 801  # points
+BARS = 300  # points, past which their error bars would hide them
+WRITTEN = 64  # characters of an equation that fit above a chart
 
 
-@dataclass(frozen=True)
-class Panel:
-    batches: Callable[[], Iterator[Batch]]
-    count: int
-    variables: Sequence[sp.Symbol]
-    basis: Sequence[sp.Expr]
-    response: sp.Expr
-    coefficients: Mat
-    labels: Sequence[str]  # of x…, y
+class Group(NamedTuple):
+    name: str
+    rows: Any  # a mask
+    colour: str
 
 
-def drawing(panels: Sequence[Panel]) -> Drawing:
-    def arrange(figure: Any) -> list[Any]:
-        grid = figure.subplots(2, len(panels), sharex="col", sharey="row", height_ratios=(3, 1), squeeze=False)
-        return list(grid.T.flat)
-
-    def draw(axes: Sequence[Any]) -> None:
-        for k, panel in enumerate(panels):
-            _draw(panel, axes[2 * k : 2 * k + 2], leftmost=k == 0)
-            if len(panels) > 1:
-                axes[2 * k].set_title(_title(panel), parse_math=False)
-
-    return Drawing((6.4 if len(panels) == 1 else 3.2 * len(panels), 4.6 if len(panels) == 1 else 4.0), arrange, draw)
+def scene(fits: Sequence[Plotted]) -> Scene:
+    columns = [_charts(fit) for fit in fits]
+    if len(fits) > 1:
+        columns = [[top._replace(title=_title(fit)), below] for fit, (top, below) in zip(fits, columns)]
+    return Scene(columns)
 
 
-def _draw(panel: Panel, axes: Sequence[Any], leftmost: bool) -> None:
-    *xs, y = _columns(panel)
-    y = _on_arrays(panel.response, {sp.Symbol("y"): y})
-    response = panel.labels[-1] if panel.response.is_Symbol else str(panel.response).replace("y", panel.labels[-1])
-    if len(xs) == 1:
-        across, label = xs[0], panel.labels[0]
-        grid = np.unique(np.linspace(across.min(), across.max(), 2001))
-        curve = _fitted(panel, [grid])
-        fitted = _fitted(panel, xs) if len(y) <= SINGLY else np.interp(across, grid, curve)
-    else:  # against the fitted values, where a perfect fit is the diagonal
-        across = fitted = _fitted(panel, xs)
-        label, grid = f"fitted {response}", np.array([fitted.min(), fitted.max()])
-        curve = grid
-    _scatter(axes[0], across, y, DATA, "data")
-    axes[0].plot(grid, curve, color=MODEL, label="fit")
-    axes[-1].set_xlabel(label[:80], parse_math=False)
-    if leftmost:
-        axes[0].set_ylabel(response[:45], parse_math=False)
-        axes[0].legend(frameon=False, loc="best" if len(y) <= DOTS else "upper left")
-    for below in axes[1:]:
-        _scatter(below, across, y - fitted, ERROR, "")
-        below.axhline(0, color="0.3", linewidth=0.8)
-        below.set_ylabel("residual" if leftmost else "")
+def groups(fit: Plotted) -> list[Group]:
+    """The combinations of levels that the rows have; or, where those are too many to colour, all the rows as one."""
+    factors, start = [], 0
+    for source in fit.sources:
+        factors += [(source.levels, np.argmax(fit.xs[start : start + len(source.levels)], 0))] if source.levels else []
+        start += len(source.levels) or 1
+    if factors and len(cells := np.unique([codes for _, codes in factors], axis=1).T) <= len(GROUPS):
+        return [
+            Group(
+                ", ".join(levels[k] for (levels, _), k in zip(factors, cell)),
+                np.all([codes == k for (_, codes), k in zip(factors, cell)], 0),
+                colour,
+            )
+            for cell, colour in zip(cells, GROUPS)
+        ]
+    return [Group("", np.ones(len(fit.y), bool), DATA)]
 
 
-def _title(panel: Panel) -> str:
-    x = panel.variables[0]
-    powers = len(panel.variables) == 1 and all(
-        u == 1 or u.as_base_exp()[0] == x and u.is_polynomial(x) for u in panel.basis
+def _charts(fit: Plotted) -> list[Chart]:
+    sizes = [len(source.levels) for source in fit.sources] or [0] * len(fit.xs)
+    measured = [sum(size or 1 for size in sizes[:k]) for k, size in enumerate(sizes) if not size]
+    found, fitted = groups(fit), fit.fitted(fit.xs)
+    has_curves = len(measured) == 1 and (len(sizes) == 1 or found[0].name)
+    origin = fit.origins.get(measured[0]) if has_curves else None
+    shift = (origin - datetime.date(1970, 1, 1)).days if origin else 0
+    # Otherwise the data stands against its fitted values, where a perfect fit is the diagonal.
+    across, label = (
+        (fit.xs[measured[0]] + shift, fit.label(measured[0])) if has_curves else (fitted, f"fitted {fit.label(-1)}")
     )
-    return f"degree {sp.degree(panel.basis[-1], x)}" if powers else ", ".join(map(str, panel.basis))[:36]
+    marks = [Mark("points", across[g.rows], fit.y[g.rows], g.colour, g.name or "data") for g in found]
+    if has_curves:
+        marks += [mark._replace(x=mark.x + shift) for g in found for mark in _curve(fit, measured[0], g)]
+    else:
+        marks.append(
+            Mark(
+                "curve", ends := np.array([fitted.min(), fitted.max()]), ends, GUIDE if found[0].name else MODEL, "fit"
+            )
+        )
+    if fit.facts.problem.known_variance and len(across) <= BARS:
+        sigma = fit.weights**-0.5
+        marks += [
+            Mark("bars", across[g.rows], (fit.y - sigma)[g.rows], g.colour, top=(fit.y + sigma)[g.rows]) for g in found
+        ]
+    residuals = [Mark("points", across[g.rows], (fit.y - fitted)[g.rows], g.colour if g.name else ERROR) for g in found]
+    return [
+        Chart(marks, label, fit.label(-1), _caption(fit), bool(origin)),
+        Chart([*residuals, Mark("level", [], [0], GUIDE)], label, "residual", has_dates=bool(origin)),
+    ]
 
 
-def _scatter(ax: Any, x: Any, y: Any, colour: str, label: str) -> None:
-    if len(x) <= DOTS:
-        ax.plot(x, y, "o", color=colour, markersize=5 if len(x) < 100 else 2, alpha=0.8, label=label)
-        return
-    counts, x_edges, y_edges = np.histogram2d(x, y, bins=(300, 150 if label else 60))
-    shades = LinearSegmentedColormap.from_list("", [(colour, 0.25), colour, "black"])
-    extent = (*x_edges[[0, -1]], *y_edges[[0, -1]])
-    ax.imshow(
-        np.ma.masked_equal(counts.T, 0),
-        extent=extent,
-        origin="lower",
-        aspect="auto",
-        cmap=shades,
-        norm="log",
-        interpolation="none",
+def _curve(fit: Plotted, k: int, group: Group) -> Iterator[Mark]:
+    """Over the range of the group, with the 95% band for its mean."""
+    own, first = fit.xs[k][group.rows], int(np.argmax(group.rows))
+    grid = np.unique(np.linspace(own.min(), own.max(), CURVE))
+    points = [grid if j == k else np.full(len(grid), x[first]) for j, x in enumerate(fit.xs)]
+    values, colour = fit.fitted(points), group.colour if group.name else MODEL
+    yield Mark("curve", grid, values, colour, "" if group.name else "fit")
+    if (variance := fit.variance) and fit.facts["rank"][0, 0] == len(fit.terms):
+        reach = float(critical(fmpq(95, 100), freedom_of(fit.facts.values))) * np.sqrt(
+            variance * abs(fit.spread(points))
+        )
+        yield Mark("band", grid, values - reach, colour, "" if group.name else "95% confidence band", values + reach)
+
+
+def _caption(fit: Plotted) -> str:
+    """The equation if it is short, and R²."""
+    problem, r_squared = fit.facts.problem, fit.facts.values.get("r_squared")
+    terms = [
+        f"{c:+.4g}" + ("" if u == 1 else f" {u}".replace("**", "^"))
+        for c, u in zip(floats(fit.facts["x_hat"]), problem.basis)
+    ]
+    equation = f"{problem.response} = " + " ".join(
+        [terms[0].lstrip("+"), *(f"{term[0]} {term[1:]}" for term in terms[1:])]
     )
-    ax.plot([], [], "s", color=colour, label=f"density of {len(x):,} points" if label else "")
+    equation += "".join(f", with {problem.variables[k]} in days since {origin}" for k, origin in fit.origins.items())
+    parts = [equation] * (len(equation) <= WRITTEN) + ([f"R² = {floats(r_squared)[0]:.4g}"] if r_squared else [])
+    return ",  ".join(parts)
 
 
-def _columns(panel: Panel) -> list[Any]:
-    stride, width, parts = -(-panel.count // MOST), len(panel.variables) + 1, []
-    for batch in filter(len, panel.batches()):
-        if batch.columns:
-            parts.append(np.array([column.floats()[::stride] for column in batch.columns[:width]]))
-        else:
-            parts.append(np.array([[float(real_ball(x)) for x in row[:width]] for row in batch.rows()]).T)
-    return list(np.concatenate(parts, axis=1))
-
-
-def _fitted(panel: Panel, xs: Sequence[Any]) -> Any:
-    if len(xs[0]) > SINGLY:
-        point = dict(zip(panel.variables, xs))
-        return sum(c * _on_arrays(u, point) for c, u in zip(floats(panel.coefficients), panel.basis))
-    with ctx.workprec(512):  # as in Filip's data, the terms may cancel to many digits
-        terms = [(real_ball(c), evaluator(u)) for c, u in zip(panel.coefficients.entries(), panel.basis)]
-        points = (dict(zip(panel.variables, map(arb, row))) for row in zip(*(x.tolist() for x in xs)))
-        return np.array([float(sum(c * real(u(point)) for c, u in terms)) for point in points])
-
-
-def _on_arrays(expr: sp.Expr, point: dict[sp.Symbol, Any]) -> Any:
-    if expr.is_Symbol:
-        return point[expr]
-    if expr.is_number:
-        return float(expr)
-    operation = {sp.Add: np.add, sp.Mul: np.multiply, sp.Pow: np.power, sp.Abs: np.abs}.get(expr.func)
-    operation = operation or getattr(np, expr.func.__name__, None)
-    if not isinstance(operation, np.ufunc):
-        symbols, function = list(point), evaluator(expr)
-        return np.array([float(real(function(dict(zip(symbols, map(arb, row)))))) for row in zip(*point.values())])
-    first, *rest = (_on_arrays(argument, point) for argument in expr.args)
-    return reduce(operation, rest, first) if rest else operation(first)
+def _title(fit: Plotted) -> str:
+    basis, (x, *others) = fit.facts.problem.basis, fit.facts.problem.variables
+    powers = not others and all(u == 1 or u.as_base_exp()[0] == x and u.is_polynomial(x) for u in basis)
+    return f"degree {sp.degree(basis[-1], x)}" if powers else ", ".join(fit.terms)[:36]

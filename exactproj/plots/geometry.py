@@ -8,13 +8,15 @@ import numpy as np
 
 from exactproj.errors import InputError
 from exactproj.exact.matrix import Mat
-from exactproj.plots.canvas import DATA, ERROR, MODEL, Drawing, floats
+from exactproj.plots.canvas import Drawing
+from exactproj.plots.fitted import floats
+from exactproj.plots.scene import DATA, ERROR, MODEL
 
 GREY = "0.55"
 
 
 @dataclass(frozen=True)
-class Scene:
+class Split:
     basis: Mat  # independent columns that span the directions of the set
     b: Mat
     p: Mat
@@ -22,7 +24,7 @@ class Scene:
     weighted: bool  # then a right angle does not look like one, and is not marked
 
 
-def drawing(scene: Scene, names: Mapping[str, str]) -> Drawing:
+def drawing(scene: Split, names: Mapping[str, str]) -> Drawing:
     """`names` has the LaTeX for b, the projection and the error."""
     target, foot = np.array(floats(scene.b)), np.array(floats(scene.p))
     if not np.isfinite([*target, *foot, *floats(scene.basis)]).all():

@@ -111,7 +111,7 @@ class Approximation(Minimum):
         return not any(e.has(sp.I) or e.free_symbols - {self._problem.variable} for e in formulas)
 
     def _drawing(self, style: Style) -> Drawing:
-        from exactproj.plots import functions
+        from exactproj.plots import canvas, functions
 
         problem = self._problem
-        return functions.drawing(problem.variable, problem.interval, problem.f, self.function)
+        return canvas.drawing(functions.scene(problem.variable, problem.interval, problem.f, self.function))

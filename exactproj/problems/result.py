@@ -103,21 +103,27 @@ class Result(Picklable, ABC):
         proofs: bool | None = None,
         ask: str | Sequence[str] | None = None,
         at: Any = None,
+        interval: str | None = None,
+        level: NumberLike = None,
+        anova: bool | None = None,
     ) -> Derivation:
         """The worked solution, checked. PDF and HTML show the picture of a fit or a function.
 
         `ask` names the values that are wanted, and the page works only towards them.
         `plot=True` adds any picture, and saves it beside LaTeX and Markdown files too.
         `proofs` says whether the general theory is told. By default it is, unless `ask` is given.
-        `at` lists the points at which a fit predicts."""
+        `at` lists the points at which a fit predicts, with a confidence or prediction `interval` at that `level`.
+        `anova` says whether a fit has its analysis of variance."""
         method = method or self.methods[0]
         if method not in self.methods:
             raise InputError(f"method: this problem takes {', '.join(self.methods)}, not {quoted(method)}")
         if detail not in ("answer", "steps", "full"):
             raise InputError(f"detail: expected answer, steps or full, not {quoted(detail)}")
-        if at is not None and not self.topic.telling:
-            raise InputError("at: only a fit predicts")
-        telling = Telling(detail, self.goals(ask), ask is None, ask is None if proofs is None else proofs, at)
+        of_fit = {"at": at, "interval": interval, "level": level, "anova": anova}
+        of_fit = {name: value for name, value in of_fit.items() if value is not None}
+        if of_fit and not self.topic.telling:
+            raise InputError(f"{min(of_fit)}: only a fit has that")
+        telling = Telling(detail, self.goals(ask), ask is None, ask is None if proofs is None else proofs, **of_fit)
         chapter = Chapter(self._checked(method, telling, *self._exceptional_cases(method, telling)))
         if plot:
             self._require_picture()

@@ -254,7 +254,7 @@ class Solution(Minimum):
         from exactproj.render.names import in_picture
 
         basis, problem = self._facts["A"].take(None, self._minimiser.factors.columns), self._problem
-        scene = geometry.Scene(
+        scene = geometry.Split(
             basis, self._facts["b"], self.confirmed("projection"), bool(problem.origin), bool(problem.W)
         )
         return geometry.drawing(scene, {key: in_picture(name) for key, name in style.letters.items()})

@@ -6,7 +6,8 @@ from typing import Any
 from exactproj import deferred_sympy as sp
 from exactproj.exact.matrix import Mat
 from exactproj.proof.claims import Claim, Refutation, Theorem
-from exactproj.proof.definitions.fits import ERROR_KEY, Goodness, StandardErrors
+from exactproj.proof.definitions.fits import ERROR_KEY, Goodness, StandardErrors, has_errors
+from exactproj.proof.definitions.variance import STEP_KEY
 from exactproj.proof.document import Block, walk
 from exactproj.proof.facts import Facts
 from exactproj.proof.problem import GENERAL
@@ -35,8 +36,8 @@ def answer(facts: Facts) -> dict[str, Any]:
 
 def keys(facts: Facts) -> set[str]:
     """The keys of the values that `answer` or a table of statistics would report, if the facts have them."""
-    reported = {output.key or output.name for output in outputs(facts)} | {"freedom", "explained", "variance"}
-    return reported | set(filter(ERROR_KEY.fullmatch, facts.values))
+    reported = {output.key or output.name for output in outputs(facts)} | {"freedom", "explained", "variance", "total"}
+    return reported | {key for key in facts.values if ERROR_KEY.fullmatch(key) or STEP_KEY.fullmatch(key)}
 
 
 def _listed(M: Mat, form: Form) -> Any:
@@ -55,7 +56,7 @@ def statistic(facts: Facts, name: str) -> Any:
     if not facts.has(Goodness):
         return None
     goodness, prefix = facts.found(Goodness), {"standard_errors": "se", "t_values": "t"}.get(name)
-    if (prefix or ERROR_KEY.fullmatch(name)) and goodness.variance and not facts.has(StandardErrors):
+    if (prefix or ERROR_KEY.fullmatch(name)) and has_errors(facts) and not facts.has(StandardErrors):
         return None
     if prefix:
         return [statistic(facts, f"{prefix}_{j + 1}") for j in range(facts["x_hat"].m)]

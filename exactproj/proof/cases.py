@@ -56,7 +56,7 @@ def _inputs_at(general: Facts, case: Facts, point: dict[sp.Symbol, sp.Expr]) -> 
 
     values = {key: moved(M) for key, M in _inputs(general, like=general.problem).items()}
     if "ridge" in values and values["ridge"].is_zero():
-        del values["ridge"]
+        values = {key: M for key, M in values.items() if key not in ("ridge", "D")}
     if "h" in values and values["h"].is_zero():
         del values["h"]
     if general.kind == "fit" and "W" in values:  # a point of no weight is left out

@@ -1,6 +1,7 @@
 """What each kind of claim means. `enclosures` has those about balls, and `general` those of every size."""
 
 from itertools import pairwise
+from math import gcd
 
 from flint import fmpq, fmpz
 
@@ -20,7 +21,7 @@ from exactproj.proof.definitions.least_squares import FreeDirections
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import A, Facts, N, b, h, x
 from exactproj.proof.general import theorems
-from exactproj.proof.terms import ZERO, Blocks, Name, Part, Term, Unlogged, Value
+from exactproj.proof.terms import ZERO, Blocks, Fitted, Name, Part, Term, Unlogged, Value
 
 
 def holds(claim: c.Claim, value: Evaluator) -> bool:
@@ -106,7 +107,7 @@ def _is_factor_of_curve(factor: Value, value: Evaluator) -> bool:
 def _is_reported(facts: Facts, term: Term) -> bool:
     """Whether the term is part of the problem or of its answer."""
     name = term.term if isinstance(term, Part) else term
-    return isinstance(name, Name) and name.key in answers.keys(facts) | shapes.given(facts)
+    return isinstance(name, Fitted) or isinstance(name, Name) and name.key in answers.keys(facts) | shapes.given(facts)
 
 
 def _is_value_of(term: Term, shown: Value, value: Evaluator) -> bool:
@@ -173,7 +174,10 @@ def _has_rank(M: Mat, witness: RankWitness) -> bool:
         if not (witness.modulus > 1 and isinstance(minor, RationalMat) and isinstance(inverse, RationalMat)):
             return False
         left, right, unit = (M.modulo(witness.modulus) for M in (minor, inverse, build.identity(rank)))
-        at_least = inverse.den == 1 and left * right == unit
+        # Any invertible multiple of I will do, since the numerators depend on how the matrix is stored.
+        product = left * right
+        scale = int(product[0, 0]) if rank else 1
+        at_least = inverse.den == 1 and gcd(scale, witness.modulus) == 1 and product == unit * scale
     else:
         at_least = (minor @ inverse).equals(build.identity(rank))
     if witness.factor is None:

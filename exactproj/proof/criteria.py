@@ -95,7 +95,8 @@ def null_basis(trial: Trial) -> Properties:
     problem = trial.facts.problem
     system: Term = A if problem.A else G
     n = trial.value(system).n
-    system = Identity(n) if problem.ridge else system  # a ridge leaves no direction free
+    if problem.ridge:  # which leaves no direction free but those that it does not shrink
+        system = Blocks(((system,), (Name("D"),))) if problem.D else Identity(n)
     system = Blocks(((system,), (C,))) if problem.C else system
     yield "An = 0 fails", equal(system * N, ZERO)
     yield from _basis(trial, N, n - trial.rank(system))

@@ -54,6 +54,10 @@ class Table(Record):
     rows: tuple[tuple[Text, ...], ...]
 
 
+class WholeTable(Table):
+    """One that is read across, and so is not broken into groups of columns."""
+
+
 class Folded(Record):
     """Routine work that a web page may hide."""
 

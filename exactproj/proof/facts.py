@@ -21,13 +21,13 @@ from exactproj.exact.matrix import Mat
 from exactproj.proof.claims import Claim
 from exactproj.proof.problem import Problem
 from exactproj.proof.record import Record
-from exactproj.proof.terms import Group, Inner, Name, NormSquared, Term, Value
+from exactproj.proof.terms import Group, Identity, Inner, Name, NormSquared, Term, Value
 
 Properties = Iterator[tuple[str, Claim]]
 
 A, b, W, C, d, G, c, s, ridge = map(Name, ("A", "b", "W", "C", "d", "G", "c", "s", "ridge"))
 x, p, e, P, N, sse = map(Name, ("x_hat", "projection", "error", "P", "null_basis", "sse"))
-E, h, origin = map(Name, ("E", "h", "origin"))
+D, E, h, origin = map(Name, ("D", "E", "h", "origin"))
 Q, R, U, S, V, pinv = map(Name, ("Q", "R", "U", "S", "V", "pinv"))
 
 
@@ -130,6 +130,14 @@ class Facts:
 
     def norm_squared(self, term: Term) -> Term:
         return NormSquared(term, self.weight)
+
+    def penalty(self, size: int) -> Term:
+        """What the ridge adds to the matrix of the normal equations."""
+        return ridge * (D if self.problem.D else Identity(size))
+
+    def penalised(self, term: Term) -> Term:
+        """The part of the coefficients that the ridge shrinks."""
+        return D * term if self.problem.D else term
 
     @property
     def target(self) -> Term:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sympy import Expr, Symbol
 
 SIZES = {"A": "mn", "b": "mt", "W": "mm", "ridge": "11", "C": "kn", "d": "kt", "E": "em", "points": "m."}
-SIZES |= {"rows_used": "11", "W_basis": "mm", "h": "e1", "origin": "m1"}
+SIZES |= {"rows_used": "11", "W_basis": "mm", "h": "e1", "origin": "m1", "D": "nn", "known_variance": "11"}
 GENERAL = ("laws", "prove")  # the kinds of page that speak of every size
 LISTS, SINGLES = (
     ("coordinates", "unknowns", "basis", "variables", "interval", "at"),
@@ -51,6 +51,8 @@ class Problem:
     response: Expr = None
     points: Mat | None = None
     rows_used: Mat | None = None
+    D: Mat | None = None  # the penalty is ridge·xᴴDx, where it leaves the intercept out
+    known_variance: Mat | None = None  # of a point of weight 1, where the data need not estimate it
     # Functions, with a weight function on an interval: the basis, and the f that it is to approximate.
     f: Expr = None
     weight: Expr = None

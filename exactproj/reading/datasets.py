@@ -6,9 +6,9 @@ import datetime
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import fmpq
 
@@ -16,6 +16,7 @@ from exactproj.errors import InputError, counted, located, quoted
 from exactproj.exact.batches import Batch
 from exactproj.exact.field import Scalar
 from exactproj.exact.signs import is_constant, is_real, sign
+from exactproj.exact.tidy import to_expr
 from exactproj.reading import containers, spellings
 from exactproj.reading.literals import plain_number
 from exactproj.reading.reader import TALL, MatrixLike, Reader, shape_of
@@ -24,6 +25,14 @@ if TYPE_CHECKING:
     from exactproj.exact.decimals import Decimals
 
 ROWS = 1 << 18  # of arrays, converted at once
+LISTED = 500  # rows in a batch of exact numbers
+
+
+class Source(NamedTuple):
+    """A column that the predictors come from. A factor gives one of them for each of its levels."""
+
+    name: str
+    levels: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -36,15 +45,54 @@ class Dataset:
     origins: dict[int, datetime.date] = field(default_factory=dict)  # of predictors that are dates
     labels: list[str] = field(default_factory=list)  # of predictors that were given as a frame
     account: Callable[[], list[str]] = list  # of how a table was read, after a pass over it
+    sources: list[Source] = field(default_factory=list)  # of a table's predictors, in their order
+    # After a pass: the data without the levels that no complete row has, or None if there are none such.
+    narrowed: Callable[[], Dataset | None] = type(None)
+    has_derived_weights: bool = False  # whether they are a function of a column
+    has_sigma: bool = False  # whether the weights are 1/σ², for known uncertainties
 
 
-def from_values(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLike) -> Dataset:
+def reweighted(data: Dataset, weight: Callable[[Scalar], Scalar], *, has_sigma: bool) -> Dataset:
+    """The data with a function of its last column for the weights."""
+    return replace(
+        data,
+        batches=partial(_reweighted, data.batches, weight),
+        narrowed=partial(_narrowed, data, weight, has_sigma),
+        weighted=True,
+        has_derived_weights=True,
+        has_sigma=has_sigma,
+    )
+
+
+def inverse_square(sigma: Scalar) -> Scalar:
+    if not is_constant(sigma) or not is_real(sigma) or sign(sigma) <= 0:
+        raise InputError(f"sigma: an uncertainty must be a positive number, and one is {to_expr(sigma)}")
+    return fmpq(1) / (sigma * sigma)
+
+
+def _narrowed(data: Dataset, weight: Callable[[Scalar], Scalar], has_sigma: bool) -> Dataset | None:
+    return (fewer := data.narrowed()) and reweighted(fewer, weight, has_sigma=has_sigma)
+
+
+def _reweighted(batches: Callable[[], Iterator[Batch]], weight: Callable[[Scalar], Scalar]) -> Iterator[Batch]:
+    """Fractions with unlike denominators have no place in an array, so the rows are listed, a few at a time."""
+    for batch in batches():
+        yield Batch(left_out=batch.left_out)
+        for start in range(0, len(batch), LISTED):
+            rows = [(*row[:-1], weight(row[-1])) for row in batch.rows(range(start, min(start + LISTED, len(batch))))]
+            yield Batch(listed=(kept := [row for row in rows if row[-1]]), left_out=len(rows) - len(kept))
+
+
+def from_values(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLike, role: str = "weights") -> Dataset:
+    """`role` says whether the last values are weights, or sigma."""
     if y is None:
         raise InputError("y: there are no values to fit; for y alone, pass x=None")
-    containers.require_same_index([("x", x), ("y", y), ("weights", weights)])
+    containers.require_same_index([("x", x), ("y", y), (role, weights)])
     x = _index_as_x(reader, y) if x is None else x
+    if "category" in (getattr(kind, "name", "") for kind in _kinds(x)):
+        raise InputError("x: it holds categories, which are a factor: give the frame as data=, and name its columns")
     reader.notes += [f"In x, {containers.IN_UTC}."] if containers.has_zone(x) else []
-    named = _named_columns(reader, x, y, weights)
+    named = _named_columns(reader, x, y, weights, role)
     origins = {}
     for k, (name, column) in enumerate(named):
         with located(name):
@@ -56,12 +104,13 @@ def from_values(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLik
         raise InputError("dates: x holds no dates")
     arrays = [_as_array(column) for _, column in named] if len(named[0][1]) >= TALL else [None]
     if any(array is None for array in arrays):
-        batches = [_listed(reader, named, weights is not None)]
+        batches = [_listed(reader, named, named[-1][0] == "weights")]
     else:
         batches = list(_from_arrays(reader, [name for name, _ in named], arrays))
     labels = list(map(str, x.columns)) if containers.is_frame(x) else []
     count = sum(name == "x" for name, _ in named)
-    return Dataset(partial(iter, batches), count, weights is not None, origins=origins, labels=labels)
+    data = Dataset(partial(iter, batches), count, weights is not None, origins=origins, labels=labels)
+    return reweighted(data, inverse_square, has_sigma=True) if role == "sigma" else data
 
 
 def complete_rows(columns: Sequence[Decimals], weighted: bool, place: Callable[[int], str]) -> Batch:
@@ -96,6 +145,10 @@ def _since_first(moments: Sequence[Any]) -> tuple[datetime.date, list[fmpq | Non
     return containers.date_of(int(first)), [None if day is None else day - first for day in days]
 
 
+def _kinds(x: Any) -> list[Any]:
+    return list(getattr(x, "dtypes", [])) if containers.is_frame(x) else [getattr(x, "dtype", None)]
+
+
 def _index_as_x(reader: Reader, y: Any) -> Any:
     """The index of a pandas series, if it holds times. None lets x count the rows."""
     if not containers.is_array(index := getattr(y, "index", None)) or not len(labels := containers.plain(index)):
@@ -124,14 +177,16 @@ def _as_days(reader: Reader, column: Any) -> tuple[datetime.date, list[Any]] | N
     return found[0].origin, found[1]
 
 
-def _named_columns(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLike) -> list[tuple[str, Any]]:
+def _named_columns(
+    reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLike, role: str
+) -> list[tuple[str, Any]]:
     with located("y"):
         (response,) = _columns(reader, y, None)
     with located("x"):
         predictors: list[Any] = [range(len(response))] if x is None else _columns(reader, x, len(response))
-    with located("weights"):
+    with located(role):
         named = [*(("x", column) for column in predictors), ("y", response)]
-        named += [] if weights is None else [("weights", _columns(reader, weights, None)[0])]
+        named += [] if weights is None else [(role, _columns(reader, weights, None)[0])]
     for name, column in named:
         if len(column) != len(response):
             raise InputError(f"{name} has {counted(len(column), 'entry', 'entries')} but y has {len(response)}")

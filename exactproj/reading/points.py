@@ -1,30 +1,64 @@
 """Points: those that a fit is given, and those at which it predicts."""
 
 import datetime
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from exactproj.errors import InputError, located, quoted
 from exactproj.reading import containers
-from exactproj.reading.datasets import Dataset, days_since
+from exactproj.reading.datasets import Dataset, Source, days_since
 from exactproj.reading.reader import MatrixLike, Reader, shape_of
+from exactproj.reading.spellings import level_of
 
 
 def read_points(reader: Reader, data: Dataset, variables: list[str], x: MatrixLike) -> tuple[list[list[Any]], bool]:
     """One row of unread values for each point, and whether a single point was given rather than a list."""
-    rows, single = _by_name(data, variables, x) or _by_position(reader, data, x)
-    if any(len(row) != len(variables) for row in rows):
-        raise InputError(f"each point needs {len(variables)} values, for {', '.join(variables)}")
+    sources = data.sources or [Source(name) for name in variables]
+    rows, single = _by_name(data, variables, x) or _by_position(reader, data, sources, x)
+    if any(len(row) != len(sources) for row in rows):
+        names = [source.name for source in sources] if any(source.levels for source in sources) else variables
+        raise InputError(f"each point needs {len(sources)} values, for {', '.join(names)}")
+    rows = [[value for source, cell in zip(sources, row) for value in _expanded(source, cell)] for row in rows]
     return [
         [_in_days(data.origins[j], v) if j in data.origins else v for j, v in enumerate(row)] for row in rows
     ], single
 
 
+def _expanded(source: Source, cell: Any) -> list[Any]:
+    if not source.levels:
+        return [cell]
+    level = level_of(cell)
+    found = (
+        [level]
+        if level in source.levels
+        else [known for known in source.levels if known.casefold() == level.casefold()]
+    )
+    if len(found) != 1:
+        raise InputError(
+            f"{source.name} has no level {quoted(level)}; it has {', '.join(map(quoted, source.levels[:20]))}"
+        )
+    return [int(known == found[0]) for known in source.levels]
+
+
+def _assignments(text: str) -> dict[str, str] | None:
+    """A point as the command takes it: "species = Adelie, length = 190"."""
+    pairs = [part.partition("=") for part in re.split(r"[,;](?=[^,;=]*=)", text)]
+    return {name.strip(): value.strip() for name, _, value in pairs} if "=" in text else None
+
+
 def _by_name(data: Dataset, variables: list[str], x: Any) -> tuple[list[Any], bool] | None:
     """For a frame, a dictionary, or one row of a frame."""
+    listed = [_assignments(v) if isinstance(v, str) else v for v in (x if isinstance(x, list) else [x])]
+    if listed and not isinstance(x, dict) and all(isinstance(point, dict) for point in listed):
+        return [row for point in listed for row in (_by_name(data, variables, point) or [[]])[0]], isinstance(x, str)
     is_row = data.predictors > 1 and hasattr(getattr(x, "index", None), "equals") and containers.is_array(x)
     if not (containers.is_frame(x) or isinstance(x, dict) or is_row and x.index.dtype.kind == "O"):
         return None
-    columns, names = dict(containers.frame_columns(x)), data.names[:-1] or data.labels
+    columns, names = (
+        dict(containers.frame_columns(x)),
+        [source.name for source in data.sources] or data.names[:-1] or data.labels,
+    )
     if hasattr(x, "itertuples"):  # pandas, whose index may have been the predictor
         columns.setdefault(str(x.index.name or "index"), containers.plain(x.index))
     known = next(
@@ -47,7 +81,12 @@ def _column(columns: dict[str, Any], name: str) -> Any:
     return columns.get(name, loose[0] if len(loose) == 1 else None)
 
 
-def _by_position(reader: Reader, data: Dataset, x: Any) -> tuple[list[Any], bool]:
+def _by_position(reader: Reader, data: Dataset, sources: list[Source], x: Any) -> tuple[list[Any], bool]:
+    if any(source.levels for source in sources):  # a level is not read as a matrix is
+        items = [x] if isinstance(x, str) or not hasattr(x, "__iter__") else list(x)
+        if all(isinstance(item, list | tuple) for item in items):
+            return items, False
+        return ([[item] for item in items], items == [x]) if len(sources) == 1 else ([items], True)
     if data.origins and isinstance(x, str) or containers.days(x) is not None:
         return [[x]], True
     found = reader.cells(x)
@@ -76,3 +115,18 @@ def split_points(reader: Reader, points: MatrixLike) -> tuple[list[Any], list[An
         if shape_of(found.rows)[1] < 2 or found.flat and len(found.rows[0]) > 2:
             raise InputError("expected points such as (1, 2), (2, 2), (3, 4)")
     return [row[0] if len(row) == 2 else list(row[:-1]) for row in found.rows], [row[-1] for row in found.rows]
+
+
+def described(data: Dataset, variables: list[str], point: Sequence[Any]) -> str:
+    """A point in the words of its data, with levels and dates."""
+    words, k = [], 0
+    for source in data.sources or map(Source, variables):
+        if source.levels:
+            words.append(next(level for level, value in zip(source.levels, point[k:]) if value))
+        elif k in data.origins and point[k].is_Integer and abs(point[k]) < 500_000:
+            words.append(str(data.origins[k] + datetime.timedelta(int(point[k]))))
+        else:
+            is_decimal = point[k].is_Rational and 10**12 % point[k].q == 0 and abs(point[k].p) < 10**15
+            words.append(f"{source.name} = {f'{float(point[k]):.15g}' if is_decimal else point[k]}")
+        k += len(source.levels) or 1
+    return ", ".join(words)

@@ -108,3 +108,11 @@ def clock_days(cell: str) -> fmpq | None:
     hour = int(hours) % 12 + 12 * (half.lower() == "pm") if half else int(hours)
     second = fmpq(int(seconds + decimals or 0), 10 ** len(decimals))
     return (3600 * hour + 60 * int(minutes) + second) / (-86_400 if minus else 86_400)
+
+
+def level_of(cell: object) -> str:
+    """A level as it is named: 2007 and 2007.0 are one, and so are TRUE and True."""
+    text = " ".join(str(cell).split())
+    if re.fullmatch(r"[-+]?[0-9]+\.[0-9]*", text):
+        return text.rstrip("0").rstrip(".")
+    return text.lower() if text.lower() in ("true", "false") else text

@@ -15,10 +15,10 @@ from exactproj.proof.claims import Claim, Rounds, equal
 from exactproj.proof.definitions import properties
 from exactproj.proof.definitions.gram import Dimension
 from exactproj.proof.document import Heading, walk
-from exactproj.proof.facts import A, Facts, b, origin, p, ridge, x
+from exactproj.proof.facts import A, Facts, b, origin, p, x
 from exactproj.proof.gate import Checked
 from exactproj.proof.problem import Problem
-from exactproj.proof.terms import Identity, Inverse, Name, Term, Value, Variable
+from exactproj.proof.terms import Inverse, Name, Term, Value, Variable
 from exactproj.render.python_terms import Python
 from exactproj.render.writer import Chapter
 
@@ -146,7 +146,7 @@ def _formulas(facts: Facts) -> Iterator[tuple[str, Term]]:
     if not problem.A or facts.has(Dimension) and len(facts.found(Dimension).pivots) < problem.A.n and not problem.ridge:
         return
     gram, left = facts.dot(A, A), facts.adjoint(A)
-    inverse = Inverse(gram + ridge * Identity(problem.A.n) if problem.ridge else gram)
+    inverse = Inverse(gram + facts.penalty(problem.A.n) if problem.ridge else gram)
     yield "x_hat", inverse * left * facts.target
     yield "P", A * inverse * left
     yield "projection", origin + A * x if problem.origin else A * x
@@ -157,13 +157,14 @@ def _in_balls(python: Python) -> Iterator[str]:
     """A fit that is not exact is solved again from the middles of its sums."""
     facts = python.facts
     yield "# This fit is not exact, so its normal equations are solved again and compared to 40 digits."
-    for key in ("G", "c", "x_hat", *(["ridge"] if facts.problem.ridge else [])):
+    for key in ("G", "c", "x_hat", *(key for key in ("ridge", "D") if key in facts.values)):
         M = facts[key]
         middles = build.matrix(
             *M.shape, [entry.mid().fmpq() if hasattr(entry, "mid") else entry for entry in M.entries()]
         )
         yield f"{key} = Matrix([{python.literal(middles)}])"
-    yield f"found = {'(G + ridge[0] * eye(G.rows))' if facts.problem.ridge else 'G'}.solve(c)"
+    penalised = "D" if facts.problem.D else "eye(G.rows)"
+    yield f"found = {f'(G + ridge[0] * {penalised})' if facts.problem.ridge else 'G'}.solve(c)"
     yield "assert max(abs(found - x_hat)) <= Rational(1, 10**40) * max(abs(x_hat)) + Rational(1, 10**100)"
 
 

@@ -36,12 +36,16 @@ PIECE = 48  # the widest piece of an expression that is broken over lines
 
 
 class Scalars:
-    def __init__(self, notation: Notation, symbols: Iterable[sp.Symbol] = ()) -> None:
-        """`symbols` are those on the page, which must not be mistaken for each other."""
+    def __init__(
+        self, notation: Notation, symbols: Iterable[sp.Symbol] = (), columns: Iterable[sp.Symbol] = ()
+    ) -> None:
+        """`symbols` are those on the page, which must not be mistaken for each other. `columns` are the
+        variables of a fit, which are words unless they look like letters."""
         self.n = notation
         names = {symbol.name for symbol in symbols}
         spellings = Counter(map(spelling, names))
         self._verbatim = {name for name in names if spellings[spelling(name)] > 1}
+        self._verbatim |= {s.name for s in columns if len(spelling(s.name)[0]) > 1 or len(spelling(s.name)[1]) > 2}
         self._dotted = any(len(spelling(name)[0]) > 1 for name in names)  # a·b, where ab is a name too
         self._set: dict[Printable, Box] = {}
 

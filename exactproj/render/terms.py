@@ -36,7 +36,7 @@ class Terms:
     def __init__(self, document: Document, notation: Notation, style: Style) -> None:
         self.n, self.facts = notation, document.facts
         self.names = Names(document, notation, style)
-        self.scalars = Scalars(notation, self.facts.problem.symbols)
+        self.scalars = Scalars(notation, self.facts.problem.symbols, self.facts.problem.variables)
         self._set: dict[tuple[t.Term, float], tuple[Box, bool]] = {}
         self.values = Values(self.scalars, style.digits, self.names.expr)
 

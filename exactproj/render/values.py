@@ -25,6 +25,7 @@ ROWS, COLUMNS = 16, 14  # the most that are shown
 SHORT = 14  # the width of a shortened entry
 SHORT_DIGITS = 8  # the most that a shortened entry has
 HOPELESS = 600  # the size of an entry that is not worth setting to see whether it fits
+USUAL, ROUGH = 6, 4  # significant digits
 
 
 class Values:
@@ -37,6 +38,8 @@ class Values:
             return self.n.matrix([[self.n.words(" ")]])
         rows, columns = _ends(M.m, ROWS), _ends(M.n, COLUMNS)
         entries = [[M.written(i, j) for j in columns] for i in rows]
+        if form == "rough":  # a user who asks for more digits than usual gets them here too
+            return self.decimal(entries[0][0], self.digits if self.digits > USUAL else min(self.digits, ROUGH))
         if form == "excerpt":
             rows, form = [*rows[:-1], M.m], "positional"  # a gap before the last row
         self.abridged |= (len(rows), len(columns)) != M.shape

@@ -15,7 +15,7 @@ from exactproj.exact.balls import ball, real
 from exactproj.exact.rounding import rounded
 from exactproj.exact.tidy import Printable
 from exactproj.proof.claims import Chain, Shown, Theorem, Undefined
-from exactproj.proof.document import Block, Display, Folded, Heading, Math, Table, Text
+from exactproj.proof.document import Block, Display, Folded, Heading, Math, Table, Text, WholeTable
 from exactproj.proof.gate import Checked
 from exactproj.proof.statements import Asked
 from exactproj.proof.terms import Formula, Value
@@ -185,7 +185,9 @@ class Writer(ABC):
             case Folded(summary, blocks):
                 yield from self.folded(summary, [part for b in blocks for part in self._block(b, depth)])
             case Table(header, rows):
-                yield from self._tables([list(map(self._words, line)) for line in (header, *rows)])
+                yield from self._tables(
+                    [list(map(self._words, line)) for line in (header, *rows)], isinstance(block, WholeTable)
+                )
 
     def _words(self, text: Text) -> Words:
         return list(map(self._word, text.parts))
@@ -200,12 +202,12 @@ class Writer(ABC):
                 return self.notation.sign("oo") if infinite else "undefined"
         return self.terms.inline(part)
 
-    def _tables(self, rows: list[list[Words]]) -> Iterator[str]:
+    def _tables(self, rows: list[list[Words]], is_whole: bool = False) -> Iterator[str]:
         """In groups of columns that fit, each with the first column, and of rows that fit a page."""
         widths = [max(map(width_of, column)) + 2 for column in zip(*rows)]
         groups: list[list[int]] = [[0]]
         for j in range(1, len(widths)):
-            if len(groups[-1]) > 1 and sum(widths[k] for k in (*groups[-1], j)) > self.notation.line:
+            if not is_whole and len(groups[-1]) > 1 and sum(widths[k] for k in (*groups[-1], j)) > self.notation.line:
                 groups.append([0])
             groups[-1].append(j)
         if len(groups) > 1 and len(groups[-1]) == 2 < len(groups[-2]) - 1:  # no column stands alone

@@ -41,7 +41,7 @@ class Work:
         problem, inner, theirs = self.problem, InnerProduct(self.problem.W), self._theirs
         A, b = problem.A, problem.b
         match name:
-            case "x_hat" if self.claimed.keys() & {"AtA", "Atb"} and not problem.C:
+            case "x_hat" if self.claimed.keys() & {"AtA", "Atb"} and not (problem.C or problem.D):
                 G, c = (self.claimed.get(key) or self.answers[key] for key in ("AtA", "Atb"))
                 return with_ridge(G, problem.ridge).solve(c)
             case "function":

@@ -1,6 +1,20 @@
 """The record of each topic."""
 
-from exactproj.topics.options import AT, FILES, NUMBERS, ON, RIDGE, SUBJECT_TO, WEIGHT, WEIGHTS, A, B
+from exactproj.topics.options import (
+    ANOVA,
+    AT,
+    FILES,
+    INTERVAL,
+    LEVEL,
+    NUMBERS,
+    ON,
+    RIDGE,
+    SUBJECT_TO,
+    WEIGHT,
+    WEIGHTS,
+    A,
+    B,
+)
 from exactproj.topics.records import Definition, Form, Input, Output, Practice, Topic
 
 LINE = '"1 1; 1 2; 1 3"'
@@ -204,12 +218,15 @@ FIT = Topic(
         Input("data", Form.TABLE, "a table: CSV, TSV, text, xlsx, Parquet, or -", positional=True),
         Input("x", Form.TEXT, "the predictors: columns of the table, or else values", arity="+"),
         Input("y", Form.TEXT, "the response: a column, a formula such as log(column), or else values"),
+        Input("formula", Form.TEXT, 'in place of x and y, in R\'s notation, such as "mass ~ length * species"'),
         Input("points", Form.MATRIX, 'in place of x and y, such as "(1, 2), (2, 2), (3, 4)"'),
         Input("model", Form.TEXT, "y = Cx^r or y = Ce^(kx), fitted by logarithms", choices=("power", "exponential")),
         Input("degree", Form.WHOLE, "of the polynomial (default: 1); several are compared", arity="+"),
         Input("basis", Form.TEXT, 'the functions, such as "1, x, sin(x)"'),
         Input("intercept", Form.FLAG, "leave out the constant", default=True),
         Input("weights", Form.TEXT, "a column, or else values"),
+        Input("sigma", Form.TEXT, "the known uncertainty of each y: a column, or else values"),
+        Input("penalise_intercept", Form.FLAG, "leave the intercept out of the ridge", default=True),
         Input("response", Form.TEXT, "fit this formula in y, such as log(y)", placeholder="FORMULA"),
         Input("missing", Form.TEXT, "further cells that mean that there is no value", arity="+", placeholder="CELL"),
         Input("dates", Form.TEXT, "their order, where a file leaves it open", choices=("ymd", "dmy", "mdy")),
@@ -235,13 +252,13 @@ FIT = Topic(
         f"{FINDINGS}.fits:FIT",
         answer="x_hat",
         given=("G", "c", "s", "rows_used"),  # a long fit starts from its Gram matrix
-        optional=("points", "A", "b", "W", "ridge"),
+        optional=("points", "A", "b", "W", "ridge", "D", "known_variance"),
         formulas=("basis", "variables", "response"),
     ),
     routes=("normal", "inverse", "orthogonal", "qr"),
     has_picture=True,
     working=(*WORKING, FUNCTION),
-    telling=(AT,),
+    telling=(AT, INTERVAL, LEVEL, ANOVA),
     practices=(Practice("fit", f"{MAKERS}:FIT", (4, 2)),),
 )
 

@@ -29,6 +29,11 @@ FILES = (
 ASK = Input("ask", Form.TEXT, "work only towards these values", arity="+", placeholder="NAME")
 PROOFS = Input("proofs", Form.FLAG, "whether the general theory is told too")
 AT = Input("at", Form.TEXT, "predict at these points", arity="+", placeholder="POINT")
+INTERVAL = Input(
+    "interval", Form.TEXT, "at those points: for the mean, or for a new reading", choices=("confidence", "prediction")
+)
+LEVEL = Input("level", Form.SCALAR, "of the intervals (default: 0.95)", placeholder="NUMBER")
+ANOVA = Input("anova", Form.FLAG, "whether the page has an analysis of variance (default: for a formula)")
 
 # How a claim is judged.
 TOLERANCE = Input("tolerance", Form.SCALAR, "the relative error that a decimal may have", placeholder="NUMBER")

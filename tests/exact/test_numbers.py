@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import exactproj as ep
 from exactproj.exact.field import Field
+from exactproj.exact.roots import root
 from exactproj.exact.rounding import rounded
 from exactproj.symbolic.convert import to_number
 
@@ -175,3 +176,16 @@ def test_qr_takes_its_roots_within_the_domain_of_the_entries(saved):
     assert sp.simplify((found.Q * found.R).subs("a", 4)) == sp.Matrix([[2, 1], [1, 0]])
     assert ep.verify(saved(found.derivation().json(), "page.json"))
     assert ep.solve([[1]], ["sin(asin(a))"]).x_hat[0] == sp.Symbol("a")
+
+
+def test_a_root_is_right_however_its_radicand_splits():
+    """Trial division leaves a long number in one piece, which a fraction may bring in two."""
+    field = Field()
+    for value in (
+        "16828381057763463606498598842241173520831448374964614",
+        "2119918523453276437270817197183512952143038427896673",
+        "24314954380631921513412053083882363203026376551",
+        "301925863760922910330863076051/321043959882389558908304640000",
+        "377305580685066206892797344207120813/3184788400458599251585978798133760000",
+    ):
+        assert not root(field, fmpq(value)) ** 2 - fmpq(value)

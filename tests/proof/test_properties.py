@@ -2,15 +2,17 @@
 
 import ast
 import re
+from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
 import sympy as sp
 from flint import arb
-from forging import changed, forged, witness
+from forging import changed, forged, matrix, witness
 
 import exactproj as ep
+from exactproj.certificates.flat import flattened, gathered
 from exactproj.exact import build
 from exactproj.proof import definitions
 from exactproj.proof.gate import Referee
@@ -46,6 +48,31 @@ def fit(asked=None, data=LINE, options=(), **changes):
     if asked:
         getattr(result, asked)
     return changed(result._referee.facts, **changes)
+
+
+def unshrunk(**changes):
+    """Its coefficients are zero, so that no penalty moves them."""
+    facts = fit(data=([1, 2, 3], [1, -2, 1]), options={"ridge": 1, "penalise_intercept": False}, **changes)
+    (flat := flattened(facts)).ranks["system"] = witness(facts["G"] + facts["D"])
+    return gathered("fit", facts.numbers, flat)
+
+
+def analysed(**changes):
+    result = ep.fit([1, 2, 3], [2, 2, 4])
+    result.anova()
+    return changed(result._referee.facts, **changes)
+
+
+def with_later_pivots():
+    """The first of two equal columns is said to add nothing, by a witness of the rank that takes the second."""
+    result = ep.fit([1, 2, 3], [2, 2, 4], basis="x, x")
+    rows = result.anova()
+    facts = changed(result._referee.facts, degrees_1=times(0), degrees_2=plus(1), ratio_1=None)
+    flat = flattened(facts)
+    flat.ranks["rank"] = replace(flat.ranks["rank"], columns=[1])
+    flat.values["ratio_2"] = matrix("0")
+    assert rows[0].df == 1
+    return gathered("fit", facts.numbers, flat)
 
 
 def ridge_fit(**changes):
@@ -183,6 +210,18 @@ FORGERIES = {
         sse=times(0),
     ),
     "the enclosure of the covariance": lambda: ball_fit(covariance=plus(arb(2) ** -200)),
+    "D is diagonal and not negative": lambda: unshrunk(D=lambda M: matrix("1/2 1/2; 1/2 1/2")),
+    "D only chooses coefficients": lambda: unshrunk(D=times(2)),
+    "the known variance is positive": lambda: fit(options={"sigma": [1] * len(LINE[0])}, known_variance=times(-1)),
+    "the combination is 1": lambda: fit("r_squared", options={"basis": "x + 1, x"}, weight_sum=plus(1)),
+    "the combination is 1 at each point": lambda: fit(
+        "r_squared", options={"basis": "x + 1, x"}, ones=times(2), column_sums=times(2), weight_sum=times(4)
+    ),
+    "no column needs a later one": lambda: with_later_pivots(),
+    "a step solves its normal equations": lambda: analysed(nested_1=lambda M: M + matrix("18; -8")),
+    "the gain of a step": lambda: analysed(gain_1=plus(1)),
+    "the degrees of a step": lambda: analysed(degrees_1=plus(1)),
+    "the F of a step": lambda: analysed(ratio_1=None),
     "the rank is full": lambda: ball_fit(rank=plus(-1)),
     "the digits of the sum of squares": lambda: ball_fit("sse", sse=plus(arb(0, 1000))),
 }

@@ -45,7 +45,9 @@ def test_every_route_gives_the_outputs_that_the_record_declares(topic, capsys):
         assert main([topic.name, *shlex.split(topic.example), *method, "--format", "json"]) == 0
         answers.append(json.loads(capsys.readouterr().out)["answer"])
     assert all(answer == answers[0] for answer in answers)
-    assert answers[0].keys() - {"conditions", "function", "is_exact"} == {output.name for output in topic.outputs}
+    assert answers[0].keys() - {"conditions", "function", "is_exact", "p_values", "confidence_intervals"} == {
+        output.name for output in topic.outputs
+    }
 
 
 ARGUMENTS = {"fit": {"x": "1 2 3", "y": "2 2 4"}}  # its command takes words that the function does not

@@ -2,7 +2,10 @@
 
 posing      `fit` and its arguments
 models      the basis and the response
+coding      the basis of a formula with factors
 gathering   the rows summed into a Gram matrix
 answer      the result: coefficients, statistics and predictions
-comparison  several fits side by side
+inferring   intervals, influence and calibration
+comparison  several degrees, side by side
+nesting     the F test of a fit against a larger one
 """

@@ -26,6 +26,7 @@ SHORT = 100  # rows, up to which a fit keeps its design matrix and its page show
 CLOSED_FORM = 2_000  # rows, past which only a polynomial model is fitted exactly
 IN_DESIGN, IN_RESPONSE = 6, 12  # distinct irrational values that a closed form may hold
 DENOMINATOR_BITS = 2_000  # as from 1/x on hundreds of values
+UNLIKE_WEIGHTS = 500  # bits of the denominator of Σw, for weights such as 1/σ²; past that, every root would be slow
 BLOCK = 4_096  # rows of balls in hand at once
 
 
@@ -50,6 +51,11 @@ class Gathered:
         last = self.gram.n - 1
         return self.gram[last, last], self.gram[last, last - 1]
 
+    @property
+    def column_sums(self) -> Mat:
+        """AᴴW1."""
+        return self.gram.take(range(self.gram.n - 2), [self.gram.n - 1])
+
     def note(self, batch: Batch) -> None:
         self.count, self.left_out = self.count + len(batch), self.left_out + batch.left_out
         if len(batch):
@@ -65,6 +71,8 @@ def exactly(reader: Reader, model: FitModel, data: Dataset) -> Gathered | None:
         total = build.zeros(len(monomials), len(monomials))
         for batch in _batches(data, found):
             total += moments(batch, monomials, data.weighted)
+            if data.has_derived_weights and not reader.field.generators and total[0, 0].q.bit_length() > UNLIKE_WEIGHTS:
+                return None
         found.gram = (combinations.H @ total @ combinations).lowest_terms()
         found.design = model.polynomially(found.first) if found.count <= SHORT else None
         return found

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, count
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 from flint import arb
@@ -20,10 +20,29 @@ from exactproj.exact.expressions import rational_value
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
 from exactproj.reading.datasets import Dataset
+from exactproj.reading.formulas import with_columns
 from exactproj.reading.functions import RUN_TOGETHER, read_degree, read_functions
 from exactproj.reading.reader import Reader
 from exactproj.symbolic.operations import substituted
 from exactproj.symbolic.sampling import Y, in_balls, value_at
+
+CONSTANT = "constant"
+
+
+class Shape(NamedTuple):
+    """What the user said of the model."""
+
+    degree: Any
+    basis: Any
+    intercept: bool
+    response: Any
+
+
+class Step(NamedTuple):
+    """A term of the model, which may have several coefficients."""
+
+    name: str
+    end: int  # the number of coefficients up to and with its own
 
 
 @dataclass(frozen=True)
@@ -31,6 +50,9 @@ class FitModel:
     variables: tuple[sp.Symbol, ...]
     basis: tuple[sp.Expr, ...]
     response: sp.Expr  # a formula in Y
+    names: tuple[str, ...]  # of the coefficients
+    steps: tuple[Step, ...]  # in which an analysis of variance adds them
+    is_formula: bool = False  # then its variables are named after their columns
 
     @property
     def terms(self) -> tuple[sp.Expr, ...]:
@@ -69,14 +91,14 @@ class FitModel:
         return in_balls(self.terms, (*self.variables, Y), rows)
 
 
-def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept: bool, response: Any) -> FitModel:
+def read_model(reader: Reader, shape: Shape, data: Dataset) -> FitModel:
     """Names in the model are its own, so that data may hold parameters called x1 or y."""
-    columns = data.names[:-1]
+    (degree, basis, intercept, response), columns = shape, data.names[:-1]
     own = _own_reader(reader, columns)
-    functions = [] if basis is None else read_functions(own, basis)
+    functions = [] if basis is None else read_functions(own, _with_plain_names(basis, columns, data.predictors))
     if not columns:
         own.names.require_no_product(RUN_TOGETHER)
-    formula = _response(own, response)
+    formula = read_response(own, response)
     variables = _variables(data, functions)
     functions = _in_variables(functions, variables, columns)
     _declare_parameters(reader, functions, variables, are_allowed=not columns)
@@ -87,7 +109,28 @@ def read_model(reader: Reader, data: Dataset, degree: Any, basis: Any, intercept
     elif not intercept and any(not function.has(*variables) for function in functions):
         raise InputError("intercept=False contradicts the constant in the basis")
     reader.names.met |= {name: meaning for name, meaning in own.names.met.items() if not meaning.is_Symbol}
-    return FitModel(variables, tuple(functions), formula)
+    titles = dict(zip(variables, data.titles or data.labels))
+    names = tuple(_name(function, titles) for function in functions)
+    return FitModel(variables, tuple(functions), formula, names, tuple(map(Step, names, count(1))))
+
+
+def _name(function: sp.Expr, titles: dict[sp.Symbol, str]) -> str:
+    named = function.xreplace({variable: sp.Symbol(title) for variable, title in titles.items() if title})
+    return CONSTANT if function == 1 else str(named).replace("**", "^")
+
+
+def _with_plain_names(basis: Any, columns: list[str], predictors: int) -> Any:
+    """With its variable in place of each name of a column that the grammar could not read as one."""
+
+    def put(name: str) -> str:
+        places = [j for j, column in enumerate(columns, 1) if column.casefold() == name.casefold()]
+        if name.isidentifier() or len(places) != 1:
+            return name
+        return "(x)" if predictors == 1 else f"(x{places[0]})"
+
+    if isinstance(basis, list | tuple):
+        return [_with_plain_names(function, columns, predictors) for function in basis]
+    return with_columns(basis, columns, put) if isinstance(basis, str) else basis
 
 
 def _own_reader(reader: Reader, columns: list[str]) -> Reader:
@@ -99,9 +142,9 @@ def _own_reader(reader: Reader, columns: list[str]) -> Reader:
     return own
 
 
-def _response(own: Reader, response: Any) -> sp.Expr:
+def read_response(own: Reader, response: Any) -> sp.Expr:
     with located("response"):
-        formula = own.expression(response)
+        formula = Y if response is None else own.expression(response)
         if {s.name for s in formula.free_symbols} != {"y"}:
             raise InputError(f"{formula} must be a formula in y, or in one column, alone")
     return substituted(formula, dict.fromkeys(formula.free_symbols, Y))

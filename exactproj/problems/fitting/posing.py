@@ -1,16 +1,18 @@
 """`fit`, `polyfit` and `linfit`."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+import sympy as sp
 from flint import ctx
 
 from exactproj.algebra.enclosure import Enclosure, sharp_minimiser
 from exactproj.algebra.least_squares import minimise
-from exactproj.errors import InputError
+from exactproj.errors import InputError, located
 from exactproj.exact import build
 from exactproj.exact.enclosed import PRECISIONS, working_bits
 from exactproj.exact.matrix import Mat
@@ -20,7 +22,7 @@ from exactproj.problems import options
 from exactproj.problems.fitting import gathering
 from exactproj.problems.fitting.answer import Fit
 from exactproj.problems.fitting.gathering import Gathered
-from exactproj.problems.fitting.models import FitModel, read_model
+from exactproj.problems.fitting.models import FitModel, Shape, read_model, read_response
 from exactproj.problems.given import Given
 from exactproj.problems.minimising import minimum
 from exactproj.proof.definitions.fits import EnclosedCoefficients
@@ -29,9 +31,11 @@ from exactproj.proof.facts import Facts
 from exactproj.proof.problem import Problem
 from exactproj.reading.datasets import Dataset, from_values
 from exactproj.reading.entries import Floats, NumberLike, Symbols
+from exactproj.reading.formulas import ModelFormula, read_formula
 from exactproj.reading.points import split_points
 from exactproj.reading.reader import MatrixLike, Reader
 from exactproj.symbolic import conditions
+from exactproj.symbolic.sampling import Y
 
 MODELS = {"power": "1, log(x)", "exponential": "1, x"}  # the basis that each fits log y by
 EFFORT = 10**8  # rows times bits, past which the data is not summed again more precisely
@@ -42,13 +46,16 @@ def fit(
     x: MatrixLike = None,
     y: MatrixLike = None,
     *,
+    formula: str | None = None,
     points: MatrixLike = None,
     model: Literal["power", "exponential"] | None = None,
     degree: int | None = None,
     basis: str | Sequence[NumberLike] | None = None,
     intercept: bool = True,
     weights: MatrixLike = None,
+    sigma: MatrixLike = None,
     ridge: NumberLike = None,
+    penalise_intercept: bool = True,
     data: Any = None,
     response: NumberLike = None,
     skip: int = 0,
@@ -63,7 +70,8 @@ def fit(
 ) -> Fit:
     """The least-squares combination of `basis`, or the polynomial of `degree` (by default 1).
 
-    With `data`, a path or a data frame, `x`, `y` and `weights` name its columns. `response` is a
+    With `data`, a path or a data frame, `x`, `y`, `weights` and `sigma` name its columns, or else a
+    `formula` in R's notation gives the model. `sigma` holds known uncertainties. `response` is a
     formula in y to fit in place of y. `model` fits y = Cxʳ or y = Ceᵏˣ by logarithms.
     The keywords from `skip` to `encoding` settle what a file leaves open.
 
@@ -90,22 +98,30 @@ def fit(
         if model not in list(MODELS) or any(other is not None for other in (degree, basis, response)):
             raise InputError(f"model: expected {' or '.join(MODELS)}, in place of a degree, a basis and a response")
         basis, response = MODELS[model], "log(y)"
-    given, (dataset, formula) = Given(reader), _data(reader, data, x, y, weights)
-    if response is not None and formula != "y":
-        raise InputError("the response is transformed twice, in y and in response")
-    terms = read_model(reader, dataset, degree, basis, intercept, formula if response is None else response)
+    if weights is not None and sigma is not None:
+        raise InputError("give weights or sigma, not both")
+    weights, role = (weights, "weights") if sigma is None else (sigma, "sigma")
+    if formula is not None and (data is None or any(other is not None for other in (x, y, degree, basis, response))):
+        raise InputError("formula: it needs data=, and stands in place of x, y, model, degree, basis and response")
+    with located("formula"):
+        stated = None if formula is None else read_formula(formula)
+    given = Given(reader)
+    dataset, model_of = _data(reader, data, x, y, weights, role, stated, Shape(degree, basis, intercept, response))
+    terms = model_of(dataset)
     penalty = options.read_ridge(given, ridge)
-    enclosure = None
-    if gathered := gathering.exactly(reader, terms, dataset):
-        found = minimise(gathered.problem, penalty)
+    dataset, terms, gathered = _gathered(reader, dataset, terms, model_of)
+    penalised = _penalised(terms, penalty, penalise_intercept)
+    shrinking, enclosure = build.scaled(penalised, penalty[0, 0]) if penalised and penalty else penalty, None
+    if gathered:
+        found = minimise(gathered.problem, shrinking)
     else:
-        gathered, enclosure = _enclosed(reader, terms, dataset, penalty)
+        gathered, enclosure = _enclosed(reader, terms, dataset, shrinking)
         found = enclosure.found
     reader.notes += dataset.account()
     for batch in dataset.batches() if dataset.weighted and reader.field.parameters else ():
         given.conditions += [needed for row in batch.listed for needed in conditions.positive(row[-1]) or ()]
-    given.arguments |= _arguments(terms, dataset)
-    problem, gram = _problem(reader, terms, dataset, gathered, penalty), gathered.problem
+    given.arguments |= _arguments(terms, dataset) | {"penalise_intercept": penalise_intercept}
+    problem, gram = replace(_problem(reader, terms, dataset, gathered, penalty), D=penalised), gathered.problem
     products = InnerProducts(gram.G, gram.c, gram.s)
     if enclosure:
         enclosed = EnclosedCoefficients(found.x, enclosure.near_inverse, enclosure.covariance, build.scalar(gram.G.n))
@@ -122,20 +138,59 @@ def linfit(x: MatrixLike, y: MatrixLike = None, **more: Any) -> Fit:
     return fit(x, y, degree=1, **more)
 
 
-def _data(reader: Reader, data: Any, x: MatrixLike, y: MatrixLike, weights: MatrixLike) -> tuple[Dataset, str]:
-    """With the formula in y that is fitted, which is y itself unless a column was named inside one."""
+def _data(
+    reader: Reader, data: Any, x: Any, y: Any, weights: Any, role: str, formula: ModelFormula | None, shape: Shape
+) -> tuple[Dataset, Callable[[Dataset], FitModel]]:
+    """With the way to its model, which depends on the levels that the data turns out to have."""
     if data is None:
-        dataset = from_values(reader, x, y, weights)
+        dataset = from_values(reader, x, y, weights, role)
         unused = [name for name in reader.options.given if name not in ("dates", "missing")]
         if unused and not reader.has_opened_a_file:
             raise InputError(f"{unused[0]} describes a file, but no data= was given")
-        return dataset, "y"
-    from exactproj.reading.columns import from_table
+        return dataset, partial(read_model, reader, shape)
+    from exactproj.problems.fitting.coding import coded
+    from exactproj.reading.columns import from_table, is_plain
     from exactproj.reading.tables.naming import Request
 
     reader.note_files(Path(data) if isinstance(data, str) else data)
     reader.saw_decimals = True
-    return from_table(data, Request.of(x, y, weights), reader.options, binary=reader.binary)
+    request = Request.of(x, y, weights, role, formula)
+    dataset, choice, columns = from_table(data, request, reader.options, binary=reader.binary)
+    if not choice.y.expr.is_Symbol:
+        if shape.response is not None:
+            raise InputError("the response is transformed twice, in y and in response")
+        shape = shape._replace(response=choice.y.expr.xreplace(dict.fromkeys(choice.y.expr.free_symbols, Y)))
+    if is_plain(choice, request) and not any(source.levels for source in dataset.sources):
+        return dataset, partial(read_model, reader, shape)
+    if shape.degree not in (None, 1) or shape.basis is not None:
+        raise InputError("a factor or a transformed column takes no degree and no basis: write the model as a formula")
+    has_intercept = shape.intercept and (not formula or formula.has_intercept)
+    if not choice.terms and not has_intercept:
+        raise InputError("the model has no term")
+    response = read_response(Reader(), shape.response)
+    return dataset, partial(coded, choice.terms, has_intercept, columns=columns, response=response)
+
+
+def _gathered(
+    reader: Reader, data: Dataset, model: FitModel, model_of: Callable[[Dataset], FitModel]
+) -> tuple[Dataset, FitModel, Gathered | None]:
+    """A level that only incomplete rows have is dropped, as in R, and the rows are summed again."""
+    gathered = gathering.exactly(reader, model, data)
+    if not gathered and any(source.levels for source in data.sources):
+        deque(data.batches(), 0)  # the attempt stopped early, and has not met every level
+    if fewer := data.narrowed():
+        return _gathered(reader, fewer, model_of(fewer), model_of)
+    return data, model, gathered
+
+
+def _penalised(model: FitModel, ridge: Mat | None, penalise_intercept: bool) -> Mat | None:
+    """The identity with a 0 for the intercept, if the ridge leaves that out."""
+    if penalise_intercept or not ridge:
+        return None
+    ones = [int(function.has(*model.variables)) for function in model.basis]
+    if all(ones):
+        raise InputError("penalise_intercept: the model has no intercept")
+    return build.diagonal(ones, len(ones), len(ones))
 
 
 def _problem(reader: Reader, model: FitModel, data: Dataset, gathered: Gathered, ridge: Mat | None) -> Problem:
@@ -148,6 +203,7 @@ def _problem(reader: Reader, model: FitModel, data: Dataset, gathered: Gathered,
         variables=model.variables,
         response=model.response,
         rows_used=build.scalar(gathered.count),
+        known_variance=build.scalar(1) if data.has_sigma else None,
     )
     if gathered.count > gathering.SHORT:
         return problem
@@ -160,17 +216,25 @@ def _problem(reader: Reader, model: FitModel, data: Dataset, gathered: Gathered,
 
 def _arguments(model: FitModel, data: Dataset) -> dict[str, Any]:
     k = data.predictors
+    plain = sp.symbols(f"x1:{k + 1}")
     return {
         "x": partial(_listed, data, slice(k)),
         "y": partial(_listed, data, k),
-        "weights": partial(_listed, data, -1) if data.weighted else None,
-        "basis": model.basis,
+        "weights": partial(_listed, data, -1) if data.weighted and not data.has_sigma else None,
+        "sigma": partial(_uncertainties, data) if data.has_sigma else None,
+        "basis": [u.xreplace(dict(zip(model.variables, plain))) for u in model.basis]
+        if model.is_formula
+        else model.basis,
         "response": model.response,
     }
 
 
 def _listed(data: Dataset, part: int | slice) -> list[Any]:
     return [list(map(to_expr, row))[part] for batch in data.batches() for row in batch.rows()]
+
+
+def _uncertainties(data: Dataset) -> list[Any]:
+    return [1 / sp.sqrt(weight) for weight in _listed(data, -1)]
 
 
 def _enclosed(reader: Reader, model: FitModel, dataset: Dataset, ridge: Mat | None) -> tuple[Gathered, Enclosure]:

@@ -9,6 +9,7 @@ complements    the orthogonal complement
 factors        A⁺, QR and the SVD
 functions      inner products that are integrals
 fits           enclosed coefficients, and statistics
+variance       the analysis of variance
 """
 
 from collections.abc import Sequence

@@ -1,18 +1,20 @@
 """The statistics of a fit, and the coefficients of one that is not exact."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 from exactproj.exact.matrix import Mat
+from exactproj.proof import models
 from exactproj.proof.claims import Claim, Encloses, Equal, Rounds, Sharp, Unequal, equal
 from exactproj.proof.definitions.gram import Dimension, InnerProducts, normal_matrix
 from exactproj.proof.definitions.hypotheses import count, rank
 from exactproj.proof.definitions.least_squares import MINIMUM, SQUARES, Split
+from exactproj.proof.definitions.variance import Sequential
 from exactproj.proof.facts import Facts, Finding, G, N, Properties, c, s, sse, whole, x
-from exactproj.proof.terms import ZERO, Identity, Name, NormSquared, Part, Root, Term
+from exactproj.proof.terms import ZERO, Identity, Name, NormSquared, Part, Root, Term, Value
 
-K = Name("covariance")
+K, ONES = Name("covariance"), Name("ones")
 ERROR_KEY = re.compile("(se|t)_[0-9]+")
 
 
@@ -34,6 +36,22 @@ class EnclosedCoefficients(Finding):
         yield "the rank is full", equal(rank, whole(n))
         for j in range(n if facts["s"][0, 0] > 0 else 0):  # tiny data would hide a wide ball around 0
             yield "a coefficient is narrow beside the data", Sharp(Part(x, j, 0) * Root(Part(G, j, j) / s))
+
+
+class SpannedConstant(Finding):
+    """The basis has no constant, but a combination of it is 1 at every point. R² is then centred all the same."""
+
+    ones: Mat  # the coefficients of that combination
+    column_sums: Mat  # AᴴW1
+    weight_sum: Mat  # 1ᴴW1
+    sizes = {"ones": "n1", "column_sums": "n1", "weight_sum": "11"}
+
+    def properties(self, facts: Facts) -> Properties:
+        same, sums, weight = same_in(facts), Name("column_sums"), Name("weight_sum")
+        yield "the combination is 1", same((weight - ONES.H * sums - sums.H * ONES + ONES.H * G * ONES) / weight, ZERO)
+        for point in facts.problem.points.T.columns() if facts.problem.points else ():
+            row = models.basis_at(facts, point.take(range(point.m - 1)).T)
+            yield "the combination is 1 at each point", same(Value(row) * ONES, whole(1))
 
 
 class Goodness(Finding):
@@ -75,7 +93,7 @@ class StandardErrors(Finding):
     sizes = {"covariance": "nn"}
 
     def properties(self, facts: Facts) -> Properties:
-        if not facts.found(Goodness).variance:
+        if not has_errors(facts):
             raise KeyError("variance")
         of, n = _Formulas(facts), facts["G"].n
         full = facts.in_balls or len(facts.found(Dimension).pivots) == n
@@ -88,7 +106,7 @@ class StandardErrors(Finding):
             if has_error:
                 yield "a standard error", of.same(se, of.error(j))
                 ratio = Rounds((t, Part(x, j, 0) / of.error(j))) if facts.in_balls else equal(t * se, Part(x, j, 0))
-                yield "a t value", ratio if t.key in self.numbered else of.same(of.variance, ZERO)
+                yield "a t value", ratio if t.key in self.numbered else of.same(of.scale, ZERO)
 
     def contents(self) -> Mapping[str, Any]:
         return {"covariance": self.covariance, **self.numbered}
@@ -97,6 +115,20 @@ class StandardErrors(Finding):
     def among(cls, named: Mapping[str, Any]) -> Self | None:
         numbered = {key: M for key, M in named.items() if ERROR_KEY.fullmatch(key)}
         return cls(numbered, named.get("covariance")) if numbered or "covariance" in named else None
+
+
+def has_errors(facts: Facts) -> bool:
+    """Whether the variance is known or can be estimated. Under a ridge, the classical errors do not exist."""
+    return bool(facts.found(Goodness).variance or facts.problem.known_variance and not facts.problem.ridge)
+
+
+def is_centred(facts: Facts) -> bool:
+    return facts.problem.intercept is not None or facts.has(SpannedConstant)
+
+
+def same_in(facts: Facts) -> Callable[..., Claim]:
+    """Equality; or in balls, having the same digits."""
+    return lambda *terms: Rounds(terms) if facts.in_balls else Equal(terms)
 
 
 class _Formulas:
@@ -108,19 +140,20 @@ class _Formulas:
         self.freedom, self.explained, one, j = Name("freedom"), Name("explained"), whole(1), facts.problem.intercept
         # With a constant k in the basis, cⱼ = kΣwy and Gⱼⱼ = k²Σw, so this is Σw(y − ȳ)². Without one it is Σwy².
         self.total_formula = s if j is None else s - NormSquared(Part(c, j, 0)) / Part(G, j, j)
+        if facts.has(SpannedConstant):
+            self.total_formula = s - NormSquared(ONES.H * c) / (ONES.H * G * ONES)
         self.total = self._known("total", self.total_formula)
         self.sse = self._known(sse.key, SQUARES)
         self.variance = self._known("variance", self.sse / self.freedom)
-        self.spare_rows, self.spare_rank = (count, rank) if j is None else (count - one, rank - one)
-
-    def same(self, *terms: Term) -> Claim:
-        return Rounds(terms) if self.in_balls else Equal(terms)
+        self.scale = Name("known_variance") if facts.problem.known_variance else self.variance
+        self.spare_rows, self.spare_rank = (count - one, rank - one) if is_centred(facts) else (count, rank)
+        self.same = same_in(facts)
 
     def error(self, j: int) -> Term:
-        return Root(self.variance * Part(K, j, j))
+        return Root(self.scale * Part(K, j, j))
 
     def _known(self, key: str, formula: Term) -> Term:
         return formula if self.in_balls else Name(key)
 
 
-FIT = (InnerProducts, EnclosedCoefficients, *MINIMUM, Split, Goodness, StandardErrors)
+FIT = (InnerProducts, EnclosedCoefficients, *MINIMUM, Split, SpannedConstant, Goodness, StandardErrors, Sequential)

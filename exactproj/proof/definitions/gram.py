@@ -3,8 +3,8 @@
 from exactproj.exact.matrix import Mat, RankWitness
 from exactproj.proof.claims import Rank, equal
 from exactproj.proof.definitions.functions import integrals
-from exactproj.proof.facts import A, Facts, Finding, G, Properties, c, ridge, s, whole
-from exactproj.proof.terms import Identity, Name, Term
+from exactproj.proof.facts import A, Facts, Finding, G, Properties, c, s, whole
+from exactproj.proof.terms import Name, Term
 
 
 class InnerProducts(Finding):
@@ -69,4 +69,4 @@ def ranked(facts: Facts) -> Name:
 
 def normal_matrix(facts: Facts) -> Term:
     gram, size = (G, facts["G"].n) if facts.has(InnerProducts) else (facts.dot(A, A), facts["A"].n)
-    return gram + ridge * Identity(size) if facts.problem.ridge else gram
+    return gram + facts.penalty(size) if facts.problem.ridge else gram

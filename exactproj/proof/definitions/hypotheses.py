@@ -4,7 +4,7 @@ from exactproj import deferred_sympy as sp
 from exactproj import symbolic
 from exactproj.exact.build import scalar
 from exactproj.proof.claims import Admissible, Positive, Rank, Samples, Summed, Whole, equal
-from exactproj.proof.facts import A, E, Facts, Properties, W, b, h, origin, ridge, whole
+from exactproj.proof.facts import A, D, E, Facts, Properties, W, b, h, origin, ridge, whole
 from exactproj.proof.terms import ZERO, Identity, Name, Value
 
 rank, count = Name("rank"), Name("rows_used")
@@ -18,6 +18,11 @@ def hypotheses(facts: Facts) -> Properties:
         yield "W is positive definite", Positive(X.H * W * X if problem.W_basis else W)
     if problem.ridge:
         yield "the ridge is not negative", Positive(ridge, strictly=False)
+    if problem.D:
+        yield "D is diagonal and not negative", Positive(D, strictly=False)
+        yield "D only chooses coefficients", equal(D * D, D)
+    if problem.known_variance:
+        yield "the known variance is positive", Positive(Name("known_variance"))
     if problem.E or problem.h:
         yield from _equations(facts)
     if problem.rows_used:

@@ -34,7 +34,7 @@ def gradient(facts: Facts) -> Term:
     # The first form shares no product with the solver's AᴴA. For a tall array, the checker forms AᴴA in its own way.
     is_direct = facts.problem.A and not (facts["A"].is_array and facts.has(InnerProducts))
     pull = facts.dot(A, Group(facts.target - A * x)) if is_direct else c - G * x
-    return pull - ridge * x if facts.problem.ridge else pull
+    return pull - ridge * facts.penalised(x) if facts.problem.ridge else pull
 
 
 def symmetry(facts: Facts) -> Equal:

@@ -13,6 +13,7 @@ layout     where its header and its first row are
 endings    where its last row is
 cells      cells to exact numbers
 dates      cells to days
+factors    cells to levels
 naming     the columns that a fit asks for
 matrices   a whole table as a matrix
 """

@@ -11,6 +11,7 @@ import polars as pl
 from exactproj.errors import InputError, located
 from exactproj.reading import containers
 from exactproj.reading.entries import EntryReader
+from exactproj.reading.literals import float_fraction
 from exactproj.reading.tables.endings import require_no_total
 from exactproj.reading.tables.table import DataTable, Excerpt, parsing
 
@@ -55,15 +56,24 @@ def from_frame(data: Any, binary: bool, label: str = "data") -> Typed:
     given = [column for _, column in data.items()] + [data.index for _ in index]
     with parsing(label), located(label):
         series = [_series(name, values, binary) for name, values in columns + index]
-        frame = pl.DataFrame(list(map(_with_zone, series, given)))
+        frame = pl.DataFrame(list(map(partial(_as_given, binary), series, given)))
     labels: Any = getattr(data, "index", None)
     if containers.is_array(labels) and labels.dtype.kind in "OT":
         require_no_total(pl.Series(list(map(str, labels))), lambda row: f"{label}, row {row + 1}")
     return Typed(label, frame.lazy(), len(columns) if index else None)
 
 
-def _with_zone(series: pl.Series, given: Any) -> pl.Series:
-    """Plain columns are in UTC, and have forgotten that they had a zone."""
+def _as_given(binary: bool, series: pl.Series, given: Any) -> pl.Series:
+    """Plain columns are in UTC, and have forgotten that they had a zone, or were categories."""
+    if getattr(getattr(given, "dtype", None), "name", "") == "category" and not series.dtype.is_temporal():
+        levels = [
+            str(isinstance(level, float) and not binary and float_fraction(level) or level)
+            for level in given.dtype.categories
+        ]
+        codes = pl.Series(series.name, np.asarray(getattr(given, "cat", given).codes))
+        return codes.replace_strict(
+            dict(enumerate(levels)), default=None, return_dtype=pl.Enum(list(dict.fromkeys(levels)))
+        )
     return series.dt.replace_time_zone("UTC") if series.dtype == pl.Datetime and containers.has_zone(given) else series
 
 

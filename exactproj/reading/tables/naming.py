@@ -1,12 +1,18 @@
-"""Which columns of a table a fit means, by their names, their numbers or by default."""
+"""Which columns of a table a fit means: by their names, their numbers, a formula in them, or by default."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 import polars as pl
+import sympy as sp
 
+from exactproj import limits
 from exactproj.errors import InputError, quoted
+from exactproj.reading import grammar
+from exactproj.reading.formulas import REST, ModelFormula, argument_of, named_in, with_columns
+from exactproj.reading.meanings import Meanings
 from exactproj.reading.spellings import is_value
 from exactproj.reading.tables.cells import are_times
 from exactproj.reading.tables.dates import are_dates
@@ -26,37 +32,61 @@ class Request:
     xs: list[str]
     y: str | None
     weights: str | None
+    role: str = "weights"  # or sigma
+    formula: ModelFormula | None = None
 
     @staticmethod
-    def of(x: Any, y: Any, weights: Any) -> Request:
+    def of(x: Any, y: Any, weights: Any, role: str, formula: ModelFormula | None) -> Request:
         asked = [] if x is None else list(x) if isinstance(x, list | tuple) or hasattr(x, "tolist") else [x]
         if not all(isinstance(name, str | int | None) for name in (*asked, y, weights)):
-            raise InputError("with data=, x, y and weights are names of columns")
-        return Request(list(map(str, asked)), *(None if name is None else str(name) for name in (y, weights)))
+            raise InputError(f"with data=, x, y and {role} are names of columns")
+        y, weights = (None if name is None else str(name) for name in (y, weights))
+        return Request(list(map(str, asked)), formula.response if formula else y, weights, role, formula)
 
     @property
     def names(self) -> list[str]:
         """Those that are surely plain names, by which the header can be found."""
-        return [name for name in (*self.xs, self.y, self.weights) if name and not re.search(f"{FORMULA}|,", name)]
+        words = (*self.xs, self.y, self.weights, *(named_in(self.formula) if self.formula else ()))
+        return [name for name in dict.fromkeys(words) if name and not re.search(f"{FORMULA}|[,`]", name)]
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A column, a formula in columns, or the groups that a column names."""
+
+    expr: sp.Expr  # in the symbols of `column_symbol`
+    label: str = field(compare=False)
+    is_factor: bool = False  # by the user's word
+
+    @property
+    def columns(self) -> list[int]:
+        return sorted(int(symbol.name[1:]) for symbol in self.expr.free_symbols)
 
 
 @dataclass(frozen=True)
 class Choice:
-    xs: list[int]  # empty if x counts the rows
-    y: int
-    weights: list[int]  # one column, or none
-    formula: str  # in y, which is fitted in its place
+    terms: list[tuple[Quantity, ...]]  # empty if x counts the rows, or the model is a constant
+    y: Quantity
+    weights: Quantity | None
+
+
+def column_symbol(j: int) -> sp.Symbol:
+    return sp.Symbol(f"c{j}")
 
 
 def choose(table: DataTable, request: Request) -> Choice:
-    xs = [j for name in request.xs for j in _predictors(table, name)]
-    weights = [] if request.weights is None else [_column(table, request.weights, "weights")]
-    if request.y is None:
-        xs, y = _by_default(table, xs, weights)
-        formula = "y"
-    else:
-        y, formula = _response(table, request.y)
-    return Choice(xs or [j for j in [table.index] if j is not None and j != y], y, weights, formula)
+    weights = None if request.weights is None else _of_one_column(table, request.weights, request.role)
+    y = None if request.y is None else _of_one_column(table, request.y, "y")
+    used = [j for quantity in (y, weights) if quantity for j in quantity.columns]
+    if request.formula and y:
+        return Choice(_terms(table, request.formula, used), y, weights)
+    xs = [quantity for name in request.xs for quantity in _predictors(table, name)]
+    if y is None:
+        chosen, j = _by_default(table, [j for x in xs for j in x.columns], used)
+        xs, y = xs or [_plain(table, k) for k in chosen], _plain(table, j)
+    if not xs and table.index is not None and [table.index] != y.columns:
+        xs = [_plain(table, table.index)]
+    return Choice([(x,) for x in xs], y, weights)
 
 
 def parts_of_moment(table: DataTable, j: int) -> list[int]:
@@ -96,21 +126,68 @@ def _listing(table: DataTable) -> str:
     return ", ".join(map(quoted, table.names[:40])) + (", …" if len(table.names) > 40 else "")
 
 
-def _predictors(table: DataTable, name: str) -> list[int]:
-    parts = [name] if _matches(table, name) else name.split(",")
-    return [_column(table, part.strip(), "x") for part in parts]
+def _predictors(table: DataTable, name: str) -> list[Quantity]:
+    parts = [name] if _matches(table, name) else re.split(r",(?![^(]*\))", name)
+    return [_quantity(table, part.strip(), "x") for part in parts]
 
 
-def _response(table: DataTable, text: str) -> tuple[int, str]:
-    """A column, or a formula in one. Longer names are tried first, and each is looked up as a plain name is."""
-    names = sorted((name for name in table.names if not name.isdigit()), key=len, reverse=True)
-    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, [*names, 'y']))})(?!\w)", re.IGNORECASE)
-    if _matches(table, text) or not re.search(FORMULA, text) or not pattern.search(text):
-        return _column(table, text, "y"), "y"
-    columns = {_column(table, name, "y") for name in pattern.findall(text)}
-    if len(columns) > 1:
-        raise InputError(f"y: {quoted(text)} must be a formula in one column alone")
-    return columns.pop(), pattern.sub("y", text)
+def _terms(table: DataTable, formula: ModelFormula, used: list[int]) -> list[tuple[Quantity, ...]]:
+    """Two spellings of one term are one term."""
+    rest = [_plain(table, j) for j in range(len(table.names)) if j not in (*used, table.index)]
+    found: dict[frozenset[Quantity], tuple[Quantity, ...]] = {}
+    for term in formula.terms:
+        for parts in product(*(rest if word == REST else [_quantity(table, word, "formula")] for word in term)):
+            found.setdefault(frozenset(parts), tuple(dict.fromkeys(parts)))
+            limits.require(len(found), limits.BASIS, "formula: the number of terms")
+    removed = {
+        frozenset(_quantity(table, word, "formula") for word in term) for term in formula.removed if REST not in term
+    }
+    return sorted((term for key, term in found.items() if key not in removed), key=len)
+
+
+def _plain(table: DataTable, j: int) -> Quantity:
+    return Quantity(column_symbol(j), table.names[j])
+
+
+def _quantity(table: DataTable, text: str, role: str) -> Quantity:
+    """A name is looked up as it stands before it is taken for a formula."""
+    name = text[1:-1] if re.fullmatch("`[^`]*`", text) else text
+    if name != text or _matches(table, text) or not re.search(FORMULA, text) and not _adds_columns(table, text):
+        return _plain(table, _column(table, name, role))
+    if (inner := argument_of(r"factor|as\.factor|C", text)) is not None:
+        return replace(_plain(table, _column(table, inner.strip("`"), role)), is_factor=True)
+    if argument_of("poly|scale|offset|ns|bs", text) is not None:
+        raise InputError(f"{role}: there is no {text.partition('(')[0]}( ): write the terms out, as in x + I(x^2)")
+    label = re.sub(r"\b(?:np|numpy|math)\.", "", argument_of("I", text) or text)
+    symbols: dict[str, sp.Symbol] = {}
+
+    def put(word: str) -> str:
+        symbol = column_symbol(_column(table, word, role))
+        symbols[stand_in := f"column{symbol.name}"] = symbol
+        return f" {stand_in} "
+
+    written = with_columns(re.sub(r"\bI\(", "(", label), table.names, put)
+    names = Meanings(dict(symbols))
+    try:
+        expr = grammar.expression(written, names)
+    except InputError:
+        raise InputError(
+            f"{role}: {quoted(text)} is no column and no formula in columns; {table.label} has {_listing(table)}"
+        ) from None
+    if names.guessed or not expr.free_symbols:
+        _column(table, names.guessed[0] if names.guessed else text, role)
+    return Quantity(expr, label.replace("`", ""))
+
+
+def _adds_columns(table: DataTable, text: str) -> bool:
+    return bool(re.fullmatch(r"[-+0-9. ]*#[-+0-9. #]*", with_columns(text, table.names, lambda _: "#")))
+
+
+def _of_one_column(table: DataTable, text: str, role: str) -> Quantity:
+    quantity = _quantity(table, text, role)
+    if len(quantity.columns) != 1 or quantity.is_factor:
+        raise InputError(f"{role}: {quoted(text)} must be a formula in one column alone")
+    return quantity
 
 
 def _by_default(table: DataTable, xs: list[int], weights: list[int]) -> tuple[list[int], int]:
