@@ -3,6 +3,7 @@
 import random
 from fractions import Fraction
 
+import numpy as np
 import sympy as sp
 from flint import fmpq_mat, fmpz_mat
 from timing import Race, python
@@ -40,6 +41,15 @@ def _pari(opened=[]):  # noqa: B006 (`cache` would be cleared before every turn)
 
     opened += [] if opened else [cypari2.Pari(size=10**9)]
     return opened[0]
+
+
+def auditing(m, n):
+    def sides():
+        A, b = np.split(np.random.default_rng(m).normal(size=(m, n + 1)), [n], axis=1)
+        x = np.linalg.lstsq(A, b)[0]
+        return lambda: str(ep.audit(A, b, x)), lambda: ep.solve(A, b, floats="binary").x_hat
+
+    return sides
 
 
 def pari_solve(A, b):
@@ -294,6 +304,7 @@ RACES = [
             lambda A, b: sp.GramSchmidt([sp.Matrix(column) for column in zip(*A)]),
         ),
     ),
+    Race("audit 800×80 doubles", "exactproj's exact solve", 2, auditing(800, 80)),
     Race("command: prove a minimum", IMPORT, None, command("prove", MINIMUM[0], "--given", MINIMUM[1])),
     Race("prove a minimum", IMPORT, None, lambda: (lambda: ep.prove(*MINIMUM), python("-c", "import sympy"))),
     Race("command: SVD 3×2, as LaTeX", IMPORT, None, command("svd", LINE[0], "--format", "latex")),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from exactproj.errors import InputError, VerificationError
 
 if TYPE_CHECKING:
+    from exactproj.numerics.auditing import audit
     from exactproj.problems.approximation import approximate
     from exactproj.problems.complements import complement
     from exactproj.problems.factoring import pinv, qr, svd
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from exactproj.problems.verification import verify
     from exactproj.publishing.derivation import Derivation
     from exactproj.render.style import Style
-    from exactproj.teaching.auditing import audit
     from exactproj.teaching.checking import check
     from exactproj.teaching.exercising import exercises
     from exactproj.teaching.marking import mark
@@ -69,7 +69,7 @@ _HOMES = {
     "problems.solving": "project projector solve",
     "problems.verification": "verify",
     "render.style": "Style",
-    "teaching.auditing": "audit",
+    "numerics.auditing": "audit",
     "teaching.checking": "check",
     "teaching.exercising": "exercises",
     "teaching.marking": "mark",

@@ -2,8 +2,9 @@
 
 import doctest
 import re
-import runpy
 import shlex
+import subprocess
+import sys
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
@@ -54,9 +55,8 @@ def test_examples(page, tmp_path, monkeypatch):
             assert not doctest.DocTestRunner(optionflags=LOOSELY).run(example, clear_globs=False).failed
             names = example.globs
         elif language == "python":
-            for name, test in runpy.run_path(file).items():
-                if name.startswith("test_"):
-                    test()
+            done = subprocess.run([sys.executable, "-m", "pytest", "-q", file], capture_output=True, text=True)
+            assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=label)

@@ -29,11 +29,11 @@ class Inference:
 
 
 def p_value(f: Any, degrees: int, freedom: int | None) -> arb:
-    """Of an F ratio. Where the variance is known, there are no degrees of freedom, and the ratio is a normal's
-    square."""
+    """Of an F ratio. A known variance has no degrees of freedom, and then the ratio is a χ² over its own."""
     with ctx.workprec(BITS):
+        half = (real_ball(f) * degrees / 2).mid().max(0)
         p = (
-            (real_ball(f) / 2).nonnegative_part().sqrt().erfc()
+            half.gamma_upper(fmpq(degrees, 2), regularized=1)
             if freedom is None
             else f_tail(real_ball(f), degrees, freedom)
         )
@@ -63,13 +63,13 @@ def infer(values: Mapping[str, Mat], level: fmpq) -> Inference:
                 rows.append(Estimate(p, x - reach * real_ball(error[0, 0]), x + reach * real_ball(error[0, 0])))
             else:
                 rows.append(Estimate(None, None, None))
-    degrees = (int(values[key][0, 0]) for key in ("explained", "freedom"))
+    degrees = int(values["explained"][0, 0]), freedom
     return Inference(level, rows, p_value(f[0, 0], *degrees) if (f := values.get("f_statistic")) else None)
 
 
 def p_of_step(values: Mapping[str, Mat], k: int) -> arb | None:
     """In an analysis of variance."""
-    degrees = (int(values[key][0, 0]) for key in (f"degrees_{k}", "freedom"))
+    degrees = int(values[f"degrees_{k}"][0, 0]), freedom_of(values)
     return p_value(ratio[0, 0], *degrees) if (ratio := values.get(f"ratio_{k}")) else None
 
 

@@ -18,9 +18,17 @@ type Measure = Any  # in one fit these are all exact or all balls, which a union
 
 
 def goodness(
-    field: Field, gram: Gram, sse: Measure, rows: int, rank: int, sums: tuple[Measure, Measure] | None, penalised: bool
+    field: Field,
+    gram: Gram,
+    sse: Measure,
+    rows: int,
+    rank: int,
+    sums: tuple[Measure, Measure] | None,
+    penalised: bool,
+    known: Measure = None,
 ) -> dict[str, Measure]:
-    """`sums` is (Σw, Σwy) if there is an intercept. A penalised fit has no classical variance."""
+    """`sums` is (Σw, Σwy) if there is an intercept. A penalised fit has no classical variance.
+    A `known` variance takes the place of the estimate in F."""
     centred, total = sums is not None, total_squares(gram, sums)
     freedom, explained = rows - rank, rank - centred
     found = {"total": total, "freedom": freedom, "explained": explained}
@@ -31,8 +39,8 @@ def goodness(
         found["residual_sd"] = root_of_entry(field, variance)
         if not vanishes(total):
             found["adjusted_r_squared"] = 1 - variance * (rows - centred) / total
-        if explained and not vanishes(sse):
-            found["f_statistic"] = (total - sse) / explained / variance
+        if explained and (known or not vanishes(sse)):
+            found["f_statistic"] = (total - sse) / explained / (known or variance)
     return found
 
 

@@ -13,7 +13,8 @@ from exactproj.exact.matrix import Mat
 
 
 def sequential(gram: Gram, start: int, ends: Sequence[int], sse: Measure, freedom: int) -> dict[str, Mat]:
-    """The first `start` columns are taken for granted. The names are those of `proof.definitions.variance`."""
+    """The first `start` columns are taken for granted. Each F is over sse/freedom.
+    The names are those of `proof.definitions.variance`."""
     found: dict[str, Mat] = {}
     length, rank = 0, 0
     for k, end in list(enumerate([start, *ends]))[not start :]:

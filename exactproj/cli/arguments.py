@@ -12,8 +12,17 @@ from exactproj.topics.records import Form, Input, Topic
 
 Argument = tuple[list[str], dict[str, Any]]  # the names and the settings that argparse takes
 
-COMPUTED = Input("x", Form.VECTOR, "the solution that was computed", required=True, positional=True)
-AUDIT_INPUTS = (options.A, options.B, COMPUTED, *options.FILES)
+AUDIT_INPUTS = (
+    options.A._replace(help="the matrix; or else the folder of a test set"),
+    options.B._replace(form=Form.MATRIX, help="the right sides; or else the folder of a solver's results"),
+    Input("x", Form.MATRIX, "the solution that was computed", positional=True),
+    options.WEIGHTS,
+    options.RIDGE,
+    Input("rcond", Form.SCALAR, "the solver's cut-off for singular values, over the largest", placeholder="NUMBER"),
+    Input("any_minimiser", Form.FLAG, "where many x fit equally well, do not require the shortest", default=False),
+    Input("precision", Form.TEXT, "that the solver worked in (default: double)", choices=("half", "single", "double")),
+    *options.FILES,
+)
 MARK_INPUTS = (options.REVEAL, *(given for given in options.FILES if given.name == "encoding"))
 JUDGING = (options.TOLERANCE, options.REVEAL)
 
@@ -96,9 +105,18 @@ def commands() -> dict[str, Command]:
             "judge a claimed answer", f'{LINE} "2 2 4" --x-hat "2/3 1"', [*map(_of_input, check_inputs()), report]
         ),
         "audit": Command(
-            "count the correct digits of a floating-point solution",
-            f'{LINE} "2 2 4" "0.66667 1"',
+            "judge a floating-point solution, or a folder of them",
+            f'{LINE} "2 2 4" "0.6666666666666666 1"',
             [*map(_of_input, AUDIT_INPUTS), report],
+        ),
+        "testset": Command(
+            "write hard problems and their answers, for a solver in any language",
+            "-o problems",
+            [
+                _argument("-o --output", "the folder", metavar="FOLDER", dest="folder", required=True),
+                _argument("--seed", "the same seed gives the same bits", type=int, default=0),
+                _argument("--precision", "by default, both", choices=("single", "double")),
+            ],
         ),
         "exercises": Command("a question sheet and its worked key", "solve --count 6 --seed 1 -o sheet.tex", exercises),
         "sheet": Command(

@@ -134,17 +134,44 @@ def _check(arguments: Namespace) -> bool:
     return _report(ep.check(**_keywords(arguments, check_inputs())), arguments)
 
 
-def _audit(arguments: Namespace) -> None:
+def _audit(arguments: Namespace) -> bool:
+    if arguments.x is not None:
+        report = ep.audit(**_keywords(arguments, AUDIT_INPUTS))
+        outputs.say(json.dumps({"answer": _findings(report)}, indent=2) if arguments.format == "json" else str(report))
+        return report.is_stable
+    from exactproj.numerics import folders
+
+    if not Path(arguments.A).is_dir():
+        raise InputError("audit takes A, b and x; or the folder of a test set, and the folder of its results")
+    results = folders.judged(Path(arguments.A), Path(arguments.b), **_keywords(arguments, AUDIT_INPUTS[3:]))
+    answer = {
+        "answer": {name: _findings(report) for name, report in results.reports.items()},
+        "missing": results.missing,
+    }
+    outputs.say(json.dumps(answer, indent=2) if arguments.format == "json" else str(results))
+    return results.is_stable
+
+
+def _findings(report: Any) -> dict[str, Any]:
     from exactproj.render.source import source
 
-    report = ep.audit(**_keywords(arguments, AUDIT_INPUTS))
-    answer = {
+    numbers = ("backward_error", "tolerance", "forward_error", "allowed_error")
+    return {
+        "is_stable": report.is_stable,
+        **{name: f"{getattr(report, name):.3g}" for name in numbers},
         "digits": [f"{digits:.2f}" for digits in report.digits],
         "x_hat": list(map(source, report.x_hat)),
         "condition_number": str(report.condition_number),
         "cause": report.cause,
     }
-    outputs.say(json.dumps({"answer": answer}, indent=2) if arguments.format == "json" else str(report))
+
+
+def _testset(arguments: Namespace) -> None:
+    from exactproj.numerics import folders
+
+    precisions = (arguments.precision,) if arguments.precision else ("double", "single")
+    count = folders.write(Path(arguments.folder), arguments.seed, precisions)
+    print(f"wrote {count} problems to {arguments.folder}", file=sys.stderr)
 
 
 def _exercises(arguments: Namespace) -> None:
@@ -230,6 +257,7 @@ SPECIAL = {
     "prove": _prove,
     "check": _check,
     "audit": _audit,
+    "testset": _testset,
     "exercises": _exercises,
     "sheet": _sheet,
     "quiz": _quiz,

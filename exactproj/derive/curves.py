@@ -11,14 +11,16 @@ from exactproj.derive.summary import inferred, percent
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import size
+from exactproj.exact.zero_test import real_ball
 from exactproj.proof import models
 from exactproj.proof.claims import Combination, Curve, Rounds
 from exactproj.proof.document import WholeTable
 from exactproj.proof.facts import x
-from exactproj.proof.terms import Fitted, Formula, Unlogged, Value
+from exactproj.proof.terms import Fitted, Form, Formula, Unlogged, Value
 from exactproj.symbolic.convert import to_number
 
 READABLE = 400  # the size of an exact coefficient past which the function is boxed in decimals
+CANCELLING = 300  # the size of a term beside the data, from which rounding it would show
 LOGGED = 40  # the same, where the function is only a step towards the curve
 
 
@@ -30,13 +32,14 @@ class Ahead(NamedTuple):
     kind: str | None  # of interval
     level: fmpq
     ends: Sequence[tuple[arb, arb] | None]
+    are_determined: Sequence[bool]
 
 
 def function(page: Page, *, is_rounded: bool = False, is_written: bool = True) -> None:
     page.reached.add("function")
     if not is_written:
         return
-    exact, decimal = (Combination(page.written(x, form), page.problem.basis) for form in ("factored", "decimal"))
+    exact, decimal = (Combination(page.written(x, form), page.problem.basis) for form in ("factored", _rounding(page)))
     has_decimals = not page.facts.in_balls and wants_decimals(page["x_hat"])
     is_logged = _is_logged(page) and (not is_rounded or page["x_hat"].m <= 2)  # a longer product says less than the sum
     is_long = has_decimals and any(
@@ -54,10 +57,20 @@ def function(page: Page, *, is_rounded: bool = False, is_written: bool = True) -
         page.box(Curve(Value(_factor(page)), page.written(x, "factored" if is_simple else "decimal")))
 
 
+def _rounding(page: Page) -> Form:
+    """Terms that cancel, as powers of a year do, need more digits for their sum to be right."""
+    if not page.problem.numbers.is_real_and_constant:
+        return "decimal"
+    squares = (
+        real_ball(c) ** 2 * real_ball(g) for c, g in zip(page["x_hat"].entries(), page["G"].diagonal().entries())
+    )
+    return "precise" if any(square > CANCELLING**2 * real_ball(page["s"][0, 0]) for square in squares) else "decimal"
+
+
 def predictions(page: Page, ahead: Ahead, *, is_tabulated: bool) -> None:
     if page.detail != "answer":
         page.heading("Predictions" if len(ahead.points) > 1 else "The prediction")
-    if ahead.kind or is_tabulated and page.problem.response.is_Symbol:
+    if ahead.kind or is_tabulated and page.problem.response.is_Symbol or not all(ahead.are_determined):
         _table(page, ahead)
         return
     for point in ahead.points:
@@ -83,7 +96,8 @@ def _table(page: Page, ahead: Ahead) -> None:
     rows = []
     for k, (label, point) in enumerate(zip(ahead.labels, ahead.points)):
         ends = map(inferred, ahead.ends[k] or (None, None)) if ahead.kind else ()
-        rows.append((text("{}", label), page.cell(Fitted(Value(point, "positional"))), *ends))
+        value = page.cell(Fitted(Value(point, "positional"))) if ahead.are_determined[k] else text("not determined")
+        rows.append((text("{}", label), value, *ends))
     page.blocks.append(WholeTable(tuple(header), tuple(rows)))
 
 

@@ -65,7 +65,7 @@ def narrate(page: Page, route: Route, story: Story) -> None:
     if "function" in page.goals:
         if page.detail != "answer":
             page.heading("The fitted function")
-        curves.function(page)
+        curves.function(page, is_rounded=page.detail == "answer" and _is_measured(page, story))
     if story.ahead:
         curves.predictions(page, story.ahead, is_tabulated=story.is_formula)
     if page.detail != "answer" and page.wants("residuals", "sse"):
@@ -105,7 +105,9 @@ def _report(page: Page, story: Story) -> None:
     if story.ahead:
         curves.predictions(page, story.ahead, is_tabulated=True)
     held = (
-        "Every digit shown is proved." if page.facts.in_balls else "The fit is exact, and only its printing is rounded."
+        "Every digit of the coefficients is proved."
+        if page.facts.in_balls
+        else "The fit is exact, and only its printing is rounded."
     )
     page.say(f"{held} The full detail has the derivation, and the JSON form every value.")
 
@@ -173,7 +175,10 @@ def _model(page: Page, story: Story, *, data: bool, with_unknowns: bool = True) 
     if page.problem.known_variance:
         page.say("The uncertainty σ of each point is known, and its weight is 1/σ². The errors are not rescaled.")
     elif story.weighted:
-        page.say("Each squared residual is multiplied by its weight; the weights are the diagonal of {W}.")
+        page.say(
+            "Each squared residual is multiplied by its weight"
+            + ("; the weights are the diagonal of {W}." if data else ".")
+        )
     if page.problem.ridge:
         beta = Letter("beta")
         page.say(

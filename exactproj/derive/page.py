@@ -69,6 +69,7 @@ class Telling(NamedTuple):
     at: Any = None  # the points at which it predicts
     interval: Any = None  # the kind of interval at those points
     level: Any = "0.95"
+    new_weight: Any = None  # of a new reading, for a prediction interval
     anova: bool | None = None  # by default, a formula has one
 
 

@@ -49,7 +49,7 @@ def table(page: Page, inference: Inference | None, names: Sequence[str]) -> None
         rows.append((*cells, *(_inferred(inference.rows[j]) if inference else ())))
     page.blocks.append(WholeTable(tuple(text("{}", word) for word in header), tuple(rows)))
     squared, centring = Square(Letter("R")), "" if is_centred(page.facts) else " (uncentred)"
-    degrees = (page.cell(Name(key), "count").parts[0] for key in ("explained", "freedom"))
+    explained, freedom = (page.cell(Name(key), "count").parts[0] for key in ("explained", "freedom"))
     lines = [
         (text("rows used"), page.cell(Name("rows_used"), "count")),
         (text("χ²" if page.problem.known_variance else "sum of squared residuals"), _named(page, "sse")),
@@ -58,7 +58,10 @@ def table(page: Page, inference: Inference | None, names: Sequence[str]) -> None
         else (text("residual standard deviation"), _named(page, "residual_sd")),
         (text("{}" + centring, squared), _named(page, "r_squared")),
         (text("adjusted {}", squared), _named(page, "adjusted_r_squared")),
-        (text("F on {} and {} degrees of freedom", *degrees), _named(page, "f_statistic")),
+        (
+            text("F on {} and {} degrees of freedom", explained, "∞" if page.problem.known_variance else freedom),
+            _named(page, "f_statistic"),
+        ),
         *([(text("p of F"), p_cell(inference.p_of_f))] if inference else []),
     ]
     page.blocks.append(Table((text("statistic"), text("value")), tuple(lines)))

@@ -23,6 +23,7 @@ from exactproj.proof.gate import Checked, Referee
 from exactproj.proof.terms import Name
 from exactproj.publishing.derivation import Derivation, Picture
 from exactproj.reading.entries import NumberLike
+from exactproj.reading.reader import MatrixLike
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
 from exactproj.topics import TOPICS
@@ -105,6 +106,7 @@ class Result(Picklable, ABC):
         at: Any = None,
         interval: str | None = None,
         level: NumberLike = None,
+        new_weight: MatrixLike = None,
         anova: bool | None = None,
     ) -> Derivation:
         """The worked solution, checked. PDF and HTML show the picture of a fit or a function.
@@ -119,7 +121,7 @@ class Result(Picklable, ABC):
             raise InputError(f"method: this problem takes {', '.join(self.methods)}, not {quoted(method)}")
         if detail not in ("answer", "steps", "full"):
             raise InputError(f"detail: expected answer, steps or full, not {quoted(detail)}")
-        of_fit = {"at": at, "interval": interval, "level": level, "anova": anova}
+        of_fit = {"at": at, "interval": interval, "level": level, "new_weight": new_weight, "anova": anova}
         of_fit = {name: value for name, value in of_fit.items() if value is not None}
         if of_fit and not self.topic.telling:
             raise InputError(f"{min(of_fit)}: only a fit has that")

@@ -10,7 +10,7 @@ from exactproj.proof.record import Record
 if TYPE_CHECKING:
     from sympy import Expr
 
-Form = Literal["factored", "plain", "positional", "decimal", "rough", "excerpt", "count", "function"]
+Form = Literal["factored", "plain", "positional", "decimal", "rough", "precise", "excerpt", "count", "function"]
 
 
 class Term(Record):
@@ -40,7 +40,8 @@ class Value(Term):
     """A matrix written out. Its form changes how it is printed, never what it is.
 
     Positional entries are exact, and written as decimals if they all terminate. An excerpt is
-    the first rows and the last of a longer matrix. A rough decimal has fewer digits. A count is a whole number
+    the first rows and the last of a longer matrix. A rough decimal has fewer digits, and a precise one more. A
+    count is a whole number
     among words.
     A function is a column of coefficients, written as that combination of the basis.
     """

@@ -24,7 +24,7 @@ from exactproj.reading.options import FileOptions
 from exactproj.reading.spellings import MISSING
 from exactproj.reading.tables import dates
 from exactproj.reading.tables.cells import Numerals, are_times, unit_in
-from exactproj.reading.tables.factors import Factor, holds_truths, names_groups
+from exactproj.reading.tables.factors import Factor, first_label, holds_truths, names_groups
 from exactproj.reading.tables.naming import Choice, Quantity, Request, choose, parts_of_moment
 from exactproj.reading.tables.sources import open_table
 from exactproj.reading.tables.table import DataTable, Excerpt
@@ -244,6 +244,16 @@ def _factors(
         cells = table.glimpse(j)
         is_found = takes_truths if holds_truths(cells) else names_groups(cells, markers) and not dates.are_dates(cells)
         chosen += [j] if j in asked or is_found else []
+        if (
+            j not in chosen
+            and takes_truths
+            and (label := first_label(cells, markers))
+            and not (dates.are_dates(cells) or are_times(cells))
+        ):
+            raise InputError(
+                f"column {quoted(table.names[j])}: {quoted(label)} is no number; if it names a group, put "
+                "factor( ) round the column"
+            )
         as_numbers = [
             q for q in quantities if j in q.columns and not q.is_factor and (j in asked or not q.expr.is_Symbol)
         ]

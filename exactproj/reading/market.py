@@ -52,6 +52,8 @@ def _column_by_column(m: int, n: int, symmetry: str) -> list[tuple[int, int]]:
 
 
 def _entry(words: list[str], parts: int) -> str:
-    if len(words) != parts or any(plain_number(word) is None for word in words):
+    if len(words) != parts or any(
+        plain_number(word) is None and word.lstrip("+-").lower() not in ("nan", "inf") for word in words
+    ):
         raise InputError(f"cannot read the entry {quoted(' '.join(words))}")
     return "1" if not parts else words[0] if parts == 1 else f"({words[0]}) + ({words[1]})*i"

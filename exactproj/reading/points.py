@@ -8,6 +8,7 @@ from typing import Any
 from exactproj.errors import InputError, located, quoted
 from exactproj.reading import containers
 from exactproj.reading.datasets import Dataset, Source, days_since
+from exactproj.reading.literals import plain_number
 from exactproj.reading.reader import MatrixLike, Reader, shape_of
 from exactproj.reading.spellings import level_of
 
@@ -29,16 +30,20 @@ def _expanded(source: Source, cell: Any) -> list[Any]:
     if not source.levels:
         return [cell]
     level = level_of(cell)
-    found = (
-        [level]
-        if level in source.levels
-        else [known for known in source.levels if known.casefold() == level.casefold()]
-    )
+    found = [level] if level in source.levels else [known for known in source.levels if _is_like(known, level)]
     if len(found) != 1:
         raise InputError(
             f"{source.name} has no level {quoted(level)}; it has {', '.join(map(quoted, source.levels[:20]))}"
         )
     return [int(known == found[0]) for known in source.levels]
+
+
+def _is_like(known: str, level: str) -> bool:
+    return (
+        known.casefold() == level.casefold()
+        or plain_number(level) is not None
+        and plain_number(level) == plain_number(known)
+    )
 
 
 def _assignments(text: str) -> dict[str, str] | None:

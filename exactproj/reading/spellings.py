@@ -113,6 +113,6 @@ def clock_days(cell: str) -> fmpq | None:
 def level_of(cell: object) -> str:
     """A level as it is named: 2007 and 2007.0 are one, and so are TRUE and True."""
     text = " ".join(str(cell).split())
-    if re.fullmatch(r"[-+]?[0-9]+\.[0-9]*", text):
-        return text.rstrip("0").rstrip(".")
+    if re.fullmatch(r"[-+]?[0-9]+\.0*", text):
+        return text.partition(".")[0]
     return text.lower() if text.lower() in ("true", "false") else text

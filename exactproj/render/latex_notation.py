@@ -181,10 +181,14 @@ class WebLatex(Latex):
     line = 68.0
     new_row = " \\\\\n"
     sub = " _ "
+    marks = {"[": r"\lbrack ", "]": r"\rbrack ", "_": r"\underline{\phantom{i}}"}
 
     def words(self, text: str) -> Box:
-        safe = "".join(c if c.isalnum() or c in " .,:;()+-=/" else "·" for c in text)
-        return box(rf"\text{{{safe}}}", len(text))
+        parts = []
+        for k, piece in enumerate(re.split(r"([][_])", text)):
+            safe = "".join(c if c.isalnum() or c in " .,:;()+-=/" else "·" for c in piece)
+            parts.append(self.marks[piece] if k % 2 else rf"\text{{{safe}}}" * bool(piece))
+        return box("".join(parts) or r"\text{}", len(text))
 
     def _row_break(self, tall: bool) -> str:
         return self.new_row

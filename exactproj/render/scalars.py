@@ -12,7 +12,7 @@ from exactproj import deferred_sympy as sp
 from exactproj.exact.expressions import as_real_root
 from exactproj.exact.surds import Surd
 from exactproj.exact.tidy import Printable
-from exactproj.render.boxes import ATOM, PRODUCT, SUM, Box, between, fill, row
+from exactproj.render.boxes import ATOM, PRODUCT, SUM, Box, Edge, between, fill, row
 from exactproj.render.factors import (
     HALF,
     ONE,
@@ -57,7 +57,11 @@ class Scalars:
         return self._set[expr]
 
     def letter(self, name: str) -> Box:
-        return self.n.words(name) if name in self._verbatim else self.n.symbol(name)
+        return (
+            self.n.words(name)._replace(first=Edge.WORD, last=Edge.WORD)
+            if name in self._verbatim
+            else self.n.symbol(name)
+        )
 
     def symbolic(self, expr: sp.Basic) -> Box:
         if expr.is_Symbol:

@@ -25,6 +25,7 @@ from exactproj.render.scalars import Scalars
 from exactproj.render.style import Style
 from exactproj.render.values import POSITIONAL, SHORT, Values, is_short_decimal
 
+PRECISE = 17  # digits
 FREE_VARIABLES = 4  # up to which a general solution has a term for each
 
 RELATIONS = {"<=": "≤", ">=": "≥", "!=": "≠", "in": "∈", "perp": "⊥"}
@@ -188,9 +189,10 @@ class Terms:
                 return [("", head), *self._combination("=", coefficients.entries()[::-1], powers[::-1], False)]
             case c.Combination(t.Value(M, form), basis):
                 label = t.Formula(self.facts.problem.response) if self.facts.kind == "fit" else t.Applied("g")
-                decimal = form == "decimal" or isinstance(M, BallMat)
-                relation = "≈" if self._is_rounded((t.Value(M, form),)) else "="
-                return [("", label), *self._combination(relation, M.entries(), list(basis), decimal)]
+                decimal = form in ("decimal", "precise") or isinstance(M, BallMat)
+                relation = "≈" if self._is_rounded((t.Value(M, "decimal" if decimal else form),)) else "="
+                digits = max(self.values.digits, PRECISE) if form == "precise" else None
+                return [("", label), *self._combination(relation, M.entries(), list(basis), decimal, digits)]
             case t.Term():
                 return [("", item)]
         raise TypeError(f"no way to print a {type(item).__name__}")

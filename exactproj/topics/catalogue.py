@@ -6,6 +6,7 @@ from exactproj.topics.options import (
     FILES,
     INTERVAL,
     LEVEL,
+    NEW_WEIGHT,
     NUMBERS,
     ON,
     RIDGE,
@@ -258,7 +259,7 @@ FIT = Topic(
     routes=("normal", "inverse", "orthogonal", "qr"),
     has_picture=True,
     working=(*WORKING, FUNCTION),
-    telling=(AT, INTERVAL, LEVEL, ANOVA),
+    telling=(AT, INTERVAL, LEVEL, NEW_WEIGHT, ANOVA),
     practices=(Practice("fit", f"{MAKERS}:FIT", (4, 2)),),
 )
 

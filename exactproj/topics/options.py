@@ -33,6 +33,9 @@ INTERVAL = Input(
     "interval", Form.TEXT, "at those points: for the mean, or for a new reading", choices=("confidence", "prediction")
 )
 LEVEL = Input("level", Form.SCALAR, "of the intervals (default: 0.95)", placeholder="NUMBER")
+NEW_WEIGHT = Input(
+    "new_weight", Form.TEXT, "of a new reading, for the prediction interval of a weighted fit", placeholder="W"
+)
 ANOVA = Input("anova", Form.FLAG, "whether the page has an analysis of variance (default: for a formula)")
 
 # How a claim is judged.

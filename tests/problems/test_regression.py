@@ -282,3 +282,56 @@ def test_pictures_have_groups_bands_and_diagnostics():
     pull = found.plot_diagnostics().axes[3].lines[0]
     near(pull.get_xdata(), want.get_influence().hat_matrix_diag[frame.g == "a"])
     near(pull.get_ydata(), want.get_influence().resid_studentized_internal[frame.g == "a"])
+
+
+def test_with_known_uncertainties_every_test_is_the_same_test():
+    frame = table(20)
+    small, large = (ep.fit(formula=formula, data=frame, sigma="s") for formula in ("y ~ v", "y ~ v + k"))
+    p = stats.chi2.sf(float(small.chi_squared - large.chi_squared), 1)
+    near([large.p_values[2], large.anova()[1].p, ep.compare(small, large).p], [p] * 3)
+    near([small.f_statistic], [float(small.t_values[1] ** 2)])
+    with pytest.raises(ep.InputError, match="uncertainty of y or of log"):
+        ep.fit(formula="log(y) ~ v", data=frame, sigma="s")
+
+
+def test_a_new_reading_of_a_weighted_fit_needs_its_weight():
+    frame = table(20)
+    found, want = ep.fit(formula="y ~ u", data=frame, weights="s"), theirs("y ~ u", frame, weights=frame.s)
+    near(
+        found.intervals([1, 2], "prediction", weight=[2, 3]),
+        want.get_prediction(pd.DataFrame({"u": [1, 2]}), weights=np.array([2, 3])).conf_int(obs=True),
+    )
+    with pytest.raises(ep.InputError, match="new-weight"):
+        found.derivation(at=[1], interval="prediction")
+
+
+@pytest.mark.parametrize("response", ["y", "log(y)"])
+def test_an_empty_cell_is_fitted_and_not_predicted(response):
+    frame = table(200).query("g != 'c' or h != 'low'")
+    found = ep.fit(formula=f"{response} ~ g * h", data=frame)
+    means = (np.log(frame.y) if "log" in response else frame.y).groupby([frame.g, frame.h]).mean()
+    near([found.predict(["c", "high"])], [means["c", "high"]])
+    assert found.predict(["c", "low"]) is sp.nan and "not determined" in found.derivation(at=["g=c, h=low"]).text()
+
+
+def test_levels_that_look_like_something_else():
+    def terms(column, formula="y ~ 0 + g"):
+        return ep.fit(formula=formula, data=pd.DataFrame({"g": column, "y": [1, 2, 5, 7]})).terms
+
+    assert terms(pd.array([True, False, None, True], "boolean")) == ["g[false]", "g[true]"]
+    assert terms(pd.Categorical(["NA", "EU", "NA", "EU"])) == ["g[EU]", "g[NA]"]
+    assert terms(["+", "-", "+", "-"]) == ["g[+]", "g[-]"]
+    for column, formula, cause in (
+        (["3.1", "3.10"] * 2, "y ~ factor(g)", "one level or two"),
+        (["18-25", "26+"] * 2, "y ~ g", "factor"),
+    ):
+        with pytest.raises(ep.InputError, match=cause):
+            terms(column, formula)
+
+
+def test_a_rounded_model_has_the_digits_that_its_terms_cancel():
+    years = np.arange(1960, 2020)
+    found = ep.fit(years, (300 + 0.01 * (years - 1960) ** 2 + np.sin(years)).round(2), degree=4)
+    assert f"{abs(float(found.coefficients[0])):.17g}".replace(".", "")[:14] in found.derivation().text().replace(
+        ".", ""
+    )

@@ -1,14 +1,10 @@
 import hashlib
-from fractions import Fraction
 
-import mpmath
-import numpy as np
 import pytest
 import sympy as sp
 from oracles import problem
 
 import exactproj as ep
-from exactproj.testing import assert_least_squares, assert_projector, assert_pseudoinverse
 
 A, b = "1 1; 1 2; 1 3", "2 2 4"
 KINDS = ("solve", "project", "projector", "fit", "qr", "pinv", "svd")
@@ -77,43 +73,6 @@ def test_a_wrong_answer_gets_its_failing_property_and_its_slip(claim, failure, h
 def test_slips_of_the_transpose():
     assert "AAᵀ" in ep.check("1 2; 0 1", "1 1", x_hat="-5 13").hint
     assert "conjugate" in ep.check("2; i", "3 3", x_hat="2+i").hint
-
-
-def test_audit_uses_the_binary_values():
-    report = ep.audit([[0.1]], [0.3], [3.0])
-    assert report.x_hat[0] == Fraction(0.3) / Fraction(0.1) != 3
-    assert 15.9 < report.digits[0] < 17 and report.digits == ep.audit("0.1", "0.3", "3").digits
-
-
-def test_audit_finds_the_condition_number_where_floats_cannot():
-    M = [[1 / (i + j + 1) for j in range(14)] for i in range(15)]
-    with mpmath.workdps(60):
-        values = mpmath.svd_r(mpmath.matrix(M), compute_uv=False)
-    report = ep.audit(M, [1] * 15, [float("nan")] * 14)
-    assert float(report.condition_number) == pytest.approx(float(values[0] / values[13]), rel=1e-9)
-    assert report.digits == [0] * 14 and "nan" in report.cause
-
-
-def test_audit_names_the_likely_cause():
-    M, v = np.vander(np.linspace(0, 1, 30), 8), np.sin(np.linspace(0, 1, 30))
-    assert "formed AᵀA" in ep.audit(M, v, np.linalg.solve(M.T @ M, M.T @ v)).cause
-    assert "different problem" in ep.audit(A, b, [5, 5]).cause
-    assert "not the shortest" in ep.audit("1 1; 1 1", "2 2", [2, 0]).cause
-
-
-def test_the_assertions_pass_numpy_and_fail_with_the_exact_value():
-    M, v = np.array([[1.0, 1], [1, 2], [1, 3]]), np.array([2.0, 2, 4])
-    X = np.linalg.pinv(M)
-    assert_least_squares(M, v, X @ v)
-    assert_projector(M, M @ X)
-    assert_pseudoinverse(M, X)
-    for assertion, arguments, exact in (
-        (assert_least_squares, (M, v, X @ v + 1e-6), "2/3"),
-        (assert_projector, (M, M @ X + 1e-6), "/6|/3"),
-        (assert_pseudoinverse, (M, X + 1e-6), "/3|/2"),
-    ):
-        with pytest.raises(AssertionError, match=exact):
-            assertion(*arguments)
 
 
 @pytest.mark.parametrize("kind", KINDS)

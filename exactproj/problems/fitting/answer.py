@@ -180,19 +180,19 @@ class Fit(Minimum):
     ) -> sp.Matrix:
         """A low and a high end for each point: of the mean there, or of a new reading with this weight."""
         with located("intervals"):
-            ends = self._intervals(self._rows_at(self._points(points)[0]), kind, inferring.read_level(level), weight)
+            ends = self._intervals(self._points(points)[0], kind, inferring.read_level(level), weight)
         return sp.Matrix([list(map(as_expr, pair or (None, None))) for pair in ends])
 
     def inverse_predict(self, y: MatrixLike, weight: NumberLike = None) -> tuple[sp.Expr, sp.Expr]:
         """For a line: the x at which it reaches this reading, or the mean of several; and its standard error."""
         with located("inverse_predict"), self._facts.precision():
-            return inferring.calibrated(self._real_statistics(), Reader().vector(y, "y"), weight)
+            return inferring.calibrated(self._real_statistics(), Reader().vector(y, "y"), self._new_weight(weight))
 
     def predict(self, x: MatrixLike) -> sp.Expr | sp.Matrix:
         """A number for one point, and a column for a list of points. A frame or a dictionary goes by column name."""
         with located("predict"):
             points, single = self._points(x)
-            values = list(map(self._value_at, points))
+            values = [self._value_at(point) if self._is_determined(point) else sp.nan for point in points]
         return values[0] if single else sp.Matrix(values)
 
     def summary(
@@ -276,7 +276,14 @@ class Fit(Minimum):
         problem, sse = self._problem, self._found(SumOfSquares).sse[0, 0]
         sums = self._gathered.sums if self._centring() or problem.intercept is not None else None
         found = statistics.goodness(
-            problem.numbers, self._gram, sse, self.rows_used, self.rank, sums, bool(problem.ridge)
+            problem.numbers,
+            self._gram,
+            sse,
+            self.rows_used,
+            self.rank,
+            sums,
+            bool(problem.ridge),
+            problem.known_variance and problem.known_variance[0, 0],
         )
         return Goodness(**{key: build.scalar(value) for key, value in found.items()})
 
@@ -305,7 +312,8 @@ class Fit(Minimum):
         if self._problem.ridge or self._problem.numbers.parameters:
             raise InputError("a fit with a ridge or with parameters has no analysis of variance")
         (start, added), sse = plan or self._steps(), self._found(SumOfSquares).sse[0, 0]
-        return Sequential(sequential(self._gram, start, [step.end for step in added], sse, self.rows_used - self.rank))
+        over = (self._scale(), 1) if self._problem.known_variance else (sse, self.rows_used - self.rank)
+        return Sequential(sequential(self._gram, start, [step.end for step in added], *over))
 
     finders = {
         **Minimum.finders,
@@ -329,9 +337,27 @@ class Fit(Minimum):
             raise InputError("p-values and intervals need real numbers, without parameters")
         return self._with(self._statistics())
 
-    def _intervals(self, rows: Sequence[Mat], kind: Kind, level: fmpq, weight: NumberLike) -> list[Any]:
+    def _intervals(self, points: Sequence[Sequence[sp.Expr]], kind: Kind, level: fmpq, weight: NumberLike) -> list[Any]:
         with self._facts.precision():
-            return inferring.intervals(self._real_statistics(), rows, kind, level, weight)
+            ends = inferring.intervals(
+                self._real_statistics(), self._rows_at(points), kind, level, self._new_weight(weight)
+            )
+        return [pair if self._is_determined(point) else None for pair, point in zip(ends, points)]
+
+    def _new_weight(self, weight: Any) -> Any:
+        """Weights have no scale of their own, so only an unweighted fit can supply that of a new reading."""
+        return 1 if weight is None and not self._data.weighted else weight
+
+    def _is_determined(self, point: Sequence[sp.Expr]) -> bool:
+        """Whether every best fit of a formula has the same value there. For a combination of levels that no
+        row has, not."""
+        model = self._model
+        if not model.is_formula:
+            return True
+        values = model.basis_at(point)
+        free = (combination(list(v), tuple(values)) for v in self.null_basis)
+        dropped = (relation.xreplace(dict(zip(model.variables, point))) for relation in model.relations)
+        return all(sp.expand(gap) == 0 for gap in (*free, *dropped))
 
     def _rows_at(self, points: Sequence[Sequence[sp.Expr]]) -> list[Mat]:
         """Of the design matrix, as balls, since the roots and logarithms at new points need not join the field."""
@@ -444,7 +470,7 @@ class Fit(Minimum):
         level = inferring.read_level(page.telling.level)
         story = self._story(level)
         if page.at is not None:
-            story = replace(story, ahead=self._ahead(page.at, page.telling.interval, level))
+            story = replace(story, ahead=self._ahead(page.at, page.telling.interval, level, page.telling.new_weight))
         elif page.telling.interval:
             raise InputError("interval: say at which points, in at= (--at)")
         steps.narrate(page, route(method, self._problem), story)
@@ -452,7 +478,7 @@ class Fit(Minimum):
     def _usual_goals(self) -> tuple[str, ...]:
         return ("function",)
 
-    def _ahead(self, at: MatrixLike, kind: Kind | None, level: fmpq) -> curves.Ahead:
+    def _ahead(self, at: MatrixLike, kind: Kind | None, level: fmpq, weight: Any) -> curves.Ahead:
         with located("at"):
             points = self._points(at)[0]
             limits.require(len(points), limits.PREDICTIONS, "the number of points on a page")
@@ -460,10 +486,10 @@ class Fit(Minimum):
                 self._value_at(point)  # which refuses a point where the model has no value
                 if strangers := sp.Tuple(*point).free_symbols - set(self._problem.numbers.parameters):
                     raise InputError(f"{min(map(str, strangers))} is neither a number nor a parameter of the fit")
-            ends = self._intervals(self._rows_at(points), kind, level, None) if kind else []
+            ends = self._intervals(points, kind, level, weight) if kind else []
         rows = [build.vector([to_number(self._problem.numbers, value) for value in point]).T for point in points]
         labels = [described(self._data, list(map(str, self.variables)), point) for point in points]
-        return curves.Ahead(rows, labels, kind, level, ends)
+        return curves.Ahead(rows, labels, kind, level, ends, list(map(self._is_determined, points)))
 
     def _glimpse(self, page: Page) -> None:
         page.show(steps.function(page))

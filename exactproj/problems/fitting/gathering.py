@@ -1,7 +1,7 @@
 """From rows of data to the Gram matrix of a model: exactly where that is readable, else in balls."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import prod
 
@@ -10,6 +10,7 @@ from flint import arb_mat, ctx
 
 from exactproj.algebra.gram import Gram, InnerProduct
 from exactproj.algebra.moments import moments
+from exactproj.algebra.rank import RankFactors
 from exactproj.algebra.statistics import Measure
 from exactproj.errors import InputError
 from exactproj.exact import build
@@ -18,7 +19,8 @@ from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.matrix import Mat
 from exactproj.exact.zero_test import real_ball
-from exactproj.problems.fitting.models import FitModel
+from exactproj.problems.fitting.models import FitModel, Step
+from exactproj.proof.answers import combination
 from exactproj.reading.datasets import Dataset
 from exactproj.reading.reader import Reader
 
@@ -90,6 +92,28 @@ def exactly(reader: Reader, model: FitModel, data: Dataset) -> Gathered | None:
     found.design = build.matrix(len(rows), len(model.terms), list(map(reader.scalar, entries)))
     found.gram = InnerProduct(weights_of(rows, data)).gram_matrix(found.design)
     return found
+
+
+def without_dependent_terms(reader: Reader, model: FitModel, data: Dataset) -> FitModel:
+    """Balls cannot show a dependence, so those among the polynomial terms are found exactly, and dropped as R does."""
+    places = [j for j, u in enumerate(model.basis) if u.is_polynomial(*model.variables) and not u.has(sp.Function)]
+    part = replace(model, basis=tuple(model.basis[j] for j in places), response=sp.S.One)
+    if len(places) < 2 or not any(source.levels for source in data.sources) or part.polynomial is None:
+        return model
+    if not (found := exactly(reader, part, data)) or not (factors := RankFactors(found.problem.G)).free:
+        return model
+    dropped = [places[j] for j in factors.free]
+    kept = [j for j in range(len(model.basis)) if j not in dropped]
+    listed = ", ".join(model.names[j] for j in dropped[:10]) + " and more" * (len(dropped) > 10)
+    reader.notes.append(f"These terms depend on earlier ones in this data, and are left out: {listed}.")
+    ends = [sum(j < step.end for j in kept) for step in model.steps]
+    return replace(
+        model,
+        basis=tuple(model.basis[j] for j in kept),
+        names=tuple(model.names[j] for j in kept),
+        steps=tuple(Step(step.name, end) for step, end, start in zip(model.steps, ends, [0, *ends]) if end > start),
+        relations=tuple(combination(list(v.to_sympy()), part.basis) for v in factors.null_basis().columns()),
+    )
 
 
 def in_balls(model: FitModel, data: Dataset, bits: int) -> Gathered:

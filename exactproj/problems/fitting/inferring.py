@@ -61,15 +61,15 @@ def variations(facts: Facts, names: Sequence[str]) -> list[Variation]:
     return [*rows, Variation("residuals", int(value("freedom")), value("sse"), sp.nan, sp.nan)]
 
 
-def intervals(facts: Facts, rows: Sequence[Mat], kind: Kind, level: fmpq, weight: NumberLike) -> list[Any]:
+def intervals(facts: Facts, rows: Sequence[Mat], kind: Kind, level: fmpq, weight: Any) -> list[Any]:
     """A pair of balls for each row of the design, or None where there is no interval."""
     if kind not in ("confidence", "prediction"):
         raise InputError(f"the kind is confidence or prediction, not {quoted(kind)}")
     if not has_errors(facts):
         return [None] * len(rows)
-    spread = _spread(facts, weight) if kind == "prediction" else 0
+    spreads = _spreads(weight, len(rows)) if kind == "prediction" else [fmpq(0)] * len(rows)
     reach = inference.critical(level, inference.freedom_of(facts.values))
-    return [inference.interval(facts.values, row, reach, spread) for row in rows]
+    return [inference.interval(facts.values, row, reach, spread) for row, spread in zip(rows, spreads)]
 
 
 def calibrated(facts: Facts, readings: Mat, weight: NumberLike) -> tuple[sp.Expr, sp.Expr]:
@@ -84,19 +84,22 @@ def calibrated(facts: Facts, readings: Mat, weight: NumberLike) -> tuple[sp.Expr
     x = (sum(readings.entries()) / readings.m - sum(beta[:-1])) / beta[-1]
     row = build.vector([1, x][-len(beta) :]).T
     variance = (
-        inference.variance_at(facts.values, row, _spread(facts, weight) / readings.m) if has_errors(facts) else None
+        inference.variance_at(facts.values, row, _spreads(weight, 1)[0] / readings.m) if has_errors(facts) else None
     )
     error = None if variance is None else (variance.nonnegative_part() / real_ball(beta[-1]) ** 2).sqrt()
     return as_expr(x), as_expr(error)
 
 
-def _spread(facts: Facts, weight: NumberLike) -> fmpq:
-    """The variance of a new reading, beside that of a point of weight 1."""
-    if weight is None and facts.problem.known_variance:
-        raise InputError("the uncertainty of a new reading is not known: give its 1/σ² as weight=")
-    if not isinstance(value := Reader().scalar(1 if weight is None else weight), fmpq) or value <= 0:
-        raise InputError("weight: expected a positive number")
-    return 1 / value
+def _spreads(weight: Any, count: int) -> list[fmpq]:
+    """The variance of each new reading, beside that of a point of weight 1."""
+    if weight is None:
+        raise InputError(
+            "a new reading needs its weight, which for an uncertainty σ is 1/σ²: give weight= (--new-weight)"
+        )
+    weights = Reader().vector(weight, "weight").entries()
+    if len(weights) not in (1, count) or not all(isinstance(w, fmpq) and w > 0 for w in weights):
+        raise InputError("weight: expected a positive number, or one for each point")
+    return [1 / w for w in weights] * (count // len(weights))
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@ class FitModel:
     names: tuple[str, ...]  # of the coefficients
     steps: tuple[Step, ...]  # in which an analysis of variance adds them
     is_formula: bool = False  # then its variables are named after their columns
+    relations: tuple[sp.Expr, ...] = ()  # that are zero on every row, and for which terms were dropped
 
     @property
     def terms(self) -> tuple[sp.Expr, ...]:

@@ -38,6 +38,8 @@ def compare(small: Fit, large: Fit) -> Comparison:
     """The F test of two fits to the same rows, where the larger model can fit whatever the smaller can."""
     if not all(isinstance(fit, Fit) and fit.has_picture and not fit.posed[1].problem.ridge for fit in (small, large)):
         raise InputError("compare: expected two fits to real numbers, without a ridge or parameters")
+    if small.modelled[1].has_sigma != large.modelled[1].has_sigma:
+        raise InputError("compare: only one of the fits has known uncertainties")
     if small.rows_used != large.rows_used:
         raise InputError(
             f"compare: one fit has {small.rows_used:,} rows and the other {large.rows_used:,}: leave out the "
@@ -49,6 +51,9 @@ def compare(small: Fit, large: Fit) -> Comparison:
         more, less = (fit.confirmed("sse")[0, 0] for fit in (small, large))
         if not (small.is_exact and large.is_exact and isinstance(more, fmpq) and isinstance(less, fmpq)):
             more, less = real_ball(more), real_ball(less)
+        if known := large.posed[1].problem.known_variance:
+            f = (more - less) / (df * known[0, 0]) if df else None
+            return Comparison(df, as_expr(f), as_expr(None if f is None else p_value(f, df, None)))
         if not df or not freedom or vanishes(less) and vanishes(more):
             return Comparison(df, sp.nan, sp.nan)
         if vanishes(less):

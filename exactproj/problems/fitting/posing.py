@@ -110,6 +110,13 @@ def fit(
     terms = model_of(dataset)
     penalty = options.read_ridge(given, ridge)
     dataset, terms, gathered = _gathered(reader, dataset, terms, model_of)
+    if dataset.has_sigma and not terms.response.is_Symbol:
+        raise InputError(
+            f"sigma: it could be the uncertainty of y or of {terms.response}: give the transformed values and "
+            "their own uncertainties"
+        )
+    if not gathered and terms.is_formula and not penalty:
+        terms = gathering.without_dependent_terms(reader, terms, dataset)
     penalised = _penalised(terms, penalty, penalise_intercept)
     shrinking, enclosure = build.scaled(penalised, penalty[0, 0]) if penalised and penalty else penalty, None
     if gathered:

@@ -79,7 +79,7 @@ class Goodness(Finding):
             formulas |= {
                 "residual_sd": (Root(of.variance), one),
                 "adjusted_r_squared": (one - of.variance / (of.total / of.spare_rows), of.total),
-                "f_statistic": (((of.total - of.sse) / of.explained) / of.variance, of.explained * of.variance),
+                "f_statistic": (((of.total - of.sse) / of.explained) / of.scale, of.explained * of.scale),
             }
         for key, (formula, divisor) in formulas.items():
             yield f"the statistic {key}", of.same(Name(key), formula) if getattr(self, key) else of.same(divisor, ZERO)

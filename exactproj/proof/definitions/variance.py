@@ -37,6 +37,8 @@ class Sequential(Finding):
             early = [factor[i, j] for i, pivot in enumerate(pivots) for j in range(pivot)]
             yield "no column needs a later one", equal(Value(build.vector([0, *early])), ZERO)
         freedom = facts["rows_used"][0, 0] - len(pivots)
+        known = facts.problem.known_variance
+        squares, freedom = (Name("known_variance"), 1) if known else (SQUARES, freedom)
         before, end = whole(0), 0
         for k in self.steps:
             own, start, end = Name(f"nested_{k}"), end, facts[f"nested_{k}"].m
@@ -53,8 +55,8 @@ class Sequential(Finding):
                 degrees = sum(start <= pivot < end for pivot in pivots)
                 yield "the gain of a step", same((Name(f"gain_{k}"), length - before))
                 yield "the degrees of a step", equal(Name(f"degrees_{k}"), whole(degrees))
-                ratio = Group(length - before) * whole(freedom) / (whole(degrees) * SQUARES)
-                divisor = whole(degrees * freedom) * SQUARES
+                ratio = Group(length - before) * whole(freedom) / (whole(degrees) * squares)
+                divisor = whole(degrees * freedom) * squares
                 yield (
                     "the F of a step",
                     same((Name(f"ratio_{k}"), ratio) if f"ratio_{k}" in self.numbered else (divisor, ZERO)),

@@ -11,7 +11,7 @@ from exactproj import limits
 from exactproj.errors import InputError, quoted
 from exactproj.exact.decimals import Decimals
 from exactproj.reading.literals import plain_number
-from exactproj.reading.spellings import is_missing, is_value, level_of
+from exactproj.reading.spellings import is_date, is_missing, is_numeral, is_value, level_of
 
 MEASURED = re.compile(r"[<>~≈]?\s*[-+]?[0-9.,]*[0-9]")  # starts as a number does, such as "12 kg" or "<0.5"
 
@@ -25,6 +25,13 @@ def names_groups(cells: pl.Series, markers: Sequence[str]) -> bool:
     present = [cell for cell in map(str.strip, cells.drop_nulls()) if not is_missing(cell) and cell not in markers]
     words = sum(not (is_value(cell) or MEASURED.match(cell)) for cell in present)
     return 2 * words > len(present)
+
+
+def first_label(cells: pl.Series, markers: Sequence[str]) -> str:
+    """Of a column without a single number, such as one of age groups."""
+    present = [cell.strip() for cell in cells.drop_nulls()] if cells.dtype == pl.String else []
+    present = [cell for cell in present if not is_missing(cell) and cell not in markers]
+    return present[0] if present and not any(map(is_numeral, present)) and not any(map(is_date, present)) else ""
 
 
 def holds_truths(cells: pl.Series) -> bool:
@@ -45,8 +52,15 @@ class Factor:
         meanings, order = dict[str, str](), list[str]()
         for cells in batches:
             order = list(map(level_of, cells.dtype.categories)) if isinstance(cells.dtype, pl.Enum) else order
-            for cell in cells.drop_nulls().cast(pl.String):
-                if cell.strip().lower() == "none" or not is_missing(cell.strip()):  # None is a usual dose or treatment
+            written = cells.drop_nulls().cast(pl.String).to_list()
+            # None is a usual dose or treatment, − is a level beside +, and a declared category is never missing.
+            kept = {"none", *("-", "--") * ("+" in map(str.strip, written))}
+            for cell in written:
+                if (
+                    cells.dtype in (pl.Enum, pl.Categorical)
+                    or cell.strip().lower() in kept
+                    or not is_missing(cell.strip())
+                ):
                     meanings[cell] = level_of(cell.replace(",", ".") if mark == "," and is_value(cell) else cell)
             meanings = {cell: level for cell, level in meanings.items() if level not in map(level_of, markers)}
             limits.require(len(set(meanings.values())), limits.LEVELS, "the number of its levels")
@@ -57,6 +71,12 @@ class Factor:
                 raise InputError(
                     f"{quoted(twin)} and {quoted(level)} could be one level or two: "
                     "spell them alike, or put factor( ) round the column to keep both"
+                )
+        numbers: dict[object, str] = {}
+        for level in () if order else levels:
+            if (number := plain_number(level)) is not None and (twin := numbers.setdefault(number, level)) != level:
+                raise InputError(
+                    f"{quoted(twin)} and {quoted(level)} could be one level or two: spell them alike, or as words"
                 )
         return Factor(levels, meanings)
 

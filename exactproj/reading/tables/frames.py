@@ -97,6 +97,8 @@ def _series(name: str, values: Any, binary: bool) -> pl.Series:
     values = [None if containers.is_gap(value) else value for value in values]
     if all(type(value) is float for value in values if value is not None):
         return pl.Series(name, values, pl.Float64)
+    if all(isinstance(value, bool | np.bool_) for value in values if value is not None):
+        return pl.Series(name, [None if value is None else bool(value) for value in values], pl.Boolean)
     if all(containers.is_moment(value) for value in values if value is not None):
         return _moments(name, values)
     return pl.Series(
