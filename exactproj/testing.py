@@ -5,6 +5,7 @@ from typing import Any
 
 from flint import arb
 
+from exactproj.errors import InputError
 from exactproj.exact.matrix import Mat
 from exactproj.isolation import isolated
 from exactproj.numerics import factors
@@ -54,6 +55,8 @@ def assert_svd(A: MatrixLike, U: MatrixLike, s: MatrixLike, Vh: MatrixLike) -> N
 def assert_least_squares(A: MatrixLike, b: MatrixLike, x: MatrixLike, digits: float = 10, **options: Any) -> None:
     """Every entry of x has at least so many correct digits. One that is tiny is judged beside the others."""
     __tracebackhide__ = True
+    if options.keys() & {"rcond", "any_minimiser"}:
+        raise InputError("digits are counted against the exact shortest solution: for another, use assert_stable")
     report = audit(A, b, x, **options)
     if min(report.digits) < digits:
         raise AssertionError(f"x has fewer than {digits} correct digits:\n{report}")

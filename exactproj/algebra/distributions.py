@@ -1,5 +1,6 @@
 """Tails of Student's t and Fisher's F, as balls."""
 
+from functools import lru_cache
 from statistics import NormalDist
 
 from flint import arb, ctx, fmpq
@@ -12,14 +13,18 @@ def f_tail(f: arb, explained: int, freedom: int) -> arb:
     """P(F > f). For Student's t, the two-sided tail is f_tail(t², 1, freedom)."""
     if f.contains(0):
         return arb(1)
-    with ctx.workprec(BITS):
-        return _tail(f.mid(), explained, freedom)
+    for bits in (256, BITS):  # most tails are not small, and lose little by cancelling
+        with ctx.workprec(bits):
+            if (tail := _tail(f.mid(), explained, freedom)).rel_accuracy_bits() > 190:
+                break
+    return tail
 
 
 def _tail(f: arb, explained: int, freedom: int) -> arb:
     return _beta(arb(freedom) / 2, arb(explained) / 2, freedom / (freedom + explained * f))
 
 
+@lru_cache(maxsize=64)
 def t_critical(level: fmpq, freedom: int) -> arb:
     """The t that |T| exceeds with probability 1 − level. Newton's method climbs to it from below."""
     with ctx.workprec(300):

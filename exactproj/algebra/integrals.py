@@ -1,6 +1,7 @@
 """Inner products of functions. SymPy finds each closed form, and the checker confirms it."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -91,7 +92,11 @@ def _is_generic(condition: sp.Basic) -> bool:
 @contextmanager
 def deadline(name: str) -> Iterator[None]:
     """SymPy's search has no bound of its own. Only the main thread on POSIX can be interrupted."""
-    if not hasattr(signal, "SIGVTALRM") or threading.current_thread() is not threading.main_thread():
+    if (
+        not hasattr(signal, "setitimer")
+        or sys.platform == "emscripten"
+        or threading.current_thread() is not threading.main_thread()
+    ):
         yield
         return
 

@@ -146,6 +146,7 @@ def _audit(arguments: Namespace) -> bool:
     results = folders.judged(Path(arguments.A), Path(arguments.b), **_keywords(arguments, AUDIT_INPUTS[3:]))
     answer = {
         "answer": {name: _findings(report) for name, report in results.reports.items()},
+        "unreadable": results.unreadable,
         "missing": results.missing,
     }
     outputs.say(json.dumps(answer, indent=2) if arguments.format == "json" else str(results))

@@ -2,7 +2,9 @@
 
 precisions  the formats that a solver works in
 reading     what a solver was given and what it returned, as the numbers that it saw
-backward    the backward error, and what the conditioning makes of it
+backward    the backward error
+spectra     what the conditioning makes of it, and what a solver may cut off
+verdicts    whether the answer for one right side is stable
 causes      the slips that can be shown to give an answer
 digits      the correct digits of each entry
 auditing    `audit`, which puts these together

@@ -2,30 +2,30 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Unpack
+from typing import Unpack
 
 import numpy as np
 import sympy as sp
-from flint import ctx
+from flint import arb, ctx
 
 from exactproj.algebra.gram import Gram, InnerProduct
-from exactproj.algebra.least_squares import minimise, with_ridge
+from exactproj.algebra.least_squares import with_ridge
 from exactproj.errors import InputError, counted, located
 from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.field import Scalar
-from exactproj.exact.matrix import Mat
 from exactproj.isolation import isolated
-from exactproj.numerics import causes, digits, precisions
-from exactproj.numerics.backward import MARGIN, Spectrum, backward_error, length, size
+from exactproj.numerics import digits, precisions
+from exactproj.numerics.backward import Exact
 from exactproj.numerics.causes import Floating
-from exactproj.numerics.precisions import Precision
 from exactproj.numerics.reading import SolverReader, as_array
+from exactproj.numerics.spectra import Spectrum
+from exactproj.numerics.verdicts import Standard, judged
 from exactproj.problems import options
 from exactproj.problems.given import Given
-from exactproj.problems.minimising import minimum
+from exactproj.problems.solving import solution
 from exactproj.proof.definitions.gram import InnerProducts
-from exactproj.proof.gate import Referee
+from exactproj.proof.facts import Facts
 from exactproj.proof.problem import Problem
 from exactproj.reading.containers import require_same_index
 from exactproj.reading.entries import NumberLike
@@ -67,25 +67,6 @@ class Audit:
         )
 
 
-class Standard(NamedTuple):
-    """What a solver is held to."""
-
-    precision: Precision
-    rcond: float | None
-    any_minimiser: bool
-
-
-class Side(NamedTuple):
-    """The judgement of the answer for one right side."""
-
-    is_stable: bool
-    backward: float
-    tolerance: float
-    forward: float
-    allowed: float
-    cause: str
-
-
 @isolated
 def audit(
     A: MatrixLike,
@@ -118,17 +99,14 @@ def audit(
     v = v.T if v.m == 1 != M.m else v
     problem = options.weighted(given, Problem("solve", reader.field, options.matched(given, M, v, A), v), weights)
     problem = replace(problem, ridge=options.read_ridge(given, ridge))
-    return _audited(problem, _shaped(reader.computed(x, "x"), problem), standard)
+    return _audited(given, problem, _shaped(reader.computed(x, "x"), problem), standard)
 
 
-def _audited(problem: Problem, computed: list[Scalar | None], standard: Standard) -> Audit:
-    A, b = problem.A, problem.b
+def _audited(given: Given, problem: Problem, computed: list[Scalar | None], standard: Standard) -> Audit:
+    A, b, W = problem.A, problem.b, problem.W
     assert A and b
-    gram = InnerProduct(problem.W).gram(A, b)
-    found = minimise(gram, problem.ridge)
-    Referee(minimum(problem, InnerProducts(gram.G, gram.c, gram.s), found)).confirm()
-    assert gram.s
-    G, W = with_ridge(gram.G, problem.ridge), problem.W
+    result = solution(given, problem)
+    x_hat, problems = result.confirmed("x_hat"), _by_side(result.posed[1])
     weights = None if W is None else as_array(W.weights)[:, 0] if isinstance(W, DiagonalMat) else as_array(W)
     floating, right = (
         Floating(as_array(A), np.zeros(A.m), weights, as_array(problem.ridge)[0, 0] if problem.ridge else 0),
@@ -136,16 +114,15 @@ def _audited(problem: Problem, computed: list[Scalar | None], standard: Standard
     )
     if not (np.isfinite(floating.A).all() and np.isfinite(right).all()):
         raise InputError("an entry of A or b is too large for floating point")
-    spectrum = Spectrum(floating.plain()[0], G, replace(found, factors=found.system))
-    sides, exact, scales = [], found.x.entries(), []
+    spectrum = Spectrum(plain := floating.plain()[0], problems[0].M, A.n if problem.ridge else result.rank)
+    sides, exact, scales = [], x_hat.entries(), []
     with ctx.workprec(128):
-        columns = [size(square).sqrt() for square in G.diagonal().entries()]
-        for k in range(b.n):
-            own = Gram(G, gram.c.column(k), gram.s.take([k], [k]))
+        columns = [arb(math.hypot(*column)) for column in abs(plain.T).tolist()]
+        for k, own in enumerate(problems):
             sides.append(
-                _side(own, found.x.column(k), computed[k :: b.n], replace(floating, b=right[:, k]), spectrum, standard)
+                judged(own, x_hat.column(k), computed[k :: b.n], replace(floating, b=right[:, k]), spectrum, standard)
             )
-            scales.append(digits.scales(exact[k :: b.n], columns, size(gram.s[k, k]).sqrt()))
+            scales.append(digits.scales(exact[k :: b.n], columns, own.residual(build.zeros(A.n, 1))))
     scores = list(map(digits.correct_digits, computed, exact, (scale for row in zip(*scales) for scale in row)))
     labels = (f"x[{j}, {k}]" if b.n > 1 else f"x[{j}]" for j in range(A.n) for k in range(b.n))
     worst = max(sides, key=lambda side: (not side.is_stable, side.backward / side.tolerance))
@@ -158,39 +135,22 @@ def _audited(problem: Problem, computed: list[Scalar | None], standard: Standard
         max(side.allowed for side in sides),
         standard.precision.name,
         scores,
-        found.x.to_sympy(),
+        x_hat.to_sympy(),
         sp.Float(spectrum.spread.mid().str(15, radius=False), 10) if is_full else sp.oo,
         worst.cause,
         tuple(map(digits.report_line, labels, computed, exact, scores)),
     )
 
 
-def _side(
-    gram: Gram, x_hat: Mat, computed: list[Any], floating: Floating, spectrum: Spectrum, standard: Standard
-) -> Side:
-    allowed = spectrum.allowed_error(gram, x_hat, standard.precision.unit)
-    tolerance = standard.precision.tolerance(*floating.A.shape)
-    if any(entry is None for entry in computed):
-        return Side(
-            False, math.inf, tolerance, math.inf, allowed, "The answer is unstable: the solver returned nan or inf."
-        )
-    x = build.vector(computed)
-    backward, forward = backward_error(gram, x), float(length(x - x_hat) / (1 if x_hat.is_zero() else length(x_hat)))
-    floats = as_array(x)[:, 0]
-    # Where no cut-off is given, the solver may still have that of NumPy.
-    cut_off = 4 * standard.precision.unit * max(floating.A.shape) if standard.rcond is None else MARGIN * standard.rcond
-    tolerance += spectrum.truncation(floats, cut_off, tolerance)
-    if backward > tolerance:
-        evidence = causes.cause(floating, floats, as_array(x_hat)[:, 0], standard.precision, backward)
-        return Side(False, backward, tolerance, forward, allowed, f"The answer is unstable. {evidence}".strip())
-    if not (standard.any_minimiser or spectrum.is_shortest(floats, standard.rcond or 0, tolerance)):
-        words = "Many x fit equally well. This is one of them, but not the shortest: if any will do, say any_minimiser."
-        return Side(False, backward, tolerance, forward, allowed, words)
-    words = "The answer is stable: it exactly solves a problem that differs from this one by rounding"
-    words += " and the rank cut-off." if standard.rcond else "."
-    if forward > 1e-3 and allowed > 1e-5 and not standard.rcond and spectrum.rank == x.m:
-        words += " The digits are lost to the conditioning, so try centring and scaling the columns."
-    return Side(True, backward, tolerance, forward, allowed, words)
+def _by_side(facts: Facts) -> list[Exact]:
+    A, b, problem = facts["A"], facts["b"], facts.problem
+    if not facts.has(InnerProducts) and not problem.W:
+        H = A @ A.H
+        return [Exact(H, rows=(A, column)) for column in b.columns()]
+    gram = Gram(*map(facts.__getitem__, "Gcs")) if facts.has(InnerProducts) else InnerProduct(problem.W).gram(A, b)
+    assert gram.s
+    G = with_ridge(gram.G, problem.ridge)
+    return [Exact(G, Gram(G, gram.c.column(k), gram.s.take([k], [k]))) for k in range(b.n)]
 
 
 def _shaped(rows: list[list[Scalar | None]], problem: Problem) -> list[Scalar | None]:

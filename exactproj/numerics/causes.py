@@ -37,10 +37,9 @@ def cause(problem: Floating, x: np.ndarray, exact: np.ndarray, precision: Precis
     """Empty where there is no evidence."""
     if not x.any():
         return "Every entry of x is zero."
-    error = np.linalg.norm(x - exact)
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
         for words, result in _slips(problem, exact):
-            if np.linalg.norm(x - result) <= EXPLAINED * error:
+            if abs(x - result).max() <= EXPLAINED * min(abs(x - exact).max(), abs(x).max()):
                 return f"It is the answer {words}."
         if rounding := _rounding(problem, x, exact, precision, backward):
             return rounding
@@ -101,10 +100,14 @@ def _rounding(problem: Floating, x: np.ndarray, exact: np.ndarray, precision: Pr
             if all(a == float(format(a, form)) for a, _ in parts) and all(
                 a == float(format(b, form)) or abs(a - b) < 1e-13 * abs(exact).max() for a, b in parts
             ):
-                return f"It is the answer rounded to {digits} {words}. Write 17 significant digits."
+                unit = words.removesuffix("s") if digits == 1 else words
+                return f"It is the answer rounded to {digits} {unit}. Write 17 significant digits."
     is_single = all(a == float(np.float32(a)) for a, _ in parts)
     if precision is DOUBLE and is_single and backward <= SINGLE.tolerance(*problem.A.shape):
-        return "Every entry is a single-precision number, and in that precision the answer is stable."
+        return (
+            "Every entry is a single-precision number, and in that precision the answer is stable: "
+            "say precision='single' (--precision single)."
+        )
     return ""
 
 

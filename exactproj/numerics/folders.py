@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactproj.errors import InputError, counted, located
+from exactproj.errors import InputError, counted
 from exactproj.numerics.auditing import Audit, audit
 from exactproj.numerics.hard import problems
 from exactproj.publishing import files
@@ -41,14 +41,16 @@ def _market(M: np.ndarray) -> str:
 
 class Results(NamedTuple):
     reports: dict[str, Audit]
+    unreadable: dict[str, str]  # each with the reason
     missing: list[str]
+    strays: list[str]  # files that are the result of no problem
 
     @property
     def is_stable(self) -> bool:
-        return all(report.is_stable for report in self.reports.values())
+        return not self.unreadable and all(report.is_stable for report in self.reports.values())
 
     def __str__(self) -> str:
-        width = max(map(len, self.reports))
+        width = max(map(len, [*self.reports, *self.unreadable]))
         lines = [f"{'problem':{width}}  backward  tolerance  forward  verdict"]
         for name, report in self.reports.items():
             verdict = (
@@ -58,9 +60,15 @@ class Results(NamedTuple):
             )
             errors = f"{report.backward_error:8.1e}  {report.tolerance:9.1e}  {report.forward_error:7.0e}"
             lines.append(f"{name:{width}}  {errors}  {verdict}".rstrip())
+        lines += [
+            f"{name:{width}}  FAILS. Its result cannot be read: {reason}" for name, reason in self.unreadable.items()
+        ]
+        lines += [f"{name} is not named after a problem, and was not read." for name in self.strays[:10]]
         stable = sum(report.is_stable for report in self.reports.values())
         absent = f"; {counted(len(self.missing), 'problem')} without a result" if self.missing else ""
-        return "\n".join([*lines, f"{stable} of {len(self.reports)} results are stable{absent}."])
+        return "\n".join(
+            [*lines, f"{stable} of {len(self.reports) + len(self.unreadable)} results are stable{absent}."]
+        )
 
 
 def judged(folder: Path, results: Path, **standard: Any) -> Results:
@@ -68,7 +76,8 @@ def judged(folder: Path, results: Path, **standard: Any) -> Results:
     rows = list(csv.DictReader(io.StringIO(files.read_text(folder / INDEX))))
     if not rows or list(rows[0]) != HEADER or not all(re.fullmatch(r"[\w-]+", row["name"]) for row in rows):
         raise InputError(f"{folder / INDEX} is not as `exactproj testset` writes it")
-    found = Results({}, [])
+    names = {row["name"] for row in rows}
+    found = Results({}, {}, [], sorted(path.name for path in results.glob("*.txt") if path.stem not in names))
     for row in rows:
         name = row["name"]
         paths = [path for suffix in ("txt", "mtx") if (path := results / f"{name}.{suffix}").is_file()]
@@ -81,13 +90,17 @@ def judged(folder: Path, results: Path, **standard: Any) -> Results:
             "precision": row["precision"],
             "rcond": None if row["rcond"] == "0" else row["rcond"],
         } | standard
-        with located(name):
+        try:
             found.reports[name] = audit(folder / f"{name}.A.mtx", folder / f"{name}.b.mtx", _numbers(paths[0]), **own)
-    if not found.reports:
+        except InputError as error:
+            found.unreadable[name] = str(error)
+    if len(found.missing) == len(rows):
         raise InputError(f"{results} has no result, such as {rows[0]['name']}.txt")
     return found
 
 
 def _numbers(path: Path) -> Any:
-    """Plain text is only numbers between spaces, so a first line of nan is no header. Fortran may write D for E."""
-    return path if path.suffix == ".mtx" else re.sub(r"(?<=[0-9.])[dD](?=[-+0-9])", "e", files.read_text(path)).split()
+    """Plain text is only numbers between spaces. Fortran may write D for E, or no letter before three digits."""
+    if path.suffix == ".mtx":
+        return path
+    return re.sub(r"(?<=[0-9.])([dD](?=[-+0-9])|(?=[-+][0-9]{3}\b))", "e", files.read_text(path)).split()

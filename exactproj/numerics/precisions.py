@@ -1,12 +1,14 @@
 """The formats that a solver works in."""
 
 import math
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
 
 from exactproj.errors import InputError, quoted
+from exactproj.reading.arrays import load_array
 
 
 class Precision(NamedTuple):
@@ -42,6 +44,8 @@ def named(name: Any) -> Precision:
 
 def of(values: Any) -> Precision:
     """That of an array, or of the NumPy numbers in a list. Anything else is taken for doubles."""
+    if isinstance(values, Path) and values.suffix.lower() == ".npy":
+        values = load_array(values)
     while isinstance(values, list | tuple) and values:
         values = values[0]
     kind = str(getattr(values, "dtype", "")).rpartition(".")[2].lower()

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from exactproj.plots.scene import Chart, Mark, Scene
+from exactproj.plots import diagrams
+from exactproj.plots.scene import Chart, Diagram, Mark, Scene
 
 DOTS = 3_000  # points; beyond this their density is drawn
 NO_DATES = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
@@ -45,7 +46,15 @@ def saved(drawing: Drawing, kind: str) -> bytes:
     return file.getvalue()
 
 
-def drawing(scene: Scene) -> Drawing:
+def drawing(scene: Scene | Diagram, names: Mapping[str, str] | None = None) -> Drawing:
+    """`names` has the LaTeX for the labels of a diagram."""
+    if isinstance(scene, Diagram):
+        projection = "3d" if len(scene.up) == 3 else None
+        return Drawing(
+            (5.6, 4.2),
+            lambda figure: [figure.add_subplot(projection=projection)],
+            lambda axes: diagrams.draw(scene, names or {}, *axes),
+        )
     wide = len(scene.columns)
 
     def arrange(figure: Figure) -> list[Any]:

@@ -9,8 +9,8 @@ import sympy as sp
 from flint import fmpq
 
 from exactproj.algebra.inference import critical, freedom_of
-from exactproj.plots.fitted import Plotted, floats
-from exactproj.plots.scene import DATA, ERROR, GROUPS, GUIDE, MODEL, Chart, Mark, Scene
+from exactproj.plots.fitted import Plotted
+from exactproj.plots.scene import DATA, ERROR, GROUPS, GUIDE, MODEL, Chart, Mark, Scene, floats
 
 CURVE = 801  # points
 BARS = 300  # points, past which their error bars would hide them

@@ -14,6 +14,7 @@ from exactproj.exact.balls import evaluator, real
 from exactproj.exact.batches import Batch
 from exactproj.exact.matrix import Mat
 from exactproj.exact.zero_test import real_ball
+from exactproj.plots.scene import floats
 from exactproj.proof.definitions.fits import has_errors
 from exactproj.proof.facts import Facts
 from exactproj.reading.datasets import Source
@@ -90,11 +91,6 @@ class Plotted:
             lines = (arb_mat(rows) * arb_mat(*M.shape, list(map(real_ball, M.entries())))).tolist()
             values = [sum(map(arb.__mul__, *pair)) for pair in zip(lines, rows)] if then_rows else lines
             return np.array(values, float)
-
-
-def floats(M: Mat) -> list[float]:
-    with ctx.workprec(256):
-        return [float(real_ball(x)) for x in M.entries()]
 
 
 def on_arrays(expr: sp.Expr, point: dict[sp.Symbol, Any]) -> Any:

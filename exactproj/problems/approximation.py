@@ -20,10 +20,9 @@ from exactproj.proof.definitions.least_squares import SumOfSquares
 from exactproj.proof.facts import Facts, Finding
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.reader import MatrixLike, Reader
-from exactproj.render.style import Style
 
 if TYPE_CHECKING:
-    from exactproj.plots.canvas import Drawing
+    from exactproj.plots.scene import Scene
 
 
 @isolated
@@ -110,8 +109,8 @@ class Approximation(Minimum):
         formulas = [e for group in self._problem.formulas.values() for e in group]
         return not any(e.has(sp.I) or e.free_symbols - {self._problem.variable} for e in formulas)
 
-    def _drawing(self, style: Style) -> Drawing:
-        from exactproj.plots import canvas, functions
+    def _scene(self) -> Scene:
+        from exactproj.plots import functions
 
         problem = self._problem
-        return canvas.drawing(functions.scene(problem.variable, problem.interval, problem.f, self.function))
+        return functions.scene(problem.variable, problem.interval, problem.f, self.function)

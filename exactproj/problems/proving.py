@@ -50,7 +50,7 @@ class Proof(Picklable):
 
     def __init__(self, claim: str, given: str | Sequence[str]) -> None:
         self._asked = language.read(claim, given)
-        self._claim, self._givens = claim, [given] if isinstance(given, str) else list(given or ())
+        self.claim, self.given = claim, [given] if isinstance(given, str) else list(given or ())
         self._found, self._is_met = deciding.decide(self._asked)
         is_false = isinstance(self._found[-1], Counterexample)
         self.verdict = "refuted" if is_false else "proved" if all(self._found) else "undecided"
@@ -119,7 +119,7 @@ class Proof(Picklable):
         with suppress(deciding.OutOfTime):
             for words, hypothesis in self._hypotheses():
                 with suppress(InputError):  # it contradicts the givens
-                    asked = language.read(self._claim, [*self._givens, words])
+                    asked = language.read(self.claim, [*self.given, words])
                     if asked.givens[-1] not in asked.claims and (theorems := deciding.quickly(asked, tick)):
                         return hypothesis, theorems
         return None

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from exactproj.plots.canvas import Drawing
+    from exactproj.plots.scene import Diagram, Scene
 
 CASES = 8  # exceptional values that a derivation works out
 GLIMPSE = 3_000  # characters of a result's repr, past which it only gives its size
@@ -147,7 +148,6 @@ class Result(Picklable, ABC):
     def plot(self, ax: Axes | None = None) -> Figure:
         from exactproj.plots import canvas
 
-        self._require_picture()
         return canvas.figure(self._drawing(Style()), ax)
 
     def confirmed(self, key: str) -> Mat:
@@ -174,8 +174,19 @@ class Result(Picklable, ABC):
     def has_picture(self) -> bool:
         return False
 
-    def _drawing(self, style: Style) -> Drawing:
+    def scene(self) -> Scene | Diagram:
+        """What its picture shows, for the rest of the package."""
+        self._require_picture()
+        return self._scene()
+
+    def _scene(self) -> Scene | Diagram:
         raise NotImplementedError
+
+    def _drawing(self, style: Style) -> Drawing:
+        from exactproj.plots import canvas
+        from exactproj.render.names import in_picture
+
+        return canvas.drawing(self.scene(), {key: in_picture(name) for key, name in style.letters.items()})
 
     def _require_picture(self) -> None:
         if not self.has_picture:
@@ -188,7 +199,6 @@ class Result(Picklable, ABC):
         """The plot as the content of a "png", "svg" or "pdf" file."""
         from exactproj.plots import canvas
 
-        self._require_picture()
         return canvas.saved(self._drawing(style or Style()), kind)
 
     def _found[Found: Finding](self, kind: type[Found]) -> Found:

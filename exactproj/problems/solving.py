@@ -27,10 +27,9 @@ from exactproj.reading.containers import require_same_index
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.options import FileKeywords
 from exactproj.reading.reader import MatrixLike, Reader
-from exactproj.render.style import Style
 
 if TYPE_CHECKING:
-    from exactproj.plots.canvas import Drawing
+    from exactproj.plots.scene import Diagram
 
 P_SHOWN, SYMBOLIC_P_SHOWN = 40, 8  # rows, past which a solution's page does not form P
 
@@ -249,15 +248,12 @@ class Solution(Minimum):
             and self._problem.numbers.is_real_and_constant
         )
 
-    def _drawing(self, style: Style) -> Drawing:
-        from exactproj.plots import geometry
-        from exactproj.render.names import in_picture
+    def _scene(self) -> Diagram:
+        from exactproj.plots.geometry import diagram
 
         basis, problem = self._facts["A"].take(None, self._minimiser.factors.columns), self._problem
-        scene = geometry.Split(
-            basis, self._facts["b"], self.confirmed("projection"), bool(problem.origin), bool(problem.W)
-        )
-        return geometry.drawing(scene, {key: in_picture(name) for key, name in style.letters.items()})
+        p = self.confirmed("projection")
+        return diagram(basis, self._facts["b"], p, misses_zero=bool(problem.origin), is_weighted=bool(problem.W))
 
 
 class Projection(Solution):

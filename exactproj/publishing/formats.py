@@ -61,7 +61,7 @@ def _html(job: Manuscript) -> str:
 
     inline = {name: f"data:image/png;base64,{base64.b64encode(png).decode()}" for name, png in job.figures.items()}
     chapters = [replace(chapter, figure=inline.get(chapter.figure, "")) for chapter in job.chapters]
-    return HtmlWriter(job.style).write(job.title, chapters)
+    return HtmlWriter(job.style, fragment=job.fragment).write(job.title, chapters)
 
 
 def _json(job: Manuscript) -> str:

@@ -10,7 +10,7 @@ from exactproj.reading import containers
 from exactproj.reading.datasets import Dataset, Source, days_since
 from exactproj.reading.literals import plain_number
 from exactproj.reading.reader import MatrixLike, Reader, shape_of
-from exactproj.reading.spellings import level_of
+from exactproj.reading.spellings import is_value, level_of
 
 
 def read_points(reader: Reader, data: Dataset, variables: list[str], x: MatrixLike) -> tuple[list[list[Any]], bool]:
@@ -113,9 +113,27 @@ def _in_days(origin: datetime.date, value: Any) -> Any:
     return days_since(origin, value) if containers.is_moment(value) and not containers.is_gap(value) else value
 
 
+def _from_spreadsheet(reader: Reader, text: str) -> list[list[str]]:
+    """Columns as they are copied: with tabs between them, perhaps a header, empty cells and decimal commas."""
+    rows = [[cell.strip() for cell in line.split("\t")] for line in text.splitlines() if line.strip()]
+    if len(rows) > 1 and not any(map(is_value, rows[0])):
+        reader.notes.append(f"The first line names the columns: {', '.join(rows.pop(0))}.")
+    width = max(map(len, rows))
+    for cell in (cell for row in rows for cell in row):
+        if re.fullmatch(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}", cell):
+            raise InputError(
+                f"{quoted(cell)} could be a decimal or have a thousands mark: write it with a point, or with neither"
+            )
+    return [
+        [re.sub(r"^([-+]?[0-9]+),([0-9]+)$", r"\1.\2", cell) for cell in row] + [""] * (width - len(row))
+        for row in rows
+    ]
+
+
 def split_points(reader: Reader, points: MatrixLike) -> tuple[list[Any], list[Any]]:
     """The x and the y of a list of points such as (1, 2), (2, 2). The last coordinate is y."""
     with located("points"):
+        points = _from_spreadsheet(reader, points) if isinstance(points, str) and "\t" in points.strip() else points
         found = reader.cells(list(points) if isinstance(points, set | frozenset | zip) else points)
         if shape_of(found.rows)[1] < 2 or found.flat and len(found.rows[0]) > 2:
             raise InputError("expected points such as (1, 2), (2, 2), (3, 4)")

@@ -4,18 +4,30 @@ from html import escape
 
 from latex2mathml.converter import convert
 
+from exactproj.exact.field import Field
+from exactproj.exact.matrix import Mat
+from exactproj.proof.document import Document
+from exactproj.proof.facts import Facts
+from exactproj.proof.problem import Problem
+from exactproj.proof.terms import Value
 from exactproj.render.boxes import Box, row
 from exactproj.render.latex_notation import WebLatex
 from exactproj.render.layout import Lines
 from exactproj.render.style import Style
+from exactproj.render.terms import Terms
 from exactproj.render.values import COLUMNS
 from exactproj.render.writer import Words, Writer
 
-STYLESHEET = """
+PAGE = """
 body { font: 18px/1.5 "Latin Modern Roman", Georgia, serif; max-width: 44em; margin: 2em auto;
-       padding: 0 1em; overflow-wrap: anywhere; color: #111; background: #fff }
-h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 1.6em } h3 { font-size: 1em }
+       padding: 0 1em; color: #111; background: #fff }
 math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math }
+@media (max-width: 40em) { body { font-size: 15px } }
+"""
+# What a fragment needs, wherever it is put.
+STYLESHEET = """
+body { overflow-wrap: anywhere }
+h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 1.6em } h3 { font-size: 1em }
 .display, .table { overflow-x: auto; overflow-y: hidden; margin: .7em 0; padding: .2em 0 }
 .display > p { display: flex; flex-wrap: wrap; justify-content: safe center; align-items: baseline;
                gap: .5em 2em; margin: 0 }
@@ -29,7 +41,6 @@ th:first-child, td:first-child { text-align: left }
 blockquote { margin: 1em 0; padding-left: 1em; border-left: 3px solid #bbb }
 .paper { break-before: page } .name { border-bottom: 1px solid; max-width: 24em }
 summary { cursor: pointer } img { display: block; max-width: 100%; max-height: 30em; margin: auto }
-@media (max-width: 40em) { body { font-size: 15px } }
 @media print {
   body { font-size: 11pt; max-width: none; margin: 0 }
   .display, .table { overflow: visible; break-inside: avoid }
@@ -56,8 +67,9 @@ class _Convertible(WebLatex):
 
 
 class HtmlWriter(Writer):
-    def __init__(self, style: Style) -> None:
+    def __init__(self, style: Style, *, fragment: bool = False) -> None:
         super().__init__(style)
+        self.fragment = fragment
         self.notation = _Convertible(style.brackets == "round")
 
     def heading(self, words: Words, depth: int) -> str:
@@ -98,12 +110,20 @@ class HtmlWriter(Writer):
         return [f'<section style="break-inside: avoid; padding-bottom: {centimetres:g}cm">', *question, "</section>"]
 
     def whole(self, title: str, body: list[str]) -> str:
+        if self.fragment:
+            return "\n".join([*body, ""])
         head = (
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            f"<title>{escape(title)}</title>\n<style>{STYLESHEET}</style>"
+            f"<title>{escape(title)}</title>\n<style>{PAGE}{STYLESHEET}</style>"
         )
         return "\n".join([head, *body, "</html>\n"])
+
+
+def typeset(M: Mat, numbers: Field, *, has_decimals: bool) -> str:
+    """A matrix by itself."""
+    terms = Terms(Document(Facts(Problem("laws", numbers)), ()), _Convertible(), Style())
+    return _math(terms(Value(M, "positional" if has_decimals else "plain"), terms.n.line), True)
 
 
 def _inline(words: Words) -> str:

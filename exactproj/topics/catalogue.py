@@ -16,7 +16,7 @@ from exactproj.topics.options import (
     A,
     B,
 )
-from exactproj.topics.records import Definition, Form, Input, Output, Practice, Topic
+from exactproj.topics.records import Definition, Form, Input, Output, Practice, Sample, Topic
 
 LINE = '"1 1; 1 2; 1 3"'
 FINDINGS, CRITERIA, MAKERS = "exactproj.proof.definitions", "exactproj.proof.criteria", "exactproj.teaching.makers"
@@ -37,6 +37,13 @@ WORKING = (Output("AtA", Form.MATRIX), Output("Atb", Form.VECTOR, is_about_b=Tru
 
 SOLVE = Topic(
     name="solve",
+    title="Least squares",
+    samples=(
+        Sample("A line through three points", {"A": "1 1\n1 2\n1 3", "b": "2 2 4"}),
+        Sample("A system of equations", {"A": "x + y = 2\nx - y = 1\n2x + y = 4"}),
+        Sample("Dependent columns", {"A": "1 2\n2 4\n1 2", "b": "1 1 3"}),
+        Sample("With a parameter", {"A": "1 1\n1 a\n1 1", "b": "1 2 3"}),
+    ),
     summary="the least-squares solution of Ax = b",
     example=f'{LINE} "2 2 4"',
     home="exactproj.problems.solving",
@@ -83,6 +90,12 @@ SOLVE = Topic(
 
 PROJECT = SOLVE._replace(
     name="project",
+    title="Projection of a vector",
+    samples=(
+        Sample("Onto a plane", {"b": "1 1 4", "onto": "span{(1, 0, 1), (0, 1, -1)}"}),
+        Sample("Onto a line", {"b": "1 3", "onto": "2\n1"}),
+        Sample("Onto a plane that misses 0", {"b": "1 1 1", "onto": "x - 2y - z = 4"}),
+    ),
     summary="the projection of b onto a subspace, or onto a line or plane that misses 0",
     example='"1 1 1" --onto "x - 2y - z = 0"',
     inputs=(
@@ -102,6 +115,11 @@ PROJECT = SOLVE._replace(
 
 PROJECTOR = Topic(
     name="projector",
+    title="Projection matrix",
+    samples=(
+        Sample("Onto a column space", {"A": "1 1\n1 2\n1 3"}),
+        Sample("Onto a plane", {"A": "x + y + z = 0"}),
+    ),
     summary="the matrix that projects onto a subspace",
     example='"x + y + z = 0"',
     home="exactproj.problems.solving",
@@ -123,6 +141,11 @@ PROJECTOR = Topic(
 
 COMPLEMENT = Topic(
     name="complement",
+    title="Orthogonal complement",
+    samples=(
+        Sample("Of a plane", {"S": "span{(1, -1, 2), (1, 0, -1)}"}),
+        Sample("Of two equations", {"S": "x1 + x2 = 0\nx3 - x4 = 0"}),
+    ),
     summary="the orthogonal complement of a subspace",
     example='"span{(1, -1, 2), (1, 0, -1)}"',
     home="exactproj.problems.complements",
@@ -139,6 +162,11 @@ COMPLEMENT = Topic(
 
 PINV = Topic(
     name="pinv",
+    title="Pseudoinverse",
+    samples=(
+        Sample("Independent columns", {"A": "1 1\n1 2\n1 3"}),
+        Sample("Rank one", {"A": "1 2\n2 4"}),
+    ),
     summary="the pseudoinverse",
     example=LINE,
     home="exactproj.problems.factoring",
@@ -151,6 +179,11 @@ PINV = Topic(
 
 QR = Topic(
     name="qr",
+    title="QR factorisation",
+    samples=(
+        Sample("Two columns", {"A": "1 1\n2 0\n2 4"}),
+        Sample("Three columns", {"A": "1 1 0\n1 0 1\n0 1 1"}),
+    ),
     summary="the QR factorisation, by Gram-Schmidt",
     example=LINE,
     home="exactproj.problems.factoring",
@@ -168,6 +201,11 @@ QR = Topic(
 
 GRAM_SCHMIDT = Topic(
     name="gram_schmidt",
+    title="Gram–Schmidt",
+    samples=(
+        Sample("Vectors", {"vectors": "(1, 1, 0), (1, 0, 1)"}),
+        Sample("Polynomials", {"vectors": "1, x, x^2", "on": ["-1", "1"]}),
+    ),
     summary="an orthogonal basis for the span of vectors or functions",
     example='"(1, 1, 0), (1, 0, 1)"',
     home="exactproj.problems.orthogonalising",
@@ -194,6 +232,11 @@ GRAM_SCHMIDT = Topic(
 
 SVD = Topic(
     name="svd",
+    title="Singular value decomposition",
+    samples=(
+        Sample("A tall matrix", {"A": "1 1\n1 0\n0 1"}),
+        Sample("Rank one", {"A": "1 -1\n-2 2"}),
+    ),
     summary="the singular value decomposition",
     example=LINE,
     home="exactproj.problems.factoring",
@@ -212,6 +255,15 @@ SVD = Topic(
 
 FIT = Topic(
     name="fit",
+    title="Fit to points",
+    samples=(
+        Sample("A line", {"points": "(1, 2), (2, 2), (3, 4)"}),
+        Sample(
+            "A parabola, from a spreadsheet",
+            {"points": "time\theight\n0\t0.2\n1\t14.9\n2\t20.3\n3\t15.4\n4\t1.1", "degree": "2"},
+        ),
+        Sample("A power law", {"points": "(1, 3), (2, 12), (4, 48)", "model": "power"}),
+    ),
     summary="a curve through data, with its statistics",
     example='--x "1 2 3" --y "2 2 4"',
     home="exactproj.problems.fitting.posing",
@@ -265,6 +317,11 @@ FIT = Topic(
 
 APPROXIMATE = Topic(
     name="approximate",
+    title="Approximation of a function",
+    samples=(
+        Sample("The best line for eˣ", {"f": "exp(x)", "on": ["0", "1"], "degree": "1"}),
+        Sample("A Fourier sum", {"f": "x", "on": ["-pi", "pi"], "basis": "fourier", "degree": "3"}),
+    ),
     summary="the best approximation of a function",
     example='"exp(x)" --degree 2 --on 0 1',
     home="exactproj.problems.approximation",

@@ -65,6 +65,13 @@ class Practice(NamedTuple):
     shape: tuple[int, int] = (3, 2)  # the default size
 
 
+class Sample(NamedTuple):
+    """A problem to click on the web page. Its inputs are text, as a user would type them."""
+
+    title: str
+    inputs: dict[str, str | list[str]]
+
+
 class Topic(NamedTuple):
     name: str  # of its function, its command, and its kind in problem files and certificates
     summary: str
@@ -78,6 +85,8 @@ class Topic(NamedTuple):
     telling: tuple[Input, ...] = ()  # keywords of `derivation` that only this topic has
     has_picture: bool = False
     practices: tuple[Practice, ...] = ()
+    title: str = ""  # on the web page
+    samples: tuple[Sample, ...] = ()
     working: tuple[Output, ...] = ()  # further values that `ask` and `check` take, and a certificate does not list
 
     @property

@@ -149,3 +149,28 @@ def test_factors(kind):
     for faulty in ((U, s * nudge, Vh), (-U, -s, Vh), (U[:, 6::-1], s[::-1], Vh[::-1]), (U, s / nudge, Vh * nudge)):
         with pytest.raises(AssertionError):
             testing.assert_svd(A, *faulty)
+
+
+def test_a_large_cut_off_hides_no_other_fault():
+    p = next(p for p in testing.problems() if p.name == "vandermonde-noisy")
+    for driver in ("gelsd", "gelsy"):
+        x = la.lstsq(p.A, p.b, 1e-3, lapack_driver=driver)[0]
+        assert [ep.audit(p.A, p.b, y, rcond=1e-3).is_stable for y in (x, x * 1.0001, 0 * x)] == [True, False, False]
+
+
+def test_a_long_x_that_does_not_fit_is_no_minimiser():
+    assert not ep.audit(np.ones((3, 2)), [1, 2, 3], [1e15, -1e15], any_minimiser=True).is_stable
+    assert ep.audit(np.ones((3, 2)), [1, 2, 3], [1002, -1000], any_minimiser=True).is_stable
+
+
+def test_a_short_x_is_not_taken_for_a_slip_because_the_answer_is_long():
+    p = next(p for p in testing.problems() if p.name == "scaled-columns")
+    assert ep.audit(p.A, p.b, np.ones(5)).cause == "The answer is unstable."
+
+
+def test_underflow_a_very_wide_problem_and_a_saved_precision(tmp_path):
+    testing.assert_stable([[3.0]], [1e-320], [1e-320 / 3])
+    wide = DICE.normal(size=(12, 600))
+    testing.assert_stable(wide, V, lstsq(wide, V))
+    np.save(tmp_path / "x.npy", lstsq(M, V).astype("f4"))
+    testing.assert_stable(M, V, tmp_path / "x.npy")

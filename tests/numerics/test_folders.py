@@ -31,7 +31,8 @@ def test_a_seed_keeps_its_bits():
     assert hashlib.sha256(data).hexdigest()[:16] == "cbb40fa2025fbf7b"
 
 
-def test_a_folder_of_results_is_judged_in_one_table(folder, capsys):
+def test_a_folder_of_results_is_judged_in_one_table(folder, capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     Path("results").mkdir()
     assert main(["audit", str(folder), "results"]) == 2
     for p in testing.problems()[:3]:
@@ -40,3 +41,7 @@ def test_a_folder_of_results_is_judged_in_one_table(folder, capsys):
     Path("results/timestamps-single.txt").write_text("-nan\n1\n")
     assert main(["audit", str(folder), "results"]) == 1
     assert "3 of 4 results are stable" in (table := capsys.readouterr().out) and "nan or inf" in table
+    Path("results/huge-double.txt").write_text("")
+    Path("results/misnamed.txt").write_text("1")
+    assert main(["audit", str(folder), "results"]) == 1
+    assert "3 of 5" in (table := capsys.readouterr().out) and "misnamed.txt" in table

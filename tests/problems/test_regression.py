@@ -297,10 +297,9 @@ def test_with_known_uncertainties_every_test_is_the_same_test():
 def test_a_new_reading_of_a_weighted_fit_needs_its_weight():
     frame = table(20)
     found, want = ep.fit(formula="y ~ u", data=frame, weights="s"), theirs("y ~ u", frame, weights=frame.s)
-    near(
-        found.intervals([1, 2], "prediction", weight=[2, 3]),
-        want.get_prediction(pd.DataFrame({"u": [1, 2]}), weights=np.array([2, 3])).conf_int(obs=True),
-    )
+    mean = want.get_prediction(pd.DataFrame({"u": [1, 2]}))
+    reach = stats.t.ppf(0.975, 18) * np.sqrt(mean.var_pred_mean + want.scale / np.array([2, 3]))
+    near(found.intervals([1, 2], "prediction", weight=[2, 3])[:, 1], mean.predicted_mean + reach)
     with pytest.raises(ep.InputError, match="new-weight"):
         found.derivation(at=[1], interval="prediction")
 

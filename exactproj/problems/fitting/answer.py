@@ -53,6 +53,7 @@ if TYPE_CHECKING:
 
     from exactproj.plots.canvas import Drawing
     from exactproj.plots.fitted import Plotted
+    from exactproj.plots.scene import Scene
 
 
 class Fit(Minimum):
@@ -498,8 +499,10 @@ class Fit(Minimum):
     def has_picture(self) -> bool:
         return self._problem.numbers.is_real_and_constant
 
-    def _drawing(self, style: Style) -> Drawing:
-        return drawing([self])
+    def _scene(self) -> Scene:
+        from exactproj.plots import fits
+
+        return fits.scene([self.plotted()])
 
 
 def drawing(fits: Sequence[Fit]) -> Drawing:
