@@ -15,6 +15,9 @@ Object.assign(JXG.Options.label, { display: "internal" });
 
 const STILL = { fixed: true, highlight: false, withLabel: false, showInfobox: false, tabindex: null };
 
+/** @type {Record<string, number[]>} */
+const TURNS = { ArrowLeft: [-0.1, 0], ArrowRight: [0.1, 0], ArrowUp: [0, -0.1], ArrowDown: [0, 0.1] };
+
 /** @type {any[]} */
 const boards = [];
 
@@ -29,21 +32,23 @@ export function draw(figure, picture) {
 /** @param {HTMLElement} figure @param {string} shape @param {Range[]} ranges @param {string} title */
 function board(figure, shape, [[left, right], [bottom, top]], title, hasAxes = true) {
   const box = figure.appendChild(element("div", { className: `board ${shape}` }));
+  // The axes stand at the edges, since the data need not be near zero, and their labels stand outside them.
+  const [x, y] = [left, bottom];
+  const room = hasAxes ? 48 / (box.clientWidth - 48) : 0;
   const made = JXG.JSXGraph.initBoard(box, {
-    boundingbox: [left, top, right, bottom],
+    boundingbox: [left - room * (right - left), top, right, bottom - (shape === "low" ? 2 : 1) * room * (top - bottom)],
     showCopyright: false,
     showNavigation: false,
     pan: { enabled: false },
     zoom: { enabled: false },
+    keyboard: { enabled: false },
     browserPan: hasAxes,
     title,
   });
-  // The axes stand at the edges, since the data need not be near zero.
-  const [x, y] = [left + (4 * (right - left)) / box.clientWidth, bottom + (20 * (top - bottom)) / box.clientHeight];
   for (const [start, end, label] of hasAxes
     ? [
         [[0, y], [1, y], { anchorX: "middle", anchorY: "top", offset: [0, -3] }],
-        [[x, 0], [x, 1], { anchorX: "left", anchorY: "bottom", offset: [3, 1] }],
+        [[x, 0], [x, 1], { anchorX: "right", anchorY: "middle", offset: [-4, 0] }],
       ]
     : []) {
     const ticks = { minorTicks: 0, drawZero: true, minTicksDistance: 30, label: { highlight: false, ...label } };
@@ -76,8 +81,8 @@ function diagram(figure, { strokes, labels, ranges }) {
         ...planes,
         axesPosition: "none",
         projection: "parallel",
-        az: { keyboard: { key: "none" }, slider: { visible: false, start: 2.8 } },
-        el: { keyboard: { key: "none" }, slider: { visible: false, start: 0.35 } },
+        az: { slider: { visible: false, start: 2.8 } },
+        el: { slider: { visible: false, start: 0.35 } },
       })
     : flat;
   const suffix = isSpatial ? "3d" : "";
@@ -103,7 +108,17 @@ function diagram(figure, { strokes, labels, ranges }) {
       parse: false,
     });
   }
-  if (isSpatial) figure.append(element("p", {}, "Drag the picture to turn it, or select it and use the arrow keys."));
+  if (!isSpatial) return;
+  figure.append(element("p", {}, "Drag the picture to turn it, or select it and use the arrow keys."));
+  flat.containerObj.tabIndex = 0;
+  flat.containerObj.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+    const [round, over] = TURNS[event.key] ?? [];
+    if (round === undefined) return;
+    event.preventDefault();
+    const turned = (/** @type {any} */ slider, /** @type {number} */ by) =>
+      (slider.Value() + by + 2 * Math.PI) % (2 * Math.PI);
+    view.setView(turned(view.az_slide, round), turned(view.el_slide, over));
+  });
 }
 
 /** @param {HTMLElement} figure @param {Chart} chart @param {boolean} isLow */
