@@ -13,7 +13,7 @@ WEB = Path(__file__).resolve().parent
 BUILD, DIST, MODULES = WEB / "build", WEB / "dist", WEB / "node_modules"
 PLATFORM = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
 # The first bundle is enough for rationals. The others are fetched when a problem needs them.
-BUNDLES = {"core": ["python_flint", "latex2mathml"], "sympy": ["sympy", "mpmath"], "numpy": ["numpy"]}
+BUNDLES = {"core": ["python_flint", "latex2mathml"], "sympy": ["sympy", "mpmath"], "numpy": ["numpy", "threadpoolctl"]}
 UNUSED = ["test", "tests", "benchmarks", "f2py", "_examples", "include", "*.data", "*.pyi", "*.pxd", "*.pyx", "*.a"]
 COPIED = {
     "pyodide/pyodide.mjs": "pyodide.js",  # not every server knows .mjs

@@ -38,11 +38,13 @@ def moments(batch: Batch, monomials: Sequence[Monomial], weighted: bool) -> Mat:
     measured = [j for j, column in enumerate(batch.columns[: len(monomials[0])]) if column.mantissas.dtype != np.int8]
     limbs = sum(sum(powers[j] for j in measured) for powers in monomials)
     step = max(kernel.SLICE // max(1, limbs // 12, len(monomials) // 100), 256)
-    for start in range(0, len(batch), step):
+
+    def of_slice(start: int) -> Mat:
         columns = [column.column(slice(start, start + step)) for column in batch.columns]
         ones = kernel.Column.of(np.ones(columns[0].limbs.shape[1], np.int64))
-        total += kernel.gram(_terms(columns, ones, monomials), columns[-1] if weighted else None)
-    return total
+        return kernel.gram(_terms(columns, ones, monomials), columns[-1] if weighted else None)
+
+    return total + kernel.summed(of_slice, range(0, len(batch), step)) if len(batch) else total
 
 
 def _terms(columns: Sequence[Column], ones: Column, monomials: Sequence[Monomial]) -> list[Column]:

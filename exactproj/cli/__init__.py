@@ -34,7 +34,7 @@ def run() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Collecting while SymPy is imported is a large part of a short run.
     gc.set_threshold(500_000)
-    # The Gram kernel's products are small: more threads gain nothing, and stall when the machine is busy.
+    # The Gram kernel has its own threads, so starting those of BLAS would be wasted.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status: int = Status.DONE
     try:

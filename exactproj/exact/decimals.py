@@ -1,6 +1,7 @@
 """A column of data held in NumPy arrays: no Python object for each cell, and no rounding."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -14,11 +15,10 @@ WORD = 60  # bits of a mantissa that `mantissas` holds when there is a `high` pa
 
 @dataclass(frozen=True)
 class Decimals:
-    """unit · (high·2⁶⁰ + mantissa) · radix^exponent in each row, except in the `odd` rows."""
+    """unit · (high·2⁶⁰ + mantissa) · 10^exponent in each row, except in the `odd` rows."""
 
-    mantissas: Integers
+    mantissas: NDArray[Any]  # integers, or doubles that stand for their binary values
     exponents: Integers | int = 0
-    radix: int = 10
     unit: fmpq | int = 1
     high: Integers | None = None
     odd: dict[int, fmpq] = field(default_factory=dict)  # such as 1/3; their mantissas are 0
@@ -40,21 +40,25 @@ class Decimals:
 
     def column(self, rows: slice) -> Column:
         """These rows, in the form that the Gram kernel takes."""
+        if self.mantissas.dtype == np.float64:
+            return Column.of_doubles(self.mantissas[rows])
         column = Column.of(self.mantissas[rows], self.unit)
         if self.high is not None:
             low = np.zeros((WORD // 20, len(column.limbs[0])), np.int64)
             low[: len(column.limbs)] = column.limbs
             column = Column(np.concatenate([low, Column.of(self.high[rows]).limbs]), column.unit)
-        return column.shifted(self.radix, self.exponents if isinstance(self.exponents, int) else self.exponents[rows])
+        return column.shifted(self.exponents if isinstance(self.exponents, int) else self.exponents[rows])
 
     def values(self, rows: range | list[int] | None = None) -> list[fmpq]:
         rows = range(len(self)) if rows is None else rows
         chosen = np.asarray(rows, np.intp)
         whole = self.mantissas[chosen].tolist()
+        if self.mantissas.dtype == np.float64:
+            whole = [fmpq(*x.as_integer_ratio()) for x in whole]
         if self.high is not None:
             whole = [(high << WORD) + low for high, low in zip(self.high[chosen].tolist(), whole)]
         exponents = np.broadcast_to(self.exponents, len(self))[chosen].tolist()
-        scales = {k: self.unit * fmpq(self.radix) ** k for k in set(exponents)}
+        scales = {k: self.unit * fmpq(10) ** k for k in set(exponents)}
         return [self.odd.get(row) or scales[k] * m for row, m, k in zip(rows, whole, exponents)]
 
     def signs(self) -> Integers:
@@ -65,6 +69,6 @@ class Decimals:
     def floats(self) -> NDArray[np.float64]:
         """Close to the values, for pictures and for searching."""
         whole = self.mantissas + (0.0 if self.high is None else self.high * 2.0**WORD)
-        result = whole * float(self.radix) ** np.asarray(self.exponents, float) * float(self.unit)
+        result = whole * 10.0 ** np.asarray(self.exponents, float) * float(self.unit)
         result[list(self.odd)] = list(map(float, self.odd.values()))
         return np.asarray(result)

@@ -4,24 +4,31 @@ Integers are cut into limbs of 20 bits. A product of two limbs is at most 2⁴�
 4,096 rows sums to at most 2⁵², so float64 BLAS computes it without rounding.
 """
 
-from collections.abc import Sequence
+import math
+import operator
+import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, reduce
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from exactproj.errors import VerificationError
+from exactproj.exact.cores import on_all_cores
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 
 Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 LIMB = 20
 MASK = (1 << LIMB) - 1
 BLOCK = 4096
 SLICE = 8 * BLOCK  # rows in hand at once: they stay in cache, and int64 holds their sums
+_ONE_AT_A_TIME = threading.Lock()  # so that the setting that is restored to BLAS is the caller's
 
 
 @dataclass(frozen=True)
@@ -33,21 +40,38 @@ class Column:
 
     @staticmethod
     def of(integers: Integers, unit: fmpq | int = 1) -> Column:
-        if (bits := _bits(integers)) <= LIMB:  # the usual case, which needs no copy
+        if (bits := bit_length(integers)) <= LIMB:  # the usual case, which needs no copy
             return Column(integers[None], fmpq(unit))
         limbs = [integers >> shift for shift in range(0, bits, LIMB)]
         return Column(np.array([limb & MASK for limb in limbs[:-1]] + limbs[-1:]), fmpq(unit))
 
-    def shifted(self, radix: int, exponents: Integers | int) -> Column:
-        """Each number times radix^exponent."""
+    @staticmethod
+    def of_doubles(doubles: Floats) -> Column:
+        """Their binary values. Each limb is the leading bits of what is left, so nothing is rounded."""
+        rest = np.array(doubles)
+        sizes = np.abs(rest)
+        largest = sizes.max()
+        smallest = sizes.min() or sizes[sizes > 0].min(initial=largest)
+        shifts = range(math.frexp(math.ulp(smallest))[1] - 1, math.frexp(largest or math.ulp(0))[1], LIMB)
+        limbs = np.empty((len(shifts), len(rest)), np.int64)
+        for k in reversed(range(len(shifts))):
+            place = math.ldexp(1, shifts[k])
+            limbs[k] = leading = np.trunc(np.divide(rest, place, out=sizes), out=sizes)
+            rest -= np.multiply(leading, place, out=sizes)
+            if not k or not (rest[0] or rest.any()):
+                break
+        return Column(limbs[k:], fmpq(2) ** shifts[k])
+
+    def shifted(self, exponents: Integers | int) -> Column:
+        """Each number times 10^exponent."""
         least = int(np.min(exponents))
-        column = Column(self.limbs, self.unit * fmpq(radix) ** least)
+        column = Column(self.limbs, self.unit * fmpq(10) ** least)
         if least == (most := int(np.max(exponents))):
             return column
-        powers = [radix**k for k in range(most - least + 1)]
+        powers = [10**k for k in range(most - least + 1)]
         shifts = range(0, powers[-1].bit_length(), LIMB)
         table = np.array([[power >> shift & MASK for power in powers] for shift in shifts])
-        return column * Column(table[:, np.asarray(exponents) - least], fmpq(1))
+        return column * Column(table.take(np.asarray(exponents) - least, axis=1), fmpq(1))
 
     def __mul__(self, other: Column) -> Column:
         long, short = sorted((self.limbs, other.limbs), key=len, reverse=True)
@@ -65,18 +89,30 @@ class Column:
         return Column(limbs, self.unit * other.unit)
 
 
+def summed(part: Callable[[int], Mat], starts: range) -> Mat:
+    """The total over slices of the rows. Each has a core to itself, where BLAS's own threads would wait on
+    each other."""
+    with _ONE_AT_A_TIME, _thread_pools().limit(limits=1, user_api="blas"):
+        return reduce(operator.add, on_all_cores(part, starts))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
 def gram(columns: Sequence[Column], weights: Column | None = None) -> Mat:
     """ZᵀWZ for at most SLICE rows."""
     left = columns if weights is None else [weights * column for column in columns]
     limbs = np.concatenate([column.limbs for column in columns])
     weighted = limbs if weights is None else np.concatenate([column.limbs for column in left])
-    products = _inner_products(weighted, limbs)
+    products = RationalMat(fmpz_mat(_inner_products(weighted, limbs).tolist()))
     if weights is None and len(limbs) == len(columns) and all(column.unit == 1 for column in columns):
-        return ArrayMat(products)
-    return _place_values(left).T @ ArrayMat(products) @ _place_values(columns)
+        return products
+    return place_values(left).T @ products @ place_values(columns)
 
 
-def _place_values(columns: Sequence[Column]) -> RationalMat:
+def place_values(columns: Sequence[Column]) -> RationalMat:
     """The matrix that puts limbs together again."""
     places = [(j, k) for j, column in enumerate(columns) for k in range(len(column.limbs))]
     values = fmpq_mat(len(places), len(columns))
@@ -99,79 +135,5 @@ def _inner_products(left: Integers, right: Integers) -> Integers:
     return total
 
 
-def _integer_products(left: Integers, right: Integers) -> fmpz_mat:
-    """left·rightᵀ in machine integers. Entries are cut in two for as long as a sum could overflow."""
-    sizes = _bits(left), _bits(right)
-    if (bits := sum(sizes) + left.shape[1].bit_length()) < 64:
-        rows, columns = (np.ascontiguousarray(M, "int32" if bits < 32 else "int64") for M in (left, right))
-        return fmpz_mat(np.einsum("ik,jk->ij", rows, columns).tolist())
-    if sizes[0] < sizes[1]:
-        return _integer_products(right, left).transpose()
-    half = sizes[0] // 2
-    return _integer_products(left >> half, right) * (1 << half) + _integer_products(left & ((1 << half) - 1), right)
-
-
-def _bits(integers: Integers) -> int:
+def bit_length(integers: Integers) -> int:
     return max(int(integers.max()), -int(integers.min())).bit_length()
-
-
-class ArrayMat(RationalMat):
-    """A tall integer matrix that stays in NumPy until something other than inner products is asked for."""
-
-    is_array = True
-
-    def __init__(self, array: Integers, den: fmpz | int = 1) -> None:
-        self.array, self.den, self.shape = array, fmpz(den), (array.shape[0], array.shape[1])
-
-    @cached_property
-    def num(self) -> fmpz_mat:  # type: ignore[override]
-        return fmpz_mat(self.array.tolist())
-
-    @cached_property
-    def T(self) -> Mat:
-        return ArrayMat(self.array.T, self.den)
-
-    def __getitem__(self, index: tuple[int, int]) -> fmpq:
-        return fmpq(int(self.array[index]), self.den)
-
-    def _take(self, rows: Sequence[int], columns: Sequence[int]) -> Mat:
-        if not rows or not columns:
-            return RationalMat(fmpz_mat(len(rows), len(columns)))
-        return ArrayMat(self.array[np.ix_(rows, columns)], self.den)
-
-    def rows_scaled(self, factors: Mat) -> Mat:
-        scales = _as_array(factors)
-        if scales is None or _bits(self.array) + _bits(scales.array) > 62:
-            return super().rows_scaled(factors)
-        return ArrayMat(self.array * scales.array, self.den * scales.den)
-
-    def _product(self, other: RationalMat) -> Mat:
-        """This is how the checker forms inner products, so it uses neither BLAS nor the limbs of `gram`."""
-        if self.n < self.m or (right := _as_array(other)) is None:
-            return super()._product(other)
-        return RationalMat(_integer_products(self.array, right.array.T), self.den * right.den)
-
-    def tall_gram(self, others: Sequence[Mat], weights: Mat | None) -> Mat | None:
-        arrays = [_as_array(M) for M in (self, *others, *([] if weights is None else [weights]))]
-        parts = [M for M in arrays if M is not None]
-        if len(parts) < len(arrays):
-            return None
-        total: Mat | None = None
-        for start in range(0, self.m, SLICE):
-            columns = [column for M in parts for column in M._columns(start)]
-            part = gram(columns) if weights is None else gram(columns[:-1], columns[-1])
-            total = part if total is None else total + part
-        return total
-
-    def _columns(self, start: int) -> list[Column]:
-        rows = self.array[start : start + SLICE]
-        whole = Column.of(rows.T, fmpq(1, self.den))
-        return [Column(whole.limbs[:, j], whole.unit) for j in range(self.n)]
-
-
-def _as_array(M: Mat) -> ArrayMat | None:
-    if isinstance(M, ArrayMat):
-        return M
-    if isinstance(M, RationalMat) and min(M.shape) and all(x.bit_length() < 63 for x in M.num.entries()):
-        return ArrayMat(np.array(list(map(int, M.num.entries()))).reshape(M.shape), M.den)
-    return None

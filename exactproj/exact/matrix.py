@@ -45,7 +45,7 @@ class Mat(ABC):
 
     generality: int  # of two operands, the more general decides the representation
     shape: tuple[int, int]
-    is_array = False  # whether it is a tall matrix of integers that NumPy holds
+    is_array = False  # whether it is a tall matrix that NumPy holds
 
     @property
     def m(self) -> int:
@@ -127,7 +127,7 @@ class Mat(ABC):
         return self.like(self.n, self.m, [self[i, j] for j in range(self.n) for i in range(self.m)])
 
     def tall_gram(self, others: Sequence[Mat], weights: Mat | None) -> Mat | None:
-        """ZᴴWZ for Z = [self | others], if the kernel for tall integer arrays applies."""
+        """ZᴴWZ for Z = [self | others], if the kernel for tall arrays applies."""
         return None
 
     def require_room(self, entries: int) -> None:  # noqa: B027

@@ -1,6 +1,8 @@
 """NumPy arrays as exact columns, by the same rule as single floats."""
 
 import io
+from dataclasses import replace
+from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,16 +13,16 @@ from numpy.typing import NDArray
 
 from exactproj.errors import InputError
 from exactproj.exact.decimals import WORD, Decimals
-from exactproj.exact.kernel import ArrayMat, Integers
+from exactproj.exact.kernel import Floats, Integers
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
+from exactproj.exact.tall import ArrayMat, LimbMat
 from exactproj.reading import files
 from exactproj.reading.literals import SMALL, small_fraction
-
-Floats = NDArray[np.float64]
+from exactproj.reading.shortest import shortest_decimals
 
 NO_FRACTION = 4e12  # a decimal with a smaller mantissa is not the float of any other small fraction
-MANY = 30_000  # floats, from which importing polars to print them pays
+LONG = 15  # rows for each column, from which limbs multiply faster than whole numbers
 _MULTIPLIERS = (np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F))
 
 
@@ -30,9 +32,20 @@ def array_matrix(array: NDArray[Any], *, binary: bool) -> Mat | None:
         return ArrayMat(array.astype(np.int64))
     if array.dtype == np.float64 and not binary and (scaled := short_decimals(array, NO_FRACTION)):
         return ArrayMat(scaled[0], fmpz(10) ** scaled[1])
-    if array.dtype == np.float64 and array.size >= MANY and np.isfinite(array).all():
-        return RationalMat.of(len(array), array.shape[1], from_array(array.ravel(), binary=binary).values())
-    return None
+    if array.dtype != np.float64 or not np.isfinite(array).all():
+        return None
+    found = [from_array(column, binary=binary) for column in array.T]
+    if len(array) >= LONG * len(found) and all(
+        not column.odd and _is_narrow(values) for column, values in zip(found, array.T)
+    ):
+        return LimbMat([column.column(slice(None)) for column in found])
+    return RationalMat.of(len(found), len(array), [x for column in found for x in column.values()]).T
+
+
+def _is_narrow(floats: Floats) -> bool:
+    """Whether a few limbs hold them all."""
+    sizes = np.abs(floats[floats != 0])
+    return not len(sizes) or bool(sizes.max() * 1e-40 < sizes.min())
 
 
 def load_array(path: Path) -> NDArray[Any]:
@@ -70,29 +83,49 @@ def from_array(array: NDArray[Any], *, binary: bool, first: int = 0) -> Decimals
         return Decimals((array & (2**WORD - 1)).astype(np.int64), high=(array >> WORD).astype(np.int64))
     if array.dtype.kind != "f":
         return Decimals(array.astype(np.int64))
-    if np.isinf(array).any():
-        raise InputError(f"entry {first + np.isinf(array).argmax() + 1} is infinite")
-    array = np.ascontiguousarray(array)
-    missing = np.isnan(array)
-    array = np.where(missing, 0, array) if missing.any() else array
+    missing = None
+    if not np.isfinite(array).all():
+        if np.isinf(array).any():
+            raise InputError(f"entry {first + np.isinf(array).argmax() + 1} is infinite")
+        missing = np.isnan(array)
+        array = np.where(missing, 0, array)
     if binary:
-        fractions, exponents = np.frexp(array.astype(np.float64))
-        shifts = np.where(array == 0, exponents.max(), exponents).astype(np.int64) - 53
-        return Decimals(np.ldexp(fractions, 53).astype(np.int64), shifts, radix=2, missing=missing)
-    if array.dtype == np.float64 and (scaled := short_decimals(array, NO_FRACTION)):
+        return Decimals(array.astype(np.float64, copy=False), missing=missing)
+    if array.dtype != np.float64:
+        return replace(_printed(array), missing=missing)
+    if scaled := short_decimals(array := np.ascontiguousarray(array), NO_FRACTION):
         return Decimals(scaled[0], -scaled[1], missing=missing)
+    found, is_open = shortest_decimals(array)
+    mantissas, exponents = found.mantissas, np.asarray(found.exponents)
+    if len(rows := np.flatnonzero(is_open & (array != 0))):
+        mantissas[rows], exponents[rows] = _digits(array[rows])
+    odd = _small_fractions(array, mantissas)
+    mantissas[list(odd)] = 0
+    if (idle := mantissas == 0).any():  # these rows must not widen the range of exponents
+        exponents[idle] = exponents[idle.argmin()]
+    return Decimals(mantissas, exponents, odd=odd, missing=missing)
+
+
+def _printed(floats: NDArray[Any]) -> Decimals:
+    """Floats of half or single precision, by the digits that they print."""
     import polars as pl
 
     from exactproj.reading.digits import split_digits
 
-    found = split_digits(pl.Series(array if array.itemsize > 2 else array.astype(str)).cast(pl.String))
-    odd = found.odd | (_small_fractions(array, found) if array.dtype == np.float64 else {})
-    found.mantissas[list(odd)] = 0
-    return Decimals(found.mantissas, found.exponents, high=found.high, odd=odd, missing=missing)
+    return split_digits(pl.Series(floats if floats.itemsize > 2 else floats.astype(str)).cast(pl.String))
 
 
-def _small_fractions(floats: Floats, written: Decimals) -> dict[int, fmpq]:
-    rows = np.flatnonzero(np.abs(written.mantissas) >= NO_FRACTION)
+def _digits(floats: Floats) -> tuple[Integers, Integers]:
+    """The 17 digits and the exponent that Python prints. Each different value is printed once."""
+    distinct, places = np.unique(floats, return_inverse=True)
+    written = [f"{Decimal(repr(x)):.16e}".replace(".", "").split("e") for x in distinct.tolist()]
+    digits, exponents = np.array(written).astype(np.int64)[places].T
+    return digits, exponents - 16
+
+
+def _small_fractions(floats: Floats, mantissas: Integers) -> dict[int, fmpq]:
+    """A mantissa that ends in five zeros is a decimal of 12 digits, which is no other small fraction."""
+    rows = np.flatnonzero(mantissas // 10**5 * 10**5 != mantissas)
     for multiplier, sieve in zip(_MULTIPLIERS, _sieves()):
         rows = rows[sieve[_hashed(np.abs(floats[rows]), multiplier)]]
     meanings = {x: small_fraction(x) for x in set(floats[rows].tolist())}

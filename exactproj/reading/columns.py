@@ -1,6 +1,6 @@
 """The chosen columns of a table, as the data of a fit."""
 
-import os
+import operator
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +17,7 @@ from flint import fmpq
 from exactproj import limits
 from exactproj.errors import InputError, counted, located, quoted
 from exactproj.exact.batches import Batch
+from exactproj.exact.cores import on_all_cores
 from exactproj.exact.decimals import Decimals
 from exactproj.exact.field import Field, Scalar
 from exactproj.reading.datasets import Dataset, Source, complete_rows, inverse_square, reweighted
@@ -219,9 +220,8 @@ class _Columns:
             parts = [[next(series) for _ in column.parts] for column in self.columns]
             if not len(parts[0][0]):
                 continue
-            with ThreadPoolExecutor(os.cpu_count()) as pool:  # polars and NumPy release the GIL
-                read = pool.map(lambda column, own, cells=cells: column.read(cells, own), self.columns, parts)
-                columns = [values for group in read for values in group]
+            jobs = [partial(column.read, cells, own) for column, own in zip(self.columns, parts)]
+            columns = [values for group in on_all_cores(operator.call, jobs) for values in group]
             index = [] if self.xs else [Decimals(np.arange(count, count + len(columns[0])))]
             count += len(columns[0])
             batch = complete_rows(index + columns, self.has_plain_weights, partial(self.others[-1].place, cells))

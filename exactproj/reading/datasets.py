@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import datetime
-import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,6 +12,7 @@ from flint import fmpq
 
 from exactproj.errors import InputError, counted, located, quoted
 from exactproj.exact.batches import Batch
+from exactproj.exact.cores import on_all_cores
 from exactproj.exact.field import Scalar
 from exactproj.exact.signs import is_constant, is_real, sign
 from exactproj.exact.tidy import to_expr
@@ -240,13 +239,12 @@ def _as_array(column: Any) -> Any:
 def _from_arrays(reader: Reader, names: list[str], arrays: list[Any]) -> Iterator[Batch]:
     from exactproj.reading.arrays import from_array
 
-    def read(start: int, name: str, array: Any) -> Decimals:
-        with located(name):
-            return from_array(array[start : start + ROWS], binary=reader.binary, first=start)
+    def read(start: int, j: int) -> Decimals:
+        with located(names[j]):
+            return from_array(arrays[j][start : start + ROWS], binary=reader.binary, first=start)
 
     for start in range(0, len(arrays[0]), ROWS):
-        with ThreadPoolExecutor(os.cpu_count()) as pool:  # polars and NumPy release the GIL
-            columns = list(pool.map(partial(read, start), names, arrays))
+        columns = on_all_cores(partial(read, start), range(len(arrays)))
         yield complete_rows(columns, names[-1] == "weights", partial(_weight_at, start))
 
 

@@ -201,6 +201,6 @@ def _tall_integers(rows: Sequence[Sequence[Any]]) -> Mat | None:
         return None
     import numpy as np
 
-    from exactproj.exact.kernel import ArrayMat
+    from exactproj.exact.tall import ArrayMat
 
     return ArrayMat(np.frombuffer(packed, np.int64).reshape(len(rows), -1))
