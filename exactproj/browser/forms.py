@@ -1,14 +1,16 @@
 """The fields of each topic on the web page, from its record."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from exactproj.render.style import CHOICES
 from exactproj.topics import TOPICS, options
-from exactproj.topics.records import Form, Input, Sample, Topic
+from exactproj.topics.records import Form, Input, Output, Sample, Topic
 
 # These are about files, which only the installed package reads.
 INSTALLED = {"data", "formula", "missing", "dates", *(given.name for given in options.FILES)}
+TYPESET = {"x_hat": "x̂", "AtA": "AᵀA", "Atb": "Aᵀb", "pinv": "A⁺", "S": "Σ", "null_basis": "a basis of the null space"}
 DETAIL = Input("detail", Form.TEXT, "how much is shown", choices=("steps", "full", "answer"))
 STYLE = (
     *(Input(name, Form.TEXT, "", choices=choices) for name, choices in CHOICES.items()),
@@ -25,7 +27,7 @@ class Sheet(NamedTuple):
     inputs: tuple[Input, ...]
     telling: tuple[Input, ...]
     samples: tuple[Sample, ...]
-    outputs: tuple[str, ...] = ()  # that can be checked
+    outputs: tuple[Output, ...] = ()  # that can be checked
     practices: tuple[str, ...] = ()
 
 
@@ -54,7 +56,7 @@ def _of_topic(topic: Topic) -> Sheet:
         tuple(given for given in topic.inputs if given.name not in INSTALLED),
         (*method, DETAIL, options.ASK, options.PROOFS, *topic.telling),
         topic.samples,
-        tuple(output.name for output in (*topic.outputs, *topic.working)),
+        (*topic.outputs, *topic.working),
         tuple(practice.kind for practice in topic.practices),
     )
 
@@ -71,11 +73,15 @@ def catalogue() -> dict[str, Any]:
             "summary": sheet.summary,
             "fields": list(_fields(sheet)),
             "samples": [sample._asdict() for sample in sheet.samples],
-            "outputs": sheet.outputs,
+            "outputs": {output.name: _label(output) for output in sheet.outputs},
             "has_practice": bool(sheet.practices),
         }
         for kind, sheet in sheets().items()
     }
+
+
+def _label(output: Output) -> str:
+    return TYPESET.get(output.name) or re.sub(r" \{.*", "", output.words) or output.name.replace("_", " ")
 
 
 def _fields(sheet: Sheet) -> Iterator[dict[str, Any]]:
@@ -86,9 +92,12 @@ def _fields(sheet: Sheet) -> Iterator[dict[str, Any]]:
             is_block = given.form is Form.MATRIX or given.name == "given"
             yield {
                 "name": given.name,
-                "help": given.help.replace("--", "").replace("a column, or else values", "values"),
+                "help": re.sub(
+                    r"(a column|columns of the table)[^:]*, or else values", "values", given.help.replace("--", "")
+                ),
                 "group": "main" if given.required or given.name in usual else group,
-                "lines": 4 if is_block and given.name != "b" else 1,
+                "lines": 2 if given.name == "b" else 4 if is_block else 1,
+                "parts": given.placeholder if given.arity == 2 else (),
                 "count": given.arity if isinstance(given.arity, int) else 1,
                 "choices": ("yes", "no") if given.form is Form.FLAG else given.choices,
             }

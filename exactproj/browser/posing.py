@@ -43,6 +43,9 @@ def solved(fields: Fields) -> Any:
 
 def keywords(fields: Fields, inputs: Sequence[Input]) -> dict[str, Any]:
     """Those that are filled in, as the library takes them."""
+    for given in inputs:
+        if given.arity == 2 and sorted(bool(text.strip()) for text in fields.get(given.name, ())) == [False, True]:
+            raise InputError(f"{given.name}: fill in both boxes")
     filled = {
         given: texts for given in inputs if (texts := [text for text in fields.get(given.name, ()) if text.strip()])
     }

@@ -4,7 +4,8 @@ import json
 import re
 from typing import Any
 
-import exactproj as ep
+from flint import fmpq
+
 from exactproj.browser import forms, posing
 from exactproj.browser.posing import Fields
 from exactproj.errors import InputError, VerificationError
@@ -50,7 +51,8 @@ def _page(fields: Fields) -> dict[str, Any]:
         {name: _typeset(M, given.reader) for name, M in given.arguments.items() if isinstance(M, Mat)} if given else {}
     )
     has_picture = not is_question and getattr(result, "has_picture", False)
-    return {"html": page.written("html", fragment=True), "has_picture": has_picture, "read": read}
+    goals = result.goals(" ".join(fields.get("ask", ())) or None) if given else ()
+    return {"html": page.written("html", fragment=True), "has_picture": has_picture, "read": read, "goals": goals}
 
 
 def _preview(fields: Fields, name: str) -> dict[str, Any]:
@@ -85,9 +87,12 @@ def _check(fields: Fields, name: str, value: str) -> dict[str, Any]:
     result = _result(fields)
     if not hasattr(result, "topic") or name not in result.topic.named:
         raise InputError(f"there is no {name} to check")
-    claim: dict[str, Any] = {name: value}
-    verdict = ep.check(result, tolerance="0.01", reveal=False, **claim)
-    return {"correct": verdict.correct, "text": str(verdict)}
+    from exactproj.teaching.checking import answers_of, judge
+
+    answers, claim = answers_of(result), {name: value}
+    verdict = judge(answers, claim, fmpq(1, 100), False, to_last_digit=True)
+    is_rounded = verdict.correct and (answers.in_balls or not judge(answers, claim, None, False))
+    return {"correct": verdict.correct, "text": "Correct, up to rounding." if is_rounded else str(verdict)}
 
 
 def _export(fields: Fields, form: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Weights, ridges, constraints and subspaces: read, and held to what the mathematics needs."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -139,6 +140,8 @@ def read_sides(given: Given, A: MatrixLike, b: MatrixLike, unknowns: Any = None)
             system = read_system(reader, A, names)
         M, v, names = system.matrix, system.right, tuple(system.letters)
         limits.require(min(M.shape), limits.RANK, "A: its smaller side")
+    elif isinstance(A, str) and re.search(r"=[^=]*[;\n][^=]*=", A) and are_equations(A):
+        raise InputError("b: the equations in A have their own right sides, so leave it out")
     else:
         M, v = read_matrix(given, A), reader.sides(b, "b")
         M = matched(given, M, v, A)

@@ -48,7 +48,10 @@ def _sheets(path: Path) -> Iterator[list[list[str]]]:
         with files.reading(str(path)):
             book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
         for name in book.sheet_names:
-            yield [list(map(_written, row)) for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)]
+            yield [
+                list(map(_written, row))
+                for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            ]
     except CalamineError as error:
         raise InputError(f"cannot read {path} as a spreadsheet: {str(error).splitlines()[0]}") from None
 

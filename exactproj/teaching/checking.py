@@ -107,7 +107,15 @@ def read_tolerance(value: NumberLike) -> fmpq | None:
     return value
 
 
-def judge(answers: Answers, written: Mapping[str, MatrixLike], tolerance: fmpq | None, reveal: bool) -> Verdict:
+def judge(
+    answers: Answers,
+    written: Mapping[str, MatrixLike],
+    tolerance: fmpq | None,
+    reveal: bool,
+    *,
+    to_last_digit: bool = False,
+) -> Verdict:
+    """With `to_last_digit`, a decimal within the tolerance must also be rounded correctly."""
     reader, claims, failed = answers.given.reader, dict[str, Claimed](), list[str]()
     reader.bounded = False  # a claim is only multiplied, and Q has a square root for each column
     for name, value in written.items():
@@ -125,7 +133,7 @@ def judge(answers: Answers, written: Mapping[str, MatrixLike], tolerance: fmpq |
     work = Work(answers, {name: M for name, M in values.items() if trials[name].has_its_size})
     for name, trial in trials.items():
         claim = claims[name]._replace(value=values[name]) if name in claims else Claimed(values[name], [], False)
-        if not (found := _failures(trial, name, claim, tolerance, reveal)):
+        if not (found := _failures(trial, name, claim, tolerance, reveal, to_last_digit)):
             standing |= {name: "right"} if name in written else {}
             continue
         failed += [f"{name}: {line}" for line in found]
@@ -139,16 +147,22 @@ def judge(answers: Answers, written: Mapping[str, MatrixLike], tolerance: fmpq |
     return Verdict(not failed, tuple(failed), hint, standing, hints)
 
 
-def _failures(trial: Trial, name: str, claim: Claimed, tolerance: fmpq | None, reveal: bool) -> list[str]:
+def _failures(
+    trial: Trial, name: str, claim: Claimed, tolerance: fmpq | None, reveal: bool, to_last_digit: bool
+) -> list[str]:
     answers = trial.answers
+
+    def is_near(claim: Claimed) -> bool:
+        right = answers[name]
+        return slips.is_near(claim, right, tolerance) and (not to_last_digit or slips.is_rounding(claim.value, right))
+
     if answers.in_balls and trial.has_its_size and isinstance(answers[name], BallMat):
         if tolerance is None:
             raise InputError("this fit is not exact, so give the tolerance that its decimals must meet")
-        is_near = slips.is_near(claim._replace(has_decimals=True), answers[name], tolerance)
-        return [] if is_near else ["the value is not within the tolerance"]
+        return [] if is_near(claim._replace(has_decimals=True)) else ["the value is not within the tolerance"]
     found = list(trial.failures(reveal=reveal))
     is_rounded = found and tolerance is not None and claim.has_decimals and trial.has_its_size
-    return [] if is_rounded and name not in NOT_UNIQUE and slips.is_near(claim, answers[name], tolerance) else found
+    return [] if is_rounded and name not in NOT_UNIQUE and is_near(claim) else found
 
 
 def _posed(

@@ -14,6 +14,7 @@ from exactproj.topics.records import Form, Output
 
 DECIMAL = re.compile(r"\s*[-+]?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?\s*")
 DECIMAL_COMMA = re.compile(r"\s*[-+]?[0-9]+,(?![0-9]{3}\b)[0-9]+\s*")  # in one number; 2,449 could be thousands
+NO_VECTORS = ("none", "{}", "∅")
 
 
 class Claimed(NamedTuple):
@@ -55,7 +56,8 @@ def _without_labels(problem: Problem, output: Output, text: str) -> str | list[s
     labels = [unicodedata.normalize("NFKC", label).replace("_", "") for label in pairs[::2]]
     values, unknowns = list(map(str.strip, pairs[1::2])), [s.name.replace("_", "") for s in problem.unknowns]
     if before or not labels:
-        return text
+        return [] if output.form is Form.BASIS and text.strip().lower() in NO_VECTORS else text
+    unknowns = unknowns or [f"x{j + 1}" for j in range(problem.A.n if problem.A else 0)]
     if output.name == "x_hat" and set(labels) & set(unknowns) and (len(labels) > 1 or labels != ["x"]):
         if sorted(labels) != sorted(unknowns):
             raise InputError(f"{output.name}: expected one value for each of {', '.join(unknowns)}")

@@ -54,6 +54,15 @@ def is_near(claim: Claimed, right: Mat, tolerance: fmpq | None) -> bool:
     return not any(abs(a - b) > (largest if b.contains(0) else abs(b)) * tolerance for a, b in zip(got, wanted))
 
 
+def is_rounding(claim: Mat, right: Mat) -> bool:
+    """Whether each decimal is the right entry, to as many places as it has. Any other entry must be exact."""
+    for got, wanted in zip(claim.entries(), right.entries()):
+        places = next((k for k in range(100) if isinstance(got, fmpq) and 10**k % got.q == 0), 100)
+        if abs(as_ball(got) - as_ball(wanted)) > fmpq(1, 2 * 10**places):
+            return False
+    return True
+
+
 def _hint(answers: Answers, name: str, claimed: Claimed, reveal: bool) -> str:
     claim, right = claimed.value, aligned(answers, name, claimed.value)
     comparable = claim.shape == right.shape and not claim.equals(right)

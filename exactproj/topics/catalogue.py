@@ -272,7 +272,11 @@ FIT = Topic(
         Input("x", Form.TEXT, "the predictors: columns of the table, or else values", arity="+"),
         Input("y", Form.TEXT, "the response: a column, a formula such as log(column), or else values"),
         Input("formula", Form.TEXT, 'in place of x and y, in R\'s notation, such as "mass ~ length * species"'),
-        Input("points", Form.MATRIX, 'in place of x and y, such as "(1, 2), (2, 2), (3, 4)"'),
+        Input(
+            "points",
+            Form.MATRIX,
+            'in place of x and y, such as "(1, 2), (2, 2), (3, 4)", or pasted columns with y last',
+        ),
         Input("model", Form.TEXT, "y = Cx^r or y = Ce^(kx), fitted by logarithms", choices=("power", "exponential")),
         Input("degree", Form.WHOLE, "of the polynomial (default: 1); several are compared", arity="+"),
         Input("basis", Form.TEXT, 'the functions, such as "1, x, sin(x)"'),

@@ -40,7 +40,14 @@ def test_an_exercise_as_text_is_the_same_problem(kind, seed):
 
 
 @pytest.mark.parametrize(
-    "text", ["t\th\n1\t2,5\n2\t2,5\n3\t4,5\n", "1\t2.5\r\n2\t2.5\r\n9\t\r\n\r\n3\t4.5", "(1, 2.5), (2, 2.5), (3, 4.5)"]
+    "text",
+    [
+        "t\th\n1\t2,5\n2\t2,5\n3\t4,5\n",
+        "1\t2.5\r\n2\t2.5\r\n9\t\r\n\r\n3\t4.5",
+        "(1, 2.5), (2, 2.5), (3, 4.5)",
+        "y\tx\n2.5\t1\n2.5\t2\n4.5\t3",
+        "t\t1\t2\t3\nh\t2.5\t2.5\t4.5",
+    ],
 )
 def test_columns_pasted_from_a_spreadsheet(text):
     assert str(ep.fit(points=text).function) == "x + 7/6"
@@ -48,6 +55,30 @@ def test_columns_pasted_from_a_spreadsheet(text):
 
 def test_a_pasted_thousands_mark_is_not_guessed_at():
     assert "thousands" in ask("page", {"kind": "fit", "points": "1\t1,250\n2\t3"})["error"]
+
+
+YEARS = {"kind": "fit", "points": "(2018, 10), (2019, 12), (2020, 15), (2021, 16)"}
+LINE = {"A": "1 0; 1 1; 1 2", "b": "6 0 1"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "name", "value", "verdict"),
+    [
+        (YEARS, "function", "y = -4227.7 + 2.1x", "Correct."),
+        (YEARS, "function", "y = -4228 + 2.1x", "Correct, up to rounding."),
+        (YEARS, "function", "y = -4200 + 2.1x", "Not correct."),
+        (LINE, "x_hat", "x1 = 29/6, x2 = -5/2", "Correct."),
+        (LINE, "x_hat", "4.83 -2.5", "Correct, up to rounding."),
+        (LINE, "x_hat", "4.85 -2.5", "Not correct."),
+        (LINE, "null_basis", "none", "Correct."),
+    ],
+)
+def test_the_check_takes_a_decimal_only_if_it_is_rounded_correctly(fields, name, value, verdict):
+    assert ask("check", fields, name=name, value=value)["text"].startswith(verdict)
+
+
+def test_equations_over_an_old_right_side_are_told_to_drop_it():
+    assert "leave it out" in ask("page", {"A": "x + y = 2\nx - y = 1", "b": "2 2 4"})["error"]
 
 
 def test_a_field_is_shown_as_it_is_read():

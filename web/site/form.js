@@ -3,18 +3,21 @@
 import { byId, element, sentence } from "./dom.js";
 
 /** @typedef {import("./engine.js").Fields} Fields */
-/** @typedef {{name: string, help: string, group: string, lines: number, count: number, choices: string[] | null}} Field */
+/** @typedef {{name: string, help: string, group: string, lines: number, count: number, parts: string[], choices: string[] | null}} Field */
 /** @typedef {{title: string, inputs: Record<string, string | string[]>}} Sample */
-/** @typedef {{title: string, summary: string, fields: Field[], samples: Sample[], outputs: string[], has_practice: boolean}} Topic */
+/** @typedef {{title: string, summary: string, fields: Field[], samples: Sample[], outputs: Record<string, string>, has_practice: boolean}} Topic */
 
 /** @type {Map<string, Topic>} */
 export const topics = new Map(Object.entries(JSON.parse(byId("catalogue").textContent)));
 let built = "";
 
+/** Half of a pair keeps its empty half. @template {string | string[]} T @param {Record<string, T>} fields */
+const filled = (fields) => Object.entries(fields).filter(([, texts]) => [texts].flat().join("").trim());
+
 /** @param {Record<string, string | string[]>} fields */
 export function linkTo(fields) {
-  const pairs = Object.entries(fields).flatMap(([name, texts]) => [texts].flat().map((text) => [name, text]));
-  return `#${new URLSearchParams(pairs.filter(([, text]) => text.trim()))}`;
+  const pairs = filled(fields).flatMap(([name, texts]) => [texts].flat().map((text) => [name, text]));
+  return `#${new URLSearchParams(pairs)}`;
 }
 
 /** @param {Iterable<[string, unknown]>} pairs @returns {Fields} */
@@ -25,7 +28,10 @@ function grouped(pairs) {
 
 /** @param {string} hash */
 export const fromLink = (hash) => grouped(new URLSearchParams(hash.slice(1)));
-export const typed = () => grouped([...new FormData(byId("problem"))].filter(([, text]) => String(text).trim()));
+export const typed = () => Object.fromEntries(filled(grouped(new FormData(byId("problem")))));
+
+export const notation = () =>
+  Object.fromEntries(Object.entries(typed()).filter(([name]) => byId("style").contains(byId(`field-${name}`))));
 
 /** @param {Fields} fields */
 export function fill(fields) {
@@ -55,17 +61,17 @@ function build(kind, topic) {
     byId(group).replaceChildren(...fields.map(row));
     if (group !== "main") byId(group).parentElement.hidden = !fields.length;
   }
-  byId("claimed").replaceChildren(...topic.outputs.map((name) => new Option(name)));
+  byId("claimed").replaceChildren(...Object.entries(topic.outputs).map(([name, label]) => new Option(label, name)));
   byId("exercise").hidden = !topic.has_practice;
 }
 
 /** @param {Field} field */
-function row({ name, help, lines, count, choices }) {
+function row({ name, help, lines, count, parts, choices }) {
   const controls = Array.from({ length: count }, (_, k) => {
     const shared = { name, id: `input-${name}-${k}`, spellcheck: false, autocapitalize: "off" };
     const control = choices
       ? element("select", shared, new Option("default", ""), ...choices.map((choice) => new Option(choice)))
-      : element("textarea", { ...shared, rows: lines });
+      : element("textarea", { ...shared, rows: lines, placeholder: parts[k] ?? "" });
     control.setAttribute("aria-describedby", `error-${name}`);
     if (k) control.ariaLabel = `${name}, second value`;
     return control;

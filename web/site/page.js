@@ -14,6 +14,7 @@ let shown = {};
 let hasPicture = false;
 let turn = 0; // of the latest link, so that a reply to an earlier one is dropped
 let hasStarted = false;
+let isEdited = false; // whether the form has changed since the answer was shown
 
 /** A request that the user waits for. Its reply is null if they have moved on. @param {import("./engine.js").Request} request */
 async function awaited(request) {
@@ -43,6 +44,8 @@ async function follow(isAsked) {
   turn++;
   if (isStuck()) restart();
   form.fill(fields);
+  markEdited(false);
+  if (fields.show?.[0] === "question") byId("value").value = "";
   if (hasLink) main.replaceChildren();
   for (const id of ["stepping", "picture", "checking", "revealing", "taking"]) byId(id).hidden = true;
   for (const id of ["verdict", "taken"]) byId(id).textContent = "";
@@ -57,11 +60,19 @@ async function follow(isAsked) {
   for (const [name, markup] of Object.entries(reply.read)) form.preview(name, markup);
   steps.begin(main, show === "steps");
   byId("checking").hidden = !byId("claimed").length;
+  if (reply.goals.length) byId("claimed").value = reply.goals[0];
   byId("revealing").hidden = show !== "question";
   byId("taking").hidden = show === "question";
   if (isAsked) byId("answer").focus({ preventScroll: true });
   if (isAsked || (hasLink && innerWidth < 900)) byId("answer").scrollIntoView();
   if (steps.isOver()) await illustrate();
+}
+
+/** An answer to another problem than the form's must not be checked against, or taken away. @param {boolean} is */
+function markEdited(is) {
+  isEdited = is;
+  byId("edited").hidden = !is;
+  for (const part of [main, byId("picture"), byId("checking"), byId("taking")]) part.inert = is;
 }
 
 async function illustrate() {
@@ -76,8 +87,15 @@ async function illustrate() {
 /** @param {Record<string, string | string[]>} fields */
 function go(fields, isAsked = true) {
   const link = form.linkTo(fields);
-  if (link !== location.hash) history.pushState(null, "", link);
+  remember(link);
   follow(isAsked);
+}
+
+/** A draft is what was typed and not yet solved. Its solution takes its place in the history. @param {string} link */
+function remember(link, isDraft = false) {
+  const isSameTopic = form.fromLink(link).kind?.[0] === form.fromLink(location.hash).kind?.[0];
+  const replaces = link === location.hash || (history.state?.isDraft && isSameTopic && isEdited);
+  history[replaces ? "replaceState" : "pushState"]({ isDraft }, "", link);
 }
 
 /** @param {(text: string, suffix: string) => Promise<void> | void} deliver */
@@ -115,6 +133,7 @@ const HANDLERS = {
   },
   "problem input": ({ target: { name, tagName } }) => {
     clearTimeout(typing);
+    if (name !== "kind") markEdited(true);
     if (tagName !== "TEXTAREA") return;
     typing = window.setTimeout(async () => {
       const [own, fields] = [turn, form.typed()];
@@ -124,12 +143,17 @@ const HANDLERS = {
       form.complain(reply.field === name ? reply : {});
     }, 500);
   },
+  "problem change": () => isEdited && remember(form.linkTo(form.typed()), true),
+  "checking input": () => byId("verdict").replaceChildren(),
   "kind change": ({ target: { value } }) => go({ kind: value, ...form.topics.get(value)?.samples[0].inputs }, false),
   "exercise click": async () => {
     const kind = [byId("kind").value];
     const reply = await awaited({ action: "exercise", fields: { kind }, seed: Math.floor(Math.random() * 1e9) });
     if (reply?.error) form.complain(reply);
-    else if (reply) go({ kind, ...reply.fields, show: "question" });
+    else if (reply) {
+      markEdited(false);
+      go({ kind, ...form.notation(), ...reply.fields, show: "question" });
+    }
   },
   "checking submit": async (event) => {
     event.preventDefault();

@@ -109,7 +109,7 @@ function diagram(figure, { strokes, labels, ranges }) {
     });
   }
   if (!isSpatial) return;
-  figure.append(element("p", {}, "Drag the picture to turn it, or select it and use the arrow keys."));
+  figure.append(element("figcaption", {}, "Drag the picture to turn it, or select it and use the arrow keys."));
   flat.containerObj.tabIndex = 0;
   flat.containerObj.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
     const [round, over] = TURNS[event.key] ?? [];

@@ -27,6 +27,7 @@ export function reveal(isAll) {
   for (const part of waiting.splice(0, count || waiting.length)) part.hidden = false;
   byId("stepping").hidden = !waiting.length;
   byId("stepping").scrollIntoView({ block: "nearest" });
+  if (isOver()) byId("claimed").focus({ preventScroll: true }); // the button that had the focus is gone
   return isOver();
 }
 

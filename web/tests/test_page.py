@@ -42,7 +42,8 @@ def test_typing_by_keyboard_alone_and_going_back(visitor):
     expect(page.locator("#preview-A mfrac")).to_be_visible()
     page.keyboard.press("Tab")
     page.keyboard.press("Control+A")
-    page.keyboard.type("2 7\n")
+    page.keyboard.type("2\n7")
+    page.keyboard.press("Control+Enter")
     expect(page.locator("main")).to_contain_text("solved exactly")
     page.go_back()
     expect(page.locator("main")).to_contain_text("no solution")
@@ -86,13 +87,36 @@ def test_an_exercise_hides_its_answer_and_a_wrong_one_gets_a_hint(visitor):
     page = visitor.open(**LINE, show="question")
     assert "normal equations" not in page.inner_text("main")
     page.select_option("#claimed", "x_hat")
-    for value, words in (("1 2/3", "reverse order"), ("0.667 1", "Correct.")):
+    for value, words in (("1 2/3", "reverse order"), ("0.667 1", "Correct, up to rounding.")):
         page.fill("#value", value)
         page.click("#checking button")
         expect(page.locator("#verdict")).to_contain_text(words)
     page.click("#exercise")
     expect(page.locator("[name=b]")).not_to_have_value("2 2 4", timeout=60_000)
     expect(page.locator("#revealing")).to_be_visible()
+
+
+def test_an_edit_marks_the_old_answer_and_survives_a_change_of_topic(visitor):
+    page = visitor.open(**LINE)
+    page.fill("[name=b]", "1 2 7")
+    expect(page.locator("#edited")).to_be_visible()
+    assert page.evaluate("document.querySelector('#checking').inert")
+    page.focus("#kind")
+    page.select_option("#kind", "qr")
+    page.go_back()
+    expect(page.locator("[name=b]")).to_have_value("1 2 7")
+    expect(page.locator("#edited")).to_be_hidden()
+
+
+def test_the_check_starts_at_what_is_asked_and_half_a_pair_is_kept(visitor):
+    page = visitor.open(kind="project", b="1 3", onto="2 1", show="question")
+    expect(page.locator("#claimed")).to_have_value("projection")
+    page = visitor.open(kind="approximate", f="x", on=["0", "1"], degree="0")
+    page.fill("#input-on-0", "")
+    page.fill("#input-on-1", "pi / 2")
+    page.click("#problem .primary")
+    expect(page.locator("#error-on")).to_contain_text("both")
+    expect(page.locator("#input-on-1")).to_have_value("pi / 2")
 
 
 def test_a_long_computation_can_be_cancelled(visitor):

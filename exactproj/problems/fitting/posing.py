@@ -95,8 +95,10 @@ def fit(
             raise InputError("points: give them in place of x, y and data")
         x, y = split_points(reader, points)
     if model is not None:
-        if model not in list(MODELS) or any(other is not None for other in (degree, basis, response)):
-            raise InputError(f"model: expected {' or '.join(MODELS)}, in place of a degree, a basis and a response")
+        if model not in list(MODELS):
+            raise InputError(f"model: expected {' or '.join(MODELS)}")
+        if any(other is not None for other in (degree, basis, response)):
+            raise InputError("model: it stands in place of a degree, a basis and a response, so leave those out")
         basis, response = MODELS[model], "log(y)"
     if weights is not None and sigma is not None:
         raise InputError("give weights or sigma, not both")
