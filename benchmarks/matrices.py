@@ -159,6 +159,22 @@ def integrated_by_sympy(degree):
     return G.solve(sp.Matrix([sp.integrate(x**i * sp.exp(x), (x, 0, 1)) for i in range(degree + 1)]))
 
 
+def fourier(degree):
+    return ep.approximate("x^2", on=("-pi", "pi"), basis="fourier", degree=degree).coefficients
+
+
+def fourier_by_sympy(degree):
+    x = sp.Symbol("x")
+    waves = [1, *(wave(k * x) for k in range(1, degree + 1) for wave in (sp.cos, sp.sin))]
+    return [sp.integrate(x**2 * wave, (x, -sp.pi, sp.pi)) / sp.pi for wave in waves]
+
+
+def derivation_of_qr():
+    """Both sides start from the matrix, so ours includes the factorisation."""
+    A = table(100, 25)
+    return lambda: ep.qr(A).derivation().text(), lambda: qr(A)
+
+
 def page(form):
     return lambda: (lambda: getattr(ep.solve(*LINE).derivation(), form)(), python("-c", "import sympy"))
 
@@ -179,9 +195,10 @@ FLOATS = {"entry": lambda dice: dice.gauss(0, 1)}
 GAUSSIAN = {"entry": lambda dice: dice.randint(-9, 9) + sp.I * dice.randint(-9, 9)}
 
 RACES = [
-    Race("solve 3×2", LSTSQ, 0.5, solving(3, 2, sympy_solve)),
+    Race("solve 3×2", LSTSQ, 0.5, solving(3, 2, sympy_solve), is_warm=True),
     Race("solve 200×50", "PARI `matsolve`", 0.25, solving(200, 50, pari_solve)),
-    Race("solve 1000×100", HAND, 1.0, solving(1000, 100, flint_solve)),
+    Race("solve 200×50", HAND, 1.0, solving(200, 50, flint_solve)),
+    Race("solve 1000×100", HAND, 0.5, solving(1000, 100, flint_solve)),
     Race("solve 20000×20", HAND, 0.5, solving(20000, 20, flint_solve)),
     Race("P for 300×30", f"{HAND}, and P² = P", 0.33, on(lambda: table(300, 30), projector, flint_projector)),
     Race("P for [1 tᵢ], 5×2", FORMULA, 0.1, on(lambda: symbolic(5, 2), projector, sympy_projector)),
@@ -211,6 +228,8 @@ RACES = [
         0.25,
         on(lambda: table(30, 10), qr, lambda A: sp.Matrix(A).QRdecomposition()),
     ),
+    Race("derivation of a QR 100×25", "exactproj's factorisation", 3, derivation_of_qr),
+    Race("Fourier sum of x², degree 8", "SymPy `integrate`", 0.5, on(lambda: 8, fourier, fourier_by_sympy)),
     Race("command: solve 3×2, as text", IMPORT, 0.5, command("solve", *LINE)),
     Race("command: project 3×2", IMPORT, 0.5, command("project", LINE[1], "--onto", LINE[0])),
     Race("command: projector 3×2", IMPORT, 0.5, command("projector", LINE[0])),

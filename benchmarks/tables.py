@@ -1,6 +1,9 @@
 """Fits to long data. A race on a file is between whole processes."""
 
+import subprocess
+import sys
 import tempfile
+import weakref
 from functools import cache
 from pathlib import Path
 
@@ -73,14 +76,36 @@ def from_arrays(columns, short, degree):
     return sides
 
 
+def from_doubles(floats):
+    def sides():
+        dice = np.random.default_rng(8)
+        X, y = dice.normal(size=(10**6, 8)), dice.normal(size=10**6)
+        design = np.column_stack([np.ones(len(y)), X])
+        return lambda: ep.fit(X, y, floats=floats).coefficients, lambda: np.linalg.lstsq(design, y)
+
+    return sides
+
+
+def beside_a_busy_core(sides):
+    """The other process lives until the two jobs are dropped."""
+
+    def busy_sides():
+        ours, theirs = sides()
+        other = subprocess.Popen([sys.executable, "-c", "while True: pass"])
+        weakref.finalize(ours, other.kill)
+        return ours, theirs
+
+    return busy_sides
+
+
 def memory():
     return [peak_megabytes(*job) for job in (command(10**7), modelled(10**6), modelled(10**7))]
 
 
 NUMPY = "NumPy `lstsq`"
 RACES = [
-    Race("CSV 10⁶×10, 3–4 decimals", "pandas and statsmodels", 0.5, from_file(OLS)),
-    Race("CSV 10⁶×10, 3–4 decimals", "pandas and `lstsq`", 1.5, from_file(LSTSQ)),
+    Race("CSV 10⁶×10, 3–4 decimals", "pandas and statsmodels", 0.3, from_file(OLS)),
+    Race("CSV 10⁶×10, 3–4 decimals", "pandas and `lstsq`", 1.0, from_file(LSTSQ)),
     Race(
         "CSV 10⁶, two factors crossed, with ANOVA",
         "pandas and statsmodels",
@@ -93,13 +118,13 @@ RACES = [
     Race("CSV 10⁶, degree 5, 17 digits", "pandas and `polyfit`", None, from_file(POLYFIT, 1, False, 5)),
     Race("arrays 10⁶×10, 3–4 decimals", NUMPY, None, from_arrays(10, True, 1)),
     Race("arrays 10⁶, degree 5", NUMPY, None, from_arrays(1, True, 5)),
-    Race("arrays 10⁶×10, 17 digits", NUMPY, None, from_arrays(10, False, 1)),
+    Race("arrays 10⁶×8, doubles as binary", NUMPY, 1.0, from_doubles("binary")),
+    Race("arrays 10⁶×8, doubles as binary, one core busy", NUMPY, None, beside_a_busy_core(from_doubles("binary"))),
+    Race("arrays 10⁶×8, doubles as decimals", NUMPY, 5, from_doubles("decimal")),
     Race("arrays 10⁶, degree 5, 17 digits", NUMPY, None, from_arrays(1, False, 5)),
 ]
 
 if __name__ == "__main__":
-    import sys
-
     import polars as pl
 
     rows, columns, short = map(int, sys.argv[2:])

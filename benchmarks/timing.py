@@ -22,6 +22,7 @@ class Race:
     peer: str
     limit: float | None  # the largest ratio that meets the target
     sides: Callable[[], tuple[Job, Job]]  # builds the input, and returns ours and the peer's
+    is_warm: bool = False  # whether the caches are left as a session would have them
 
 
 def run(race: Race) -> tuple[float, float]:
@@ -33,7 +34,7 @@ def run(race: Race) -> tuple[float, float]:
     for turn in range(200):
         for side, job in enumerate((ours, theirs)):
             if spent[side] < BUDGET or (turn < 5 and best[side] < 5):
-                took = _once(job)
+                took = _once(job, race.is_warm)
                 best[side], spent[side] = min(best[side], took), spent[side] + took
     return best[0], best[1]
 
@@ -55,12 +56,17 @@ def peak_megabytes(*arguments: str) -> float:
     return int(done.stdout) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def _once(job: Job) -> float:
+def _forget() -> None:
     clear_cache()
-    for name, module in list(sys.modules.items()):  # no side may remember an earlier turn
+    for name, module in list(sys.modules.items()):
         for value in vars(module).values() if name.startswith("exactproj") else ():
             if hasattr(value, "cache_clear"):
                 value.cache_clear()
+
+
+def _once(job: Job, is_warm: bool = False) -> float:
+    if not is_warm:
+        _forget()
     start = time.perf_counter()
     job()
     return time.perf_counter() - start

@@ -13,7 +13,7 @@ class VerificationError(Exception):
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
+def located(place: object) -> Iterator[None]:
     """Put `place` in front of the message of any InputError raised inside."""
     try:
         yield

@@ -1,17 +1,17 @@
-"""Inner products of functions. SymPy finds each closed form, and the checker confirms it."""
+"""Inner products of functions. Each closed form is found by parts or by SymPy, and the checker confirms it."""
 
 import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import sympy as sp
-from sympy.simplify.fu import TR8
 
 from exactproj import limits
+from exactproj.algebra.waves import as_sum, by_parts
 from exactproj.errors import InputError
 from exactproj.symbolic.intervals import Interval, is_regular
 
@@ -20,6 +20,17 @@ ADVICE = "give numbers, or a Symbol with positive=True"
 
 class NoClosedForm(InputError):
     pass
+
+
+@dataclass(frozen=True)
+class IntegralName:
+    """For a message. It is printed only if there is one, since printing takes longer than most integrals."""
+
+    f: sp.Expr
+    on: Interval
+
+    def __str__(self) -> str:
+        return f"the integral of {self.f} from {self.on.lower} to {self.on.upper}"
 
 
 def closed_forms(f: sp.Expr, on: Interval) -> Iterator[tuple[sp.Expr, list[sp.Expr]]]:
@@ -36,7 +47,7 @@ def closed_forms(f: sp.Expr, on: Interval) -> Iterator[tuple[sp.Expr, list[sp.Ex
 
 def integral(f: sp.Expr, on: Interval) -> tuple[sp.Expr, list[sp.Expr]]:
     """Its value, and the expressions in the parameters that must not vanish."""
-    name, real = f"the integral of {f} from {on.lower} to {on.upper}", on.real(f)
+    name, real = IntegralName(f, on), on.real(f)
     t, total = real[on.x], sp.S.Zero
     with deadline(name):
         for branch, a, b in on.branches(f, real):
@@ -58,26 +69,22 @@ def integral(f: sp.Expr, on: Interval) -> tuple[sp.Expr, list[sp.Expr]]:
 def _smooth_integral(f: sp.Expr, t: sp.Symbol, a: sp.Expr, b: sp.Expr) -> sp.Expr:
     """Term by term, since a Gram matrix repeats its terms; whole, if the terms diverge singly."""
     total = sp.S.Zero
-    for term in sp.Add.make_args(sp.expand(TR8(f) if f.has(sp.sin, sp.cos) else f)):
+    for term in sp.Add.make_args(as_sum(f)):
         constant, varying = term.as_independent(t, as_Add=False)
-        total += constant * _definite(varying.xreplace({t: _T}), a, b)
+        total += constant * _definite(varying, t, a, b)
     if total.has(sp.oo, -sp.oo, sp.zoo, sp.nan, sp.Integral) and len(sp.expand(f).args) > 1:
-        return _definite(f.xreplace({t: _T}), a, b)
+        return _definite(f, t, a, b)
     return total
 
 
-_T = sp.Dummy("t", real=True)
-
-
 @lru_cache(maxsize=4096)
-def _definite(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> sp.Expr:
-    base, degree = f.as_base_exp() if f != 1 else (_T, sp.S.Zero)
-    if base == _T and degree.is_Integer and degree >= 0:
-        return (b ** (degree + 1) - a ** (degree + 1)) / (degree + 1)
+def _definite(f: sp.Expr, t: sp.Symbol, a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    if (value := by_parts(f, t, a, b)) is not None:
+        return value
     try:
-        value = sp.integrate(f, (_T, a, b))
+        value = sp.integrate(f, (t, a, b))
     except NotImplementedError, sp.PolynomialError, TypeError, ValueError:
-        return sp.Integral(f, (_T, a, b))
+        return sp.Integral(f, (t, a, b))
     # A case such as "k ≠ 0" shows again as a denominator, and so becomes a condition.
     return value.replace(
         lambda e: isinstance(e, sp.Piecewise) and _is_generic(e.args[0].cond), lambda e: e.args[0].expr
@@ -90,7 +97,7 @@ def _is_generic(condition: sp.Basic) -> bool:
 
 
 @contextmanager
-def deadline(name: str) -> Iterator[None]:
+def deadline(name: object) -> Iterator[None]:
     """SymPy's search has no bound of its own. Only the main thread on POSIX can be interrupted."""
     if (
         not hasattr(signal, "setitimer")

@@ -81,12 +81,12 @@ def projector(space: Subspace, pivots: list[int], ridge: Mat | None = None) -> t
     return C @ X, X if C is A else build.selection(A.n, pivots) @ X
 
 
-def pseudoinverse(A: Mat, C: Mat, R: Mat) -> tuple[Mat, Mat | None]:
+def pseudoinverse(A: Mat, C: Mat, R: Mat, gram: Mat | None = None) -> tuple[Mat, Mat | None]:
     """A⁺ = Rᴴ(CᴴARᴴ)⁻¹Cᴴ, for bases C of the columns and R of the rows; and Y with A⁺ = RᴴY.
 
-    Full rank makes R or C invertible, and it cancels.
+    Full rank makes R or C invertible, and it cancels. The `gram` matrix AᴴA is given where it is known.
     """
-    core = A.H @ A if C.n == A.n else A @ R.H if C.n == A.m else C.H @ A @ R.H
+    core = (gram or A.H @ A) if C.n == A.n else A @ R.H if C.n == A.m else C.H @ A @ R.H
     core.require_room(A.m * A.n)
     if C.n == A.n:
         return inverse(core) @ A.H, None

@@ -26,7 +26,7 @@ def moments(batch: Batch, monomials: Sequence[Monomial], weighted: bool) -> Mat:
         return _of_rows(batch.rows(), monomials, weighted)
     import numpy as np
 
-    from exactproj.exact import kernel
+    from exactproj.exact import kernel, tall
 
     odd = sorted({row for column in batch.columns for row in column.odd})
     total = _of_rows(batch.rows(odd), monomials, weighted)
@@ -42,7 +42,7 @@ def moments(batch: Batch, monomials: Sequence[Monomial], weighted: bool) -> Mat:
     def of_slice(start: int) -> Mat:
         columns = [column.column(slice(start, start + step)) for column in batch.columns]
         ones = kernel.Column.of(np.ones(columns[0].limbs.shape[1], np.int64))
-        return kernel.gram(_terms(columns, ones, monomials), columns[-1] if weighted else None)
+        return tall.gram(_terms(columns, ones, monomials), columns[-1] if weighted else None)
 
     return total + kernel.summed(of_slice, range(0, len(batch), step)) if len(batch) else total
 

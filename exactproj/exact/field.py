@@ -36,7 +36,9 @@ class Field:
 
     @property
     def parameters(self) -> list[sp.Symbol]:
-        return sorted({s for g in self.generators for s in g.free_symbols}, key=str)
+        if (key := ("parameters", self.epoch)) not in self.known:
+            self.known[key] = sorted({s for g in self.generators for s in g.free_symbols}, key=str)
+        return list(self.known[key])
 
     @property
     def has_i(self) -> bool:
@@ -89,11 +91,13 @@ class Field:
         return fmpq_poly(values) if len(values) == len(coefficients) else None
 
     def reduce(self, p: Poly) -> Poly:
-        if self._rules:
+        if self._rules and not p.is_constant():
             degrees = p.degrees()
             for index, degree, relation in self._rules:
                 if degrees[index] >= degree:
                     p %= relation
+                    if p.is_constant():
+                        break
                     degrees = p.degrees()
         return p
 
@@ -157,7 +161,7 @@ class Number:
 
     @property
     def parameters(self) -> set[sp.Symbol]:
-        return {symbol for generator in self.support for symbol in generator.free_symbols}
+        return {symbol for g in self.support for symbol in g.free_symbols} if self.field.parameters else set()
 
     def rational(self) -> fmpq | None:
         num, den = self.parts

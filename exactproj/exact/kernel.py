@@ -9,10 +9,10 @@ import operator
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import reduce
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
@@ -28,6 +28,7 @@ LIMB = 20
 MASK = (1 << LIMB) - 1
 BLOCK = 4096
 SLICE = 8 * BLOCK  # rows in hand at once: they stay in cache, and int64 holds their sums
+_THREAD_POOLS = ThreadpoolController()
 _ONE_AT_A_TIME = threading.Lock()  # so that the setting that is restored to BLAS is the caller's
 
 
@@ -92,24 +93,8 @@ class Column:
 def summed(part: Callable[[int], Mat], starts: range) -> Mat:
     """The total over slices of the rows. Each has a core to itself, where BLAS's own threads would wait on
     each other."""
-    with _ONE_AT_A_TIME, _thread_pools().limit(limits=1, user_api="blas"):
+    with _ONE_AT_A_TIME, _THREAD_POOLS.limit(limits=1, user_api="blas"):
         return reduce(operator.add, on_all_cores(part, starts))
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
-def gram(columns: Sequence[Column], weights: Column | None = None) -> Mat:
-    """ZᵀWZ for at most SLICE rows."""
-    left = columns if weights is None else [weights * column for column in columns]
-    limbs = np.concatenate([column.limbs for column in columns])
-    weighted = limbs if weights is None else np.concatenate([column.limbs for column in left])
-    products = RationalMat(fmpz_mat(_inner_products(weighted, limbs).tolist()))
-    if weights is None and len(limbs) == len(columns) and all(column.unit == 1 for column in columns):
-        return products
-    return place_values(left).T @ products @ place_values(columns)
 
 
 def place_values(columns: Sequence[Column]) -> RationalMat:
@@ -121,7 +106,7 @@ def place_values(columns: Sequence[Column]) -> RationalMat:
     return RationalMat(*values.numer_denom())
 
 
-def _inner_products(left: Integers, right: Integers) -> Integers:
+def inner_products(left: Integers, right: Integers) -> Integers:
     """left·rightᵀ by BLAS, confirmed in wrapping 64-bit integers on one probe (Freivalds)."""
     total = np.zeros((len(left), len(right)), np.int64)
     for start in range(0, left.shape[1], BLOCK):

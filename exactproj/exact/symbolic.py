@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
+from itertools import product
 from typing import Any
 
 from exactproj import deferred_sympy as sp
@@ -11,9 +12,12 @@ from exactproj.exact.matrix import Entry, Mat, Minor
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.tidy import remember_divisor, size, to_expr
 
+LONG = 6  # terms in each sum of a product, from which looking for common factors pays
+
 
 class SymbolicMat(Mat):
     generality = 1
+    _inverse: Mat | None = None
 
     def __init__(self, field: Field, m: int, n: int, entries: Sequence[Any]) -> None:
         self.field, self.shape = field, (m, n)
@@ -34,6 +38,8 @@ class SymbolicMat(Mat):
     def equals(self, other: Mat) -> bool:
         if self.shape != other.shape or other.generality > self.generality:
             return super().equals(other)
+        if isinstance(other, RationalMat) and isinstance(plain := self.lowest_terms(), RationalMat):
+            return plain.equals(other)
         pairs = zip(self._entries, map(self.field.number, other.entries()))
         return not any(x.parts != y.parts and x - y for x, y in pairs)
 
@@ -78,13 +84,23 @@ class SymbolicMat(Mat):
             for i in waiting + (minor.rows if upward else []):
                 row, factor = rows[i], rows[i][j]
                 for k in range(j + 1, self.n):
-                    row[k] = (row[k] * pivot - factor * rows[top][k]) * scale
+                    if factor.parts[0] and rows[top][k].parts[0]:
+                        row[k] = (row[k] * pivot - factor * rows[top][k]) * scale
+                    elif row[k].parts[0]:
+                        row[k] = row[k] * pivot * scale
             minor.rows.append(top)
             minor.columns.append(j)
             last = pivot
         return minor, last, [rows[i][width:] for i in minor.rows]
 
     def _solve(self, right: SymbolicMat) -> Mat:
+        """The inverse is kept, since the witness of a rank is often the inverse that an answer needs."""
+        if right.m == right.n and all(x.rational() == int(k % (self.n + 1) == 0) for k, x in enumerate(right._entries)):
+            self._inverse = self._inverse or self._eliminated(right)
+            return self._inverse
+        return self._eliminated(right)
+
+    def _eliminated(self, right: SymbolicMat) -> Mat:
         augmented = self.beside(right)
         assert isinstance(augmented, SymbolicMat)
         minor, determinant, rows = augmented._eliminate(self.n, upward=True)
@@ -98,12 +114,42 @@ class SymbolicMat(Mat):
         # One denominator for each row and column leaves one cancellation for each entry.
         assert isinstance(other.T, SymbolicMat)
         field, rows = self.field, self._rows()  # first, since reading a root's entry makes the ring grow
+        if self.n >= LONG and (found := self._product_of_multiples(other)):
+            return found
         zero, columns, entries = field.ring.constant(0), [_cleared(field, column) for column in other.T._rows()], []
         for row, above in (_cleared(field, row) for row in rows):
             for column, below in columns:
                 total = sum((times(a, column[k]) for k, a in row.items() if k in column), zero)
                 entries.append(field.fraction(total, times(above, below)))
         return self.like(self.m, other.n, entries).lowest_terms()
+
+    @cached_property
+    def _multiples(self) -> tuple[list[Number], RationalMat] | None:
+        """A number for each row and a matrix of integers, if each row is a multiple of integers, as those of Qᵀ are."""
+        scales, whole = [], []
+        for row in self._rows():
+            parts = [x.parts for x in row]
+            num, den = next((part for part in parts if part[0]), (self.field.one, self.field.one))
+            num = num / num.leading_coefficient()
+            shares = [above.leading_coefficient() for above, _ in parts]
+            if any(share and (above, below) != (num * share, den) for share, (above, below) in zip(shares, parts)):
+                return None
+            integers = RationalMat.of(1, self.n, shares)
+            scales.append(Number(self.field, num / integers.den, den))
+            whole += integers.num.entries()
+        return scales, RationalMat.of(*self.shape, whole)
+
+    def _product_of_multiples(self, other: SymbolicMat) -> Mat | None:
+        """(DM)(NE) = D(MN)E and (MD)(EN) = M(DE)N, for diagonal D and E. FLINT multiplies the integers."""
+        assert isinstance(self.T, SymbolicMat) and isinstance(other.T, SymbolicMat)
+        if (left := self._multiples) and (right := other.T._multiples):
+            middle = zip(product(left[0], right[0]), (left[1] @ right[1].T).entries())
+            return self.like(self.m, other.n, [d * e * x if x else 0 for (d, e), x in middle]).lowest_terms()
+        if (left := self.T._multiples) and (right := other._multiples):
+            between = self.like(self.n, 1, [d * e for d, e in zip(left[0], right[0])]).lowest_terms()
+            if isinstance(between, RationalMat):
+                return (left[1].T @ right[1].rows_scaled(between)).lowest_terms()
+        return None
 
 
 def _cleared(field: Field, numbers: list[Number]) -> tuple[dict[int, Poly], Poly]:

@@ -6,21 +6,32 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq, fmpz, fmpz_mat
 
-from exactproj.exact.kernel import SLICE, Column, Integers, bit_length, gram, place_values, summed
+from exactproj.exact.kernel import SLICE, Column, Integers, bit_length, inner_products, place_values, summed
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 
 
-def _integer_products(left: Integers, right: Integers) -> fmpz_mat:
+def gram(columns: Sequence[Column], weights: Column | None = None) -> Mat:
+    """ZᵀWZ for at most SLICE rows."""
+    left = columns if weights is None else [weights * column for column in columns]
+    limbs = np.concatenate([column.limbs for column in columns])
+    weighted = limbs if weights is None else np.concatenate([column.limbs for column in left])
+    products = ArrayMat(inner_products(weighted, limbs))
+    if weights is None and len(limbs) == len(columns) and all(column.unit == 1 for column in columns):
+        return products
+    return place_values(left).T @ products @ place_values(columns)
+
+
+def _integer_products(left: Integers, right: Integers) -> Mat:
     """left·rightᵀ in machine integers. Entries are cut in two for as long as a sum could overflow."""
     sizes = bit_length(left), bit_length(right)
     if (bits := sum(sizes) + left.shape[1].bit_length()) < 64:
         rows, columns = (np.ascontiguousarray(M, "int32" if bits < 32 else "int64") for M in (left, right))
-        return fmpz_mat(np.einsum("ik,jk->ij", rows, columns).tolist())
+        return ArrayMat(np.einsum("ik,jk->ij", rows, columns).astype(np.int64))
     if sizes[0] < sizes[1]:
-        return _integer_products(right, left).transpose()
+        return _integer_products(right, left).T
     half = sizes[0] // 2
-    return _integer_products(left >> half, right) * (1 << half) + _integer_products(left & ((1 << half) - 1), right)
+    return _integer_products(left >> half, right).scaled(1 << half) + _integer_products(left & ((1 << half) - 1), right)
 
 
 class HeldMat(RationalMat):
@@ -79,7 +90,13 @@ class ArrayMat(HeldMat):
             return self @ other.limbs @ other.places
         if self.n < self.m or (right := _as_array(other)) is None:
             return super()._product(other)
-        return RationalMat(_integer_products(self.array, right.array.T), self.den * right.den)
+        whole = _integer_products(self.array, right.array.T)
+        return whole if self.den == right.den == 1 else whole.scaled(fmpq(1, self.den * right.den))
+
+    def equals(self, other: Mat) -> bool:
+        if isinstance(other, ArrayMat) and self.den == other.den:
+            return np.array_equal(self.array, other.array)
+        return super().equals(other)
 
     def sliced(self, start: int) -> list[Column]:
         rows = self.array[start : start + SLICE]

@@ -26,8 +26,11 @@ def is_zero(x: Number) -> bool:
     field, p = x.field, x.parts[0]
     if p.is_constant():
         return not p
-    if all(g.is_Symbol or g is sp.I for g in field.support(p)):
+    support = field.support(p)
+    if all(g.is_Symbol or g is sp.I for g in support):
         return False
+    if len(p) == 1 and all(g.is_Pow and g.base.is_Integer and g.base.p for g in support):
+        return False  # a product of roots of integers
     if not _modulo_sibling_roots(field, p):
         return True
     if _is_separated(x, PRECISIONS[0]):

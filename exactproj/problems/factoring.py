@@ -92,6 +92,7 @@ def svd(
 def pseudoinverse(given: Given, problem: Problem) -> Pseudoinverse:
     """A⁺ comes from a basis C of the columns and a basis ZA of the rows."""
     A, products = options.subspace_of(problem).A, list[Finding]()
+    gram = None
     if isinstance(A, RationalMat):
         factors = RankFactors(A)
         C, Z = factors.C, build.selection(A.m, factors.rows).T
@@ -100,11 +101,11 @@ def pseudoinverse(given: Given, problem: Problem) -> Pseudoinverse:
         products.append(RowProducts(factors.M))
         C = Z = build.identity(A.m)
     else:
-        factors = RankFactors(A.H @ A)
+        factors = RankFactors(gram := A.H @ A)
         products.append(InnerProducts(factors.M))
         C = A.take(None, factors.columns)
         Z = C.H
-    X, Y = least_squares.pseudoinverse(A, C, Z @ A)
+    X, Y = least_squares.pseudoinverse(A, C, Z @ A, gram)
     inverse = GeneralisedInverse(X, Y, Z) if Y else GeneralisedInverse(X)
     return Pseudoinverse(given, Facts(problem, (*products, dimension(factors), inverse)))
 

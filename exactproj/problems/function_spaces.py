@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 
 from exactproj import limits
-from exactproj.algebra.integrals import ADVICE, NoClosedForm, closed_forms, deadline
+from exactproj.algebra.integrals import ADVICE, IntegralName, NoClosedForm, closed_forms, deadline
 from exactproj.errors import InputError, located
 from exactproj.exact import build
 from exactproj.exact.expressions import as_real_root, conjugated
@@ -71,17 +71,16 @@ def read(
 
 
 def products(given: Given, problem: Problem, rows: Sequence[sp.Expr], columns: Sequence[sp.Expr]) -> Mat:
-    return build.matrix(
-        len(rows),
-        len(columns),
-        [_integral(given, problem, conjugated(u) * v * problem.weight) for u in rows for v in columns],
-    )
+    integrands = [conjugated(u) * v * problem.weight for u in rows for v in columns]
+    values = {integrand: _integral(given, problem, integrand) for integrand in dict.fromkeys(integrands)}
+    return build.matrix(len(rows), len(columns), [values[integrand] for integrand in integrands])
 
 
 def _integral(given: Given, problem: Problem, integrand: sp.Expr) -> Scalar:
     """The first closed form that quadrature confirms, with its conditions added to those of the problem."""
-    numbers, on, name = problem.numbers, Facts(problem).domain, f"the integral of {integrand}"
-    for value, divisors in closed_forms(integrand, Interval(*on[:3], numbers.assumed)):
+    numbers, on = problem.numbers, Facts(problem).domain
+    name = IntegralName(integrand, interval := Interval(*on[:3], numbers.assumed))
+    for value, divisors in closed_forms(integrand, interval):
         with located(name), conditions.assuming(numbers, given.conditions):
             entry = to_number(numbers, value)
             nonzero = (conditions.nonzero(to_number(numbers, divisor)) for divisor in divisors)

@@ -27,6 +27,7 @@ type MatrixLike = Any
 """Nested lists, a NumPy array, a SymPy matrix, a data frame, pasted text, or a Path."""
 
 TALL = 400  # rows from which the BLAS kernel beats FLINT's product, conversion included
+MANY = 5_000  # entries, from which it does so with fewer rows
 
 
 class Reader(EntryReader):
@@ -118,7 +119,7 @@ class Reader(EntryReader):
     def _from_rows(self, rows: Sequence[Sequence[Any]], flat: bool) -> Mat:
         m, n = shape_of(rows)
         limits.require(m * n, limits.ENTRIES, "the number of entries")
-        if (m >= max(TALL, n) or flat and n >= TALL) and (tall := _tall_integers(rows)):
+        if (m >= n and (m >= TALL or m * n >= MANY) or flat and n >= TALL) and (tall := _tall_integers(rows)):
             return tall
         entries = list(chain.from_iterable(rows))
         if set(map(type, entries)) == {int}:

@@ -60,7 +60,8 @@ def sample_values(f: sp.Expr, on: Domain) -> Iterator[Ball]:
     for point in _points(f, on, sp.S.Zero):
         _, a, b = _at(f, on, point)
         with ctx.workprec(256):  # f as it is written, since substituting would make (√x)² into x
-            values = [ball(f, {**regions.in_balls(point), on.x: place}) for place in _places(a, b)]
+            parameters = regions.in_balls(point)
+            values = [ball(f, {**parameters, on.x: place}) for place in _places(a, b)]
         yield from values
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import sympy as sp
@@ -23,7 +24,7 @@ class Interval:
         """Never integers: SymPy would make sin(kπ)/k into 0, and so hide that k = 0 is different."""
         symbols = sp.Tuple(f, self.x, self.lower, self.upper).free_symbols
         known = {s: {k: True for k in SIGNS if s.assumptions0.get(k)} | self.assumed.get(s, {}) for s in symbols}
-        return {s: sp.Dummy(s.name, real=True, **known[s]) for s in symbols}
+        return {s: _stand_in(s, tuple(known[s].items())) for s in symbols}
 
     def branches(self, f: sp.Expr, real: dict[sp.Symbol, sp.Dummy]) -> Iterator[tuple[sp.Expr, sp.Expr, sp.Expr]]:
         """Each formula that f has, and the ends between which it has it."""
@@ -41,6 +42,12 @@ class Interval:
             if not all(branch.subs(t, inside(*pair)).is_nonnegative for pair in pairwise([a, *sorted(turns), b])):
                 return False
         return True
+
+
+@lru_cache(maxsize=256)
+def _stand_in(symbol: sp.Symbol, signs: tuple[tuple[str, bool], ...]) -> sp.Dummy:
+    """The same one each time, so that the entries of a Gram matrix share what SymPy has found of their parts."""
+    return sp.Dummy(symbol.name, real=True, **dict(signs))
 
 
 def scale_and_shape(weight: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:

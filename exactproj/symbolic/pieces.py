@@ -18,7 +18,7 @@ def branches(f: sp.Expr, t: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> Iterat
     except TypeError:
         raise InputError("the order of the points where the formula changes depends on the parameters") from None
     for a, b in pairwise(ends):
-        yield _branch(f, t, inside(a, b)), a, b
+        yield _branch(f, t, inside(a, b)) if switches else f, a, b
 
 
 def zeros(f: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> list[sp.Expr]:

@@ -4,8 +4,10 @@ The variable is T, and a formula has no other symbol.
 """
 
 import math
+import operator
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import sympy as sp
@@ -19,6 +21,11 @@ GUARD = 32  # bits of working precision beyond those that are wanted
 EVALUATIONS = 1_000  # of the integrand, for each bit of precision, after which FLINT gives up
 FINEST = 12  # halvings of the sampling step, which bounds the time spent on an integral that does not settle
 REACH = 3.5, 8.5  # of the sampling rule. The last comes within 10⁻³⁰⁰⁰ of an end, as x^(−0.98) needs.
+COARSE = [k / 8 + 1 / 64 for k in range(-28, 28)]  # places of that rule; off centre, where a function is often zero
+EULER: dict[type, tuple[tuple[int, complex], ...]] = {
+    sp.cos: ((1, 0.5), (-1, 0.5)),
+    sp.sin: ((1, -0.5j), (-1, 0.5j)),
+}  # the shares of exp(±iθ)
 
 # For each function with a branch cut, whether a ball of arguments is clear of it.
 CLEAR_OF_CUT: dict[type, Callable[[acb], bool]] = {
@@ -55,9 +62,21 @@ def magnitude(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> arb | None:
     with ctx.workprec(64):
         if is_power(f, a, b):
             return (max(abs(ball(f, {T: ball(end)})).upper() for end in (a, b)) * _width(a, b)).upper()
-        places = [k / 8 + 1 / 64 for k in range(-28, 28)]  # off centre, where a function is often zero
-        size = sum((abs(_node(f, a, b, t)) for t in places), arb(0)) / 8
+        size = sum(map(operator.mul, _sizes(f, a, b), _slopes(a, b)), arb(0)) / 8
         return size.upper() if size.is_finite() and _reach(f, a, b, size.upper() / 2**20) else None
+
+
+@lru_cache(maxsize=1024)
+def _sizes(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> list[arb]:
+    """|f| at the coarse places. It goes factor by factor, since the entries of a Gram matrix share their factors."""
+    if f.is_Mul:
+        return [math.prod(sizes, start=arb(1)) for sizes in zip(*(_sizes(factor, a, b) for factor in f.args))]
+    return [abs(_node(f, a, b, t)) / slope for t, slope in zip(COARSE, _slopes(a, b))]
+
+
+@lru_cache(maxsize=256)
+def _slopes(a: sp.Expr, b: sp.Expr) -> list[arb]:
+    return [abs(_node(sp.S.One, a, b, t)) for t in COARSE]
 
 
 def is_power(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> bool:
@@ -76,12 +95,37 @@ def _enclosed(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None
         if is_power(f, a, b):
             degree = 0 if f == 1 else int(f.as_base_exp()[1])
             return (ball(b ** (degree + 1)) - ball(a ** (degree + 1))) / (degree + 1)
+        with ctx.workprec(2 * ctx.prec):  # Kummer's series cancels
+            value = _of_waves(f, a, b)
+        if value is not None and value.rad() <= tolerance:
+            return value
         integrand, ends = _continued(f), [acb(ball(a)), acb(ball(b))]
         if not all(integrand(end + arb(0, _width(a, b) / 2**40), False).is_finite() for end in ends):
             return None
         goal = tolerance / 256
         value = acb.integral(integrand, ends[0], ends[1], abs_tol=goal, eval_limit=EVALUATIONS * ctx.prec)
     return value if value.rad() <= tolerance else None
+
+
+def _of_waves(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> Ball | None:
+    """For tⁿ times up to two waves sin kt or cos kt. Euler's formula makes it a sum of terms tⁿeᶻᵗ, and the integral
+    of one from 0 to x is xⁿ⁺¹/(n + 1) times Kummer's function ₁F₁(n + 1; n + 2; zx)."""
+    n, waves = 0, list[list[tuple[acb, acb]]]()
+    for base, power in (factor.as_base_exp() for factor in sp.Mul.make_args(f)):
+        if not (power.is_Integer and power.p > 0):
+            return None
+        if base == T:
+            n = power.p
+        elif base.func in EULER and power.p + len(waves) <= 2 and not (k := base.args[0] / T).has(T):
+            waves += [[(acb(share), acb(0, side) * ball(k)) for side, share in EULER[base.func]]] * power.p
+        else:
+            return None
+    total = acb(0)
+    for choice in product(*waves):
+        share, z = math.prod((share for share, _ in choice), start=acb(1)), sum((z for _, z in choice), acb(0))
+        for x, side in (ball(b), 1), (ball(a), -1):
+            total += side * share * x ** (n + 1) / (n + 1) * (z * x).hypgeom_1f1(n + 1, n + 2)
+    return total
 
 
 def _without_tails(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None:
@@ -156,18 +200,22 @@ def _node(f: sp.Expr, a: sp.Expr, b: sp.Expr, t: float) -> Ball:
     extra = int(5 * abs(math.sinh(t)))
     for bits in (wanted + extra, 4 * (wanted + extra) + _cancelled_bits(a, b)):
         with ctx.workprec(bits):
-            u, speed = (arb.pi() / 2 * part for part in arb(t).sinh_cosh())
-            if a.is_infinite and b.is_infinite:
-                x, slope = u.sinh(), u.cosh()
-            elif a.is_infinite or b.is_infinite:
-                slope = u.exp()
-                x = real(ball(b)) - slope if a.is_infinite else real(ball(a)) + slope
-            else:
-                x, slope = real(ball(a)) + _width(a, b) / (1 + (-2 * u).exp()), _width(a, b) / (2 * u.cosh() ** 2)
-            value = ball(f, {T: x}) * slope * speed
+            x, slope = _substitution(a, b, t, bits)
+            value = ball(f, {T: x}) * slope
         if value.rel_accuracy_bits() >= wanted - GUARD // 2:
             break
     return value
+
+
+@lru_cache(maxsize=4096)
+def _substitution(a: sp.Expr, b: sp.Expr, t: float, bits: int) -> tuple[arb, arb]:
+    """x(t) and its derivative, at the working precision of so many bits. All integrands share them."""
+    u, speed = (arb.pi() / 2 * part for part in arb(t).sinh_cosh())
+    if a.is_infinite and b.is_infinite:
+        return u.sinh(), u.cosh() * speed
+    if a.is_infinite or b.is_infinite:
+        return real(ball(b)) - u.exp() if a.is_infinite else real(ball(a)) + u.exp(), u.exp() * speed
+    return real(ball(a)) + _width(a, b) / (1 + (-2 * u).exp()), _width(a, b) / (2 * u.cosh() ** 2) * speed
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,7 @@ from flint import fmpq
 
 import exactproj as ep
 from exactproj.exact import kernel
-from exactproj.exact.tall import LimbMat
+from exactproj.exact.tall import LimbMat, gram
 from exactproj.reading.arrays import array_matrix, from_array
 from exactproj.reading.literals import from_float
 
@@ -55,7 +55,7 @@ def test_doubles_far_apart_in_one_column_lose_nothing():
     x = np.resize([1e300, 5e-324, -1.5, 0.0, 1e-300], 1_000)
     exact = list(map(Fraction, x.tolist()))
     column = kernel.Column.of_doubles(x)
-    assert kernel.gram([column])[0, 0] == fmpq(*sum(v * v for v in exact).as_integer_ratio())
+    assert gram([column])[0, 0] == fmpq(*sum(v * v for v in exact).as_integer_ratio())
 
 
 def test_a_long_fit_leaves_blas_as_it_found_it():

@@ -5,6 +5,7 @@ from sympy import E, Rational, pi
 
 import exactproj as ep
 from exactproj import limits
+from exactproj.algebra import waves
 from exactproj.symbolic.closed_forms import Domain, assurance
 
 x = sp.Symbol("x")
@@ -74,14 +75,20 @@ def test_conditions_on_a_whole_number_and_on_the_weight():
 def test_a_wrong_integral_from_sympy_is_caught(monkeypatch):
     monkeypatch.setattr(sp, "integrate", lambda *_: sp.Integer(1))
     with pytest.raises(ep.InputError, match="quadrature"):
-        ep.approximate("exp(3x)", degree=0, on=(0, 7))
+        ep.approximate("sqrt(x + 3)", degree=0, on=(0, 7))
+
+
+def test_a_wrong_integral_by_parts_is_caught(monkeypatch):
+    monkeypatch.setattr(waves, "_integrated", lambda *_: sp.Integer(1))
+    with pytest.raises(ep.InputError, match="quadrature"):
+        ep.approximate("sin(11x)", degree=0, on=(0, 7))
 
 
 def test_the_search_for_a_closed_form_has_a_limit(monkeypatch):
     monkeypatch.setattr(limits, "INTEGRAL_SECONDS", 0.05)
     monkeypatch.setattr(sp, "integrate", lambda *_: any(False for _ in iter(int, 1)))
     with pytest.raises(ep.InputError, match="limit"):
-        ep.approximate("exp(5x)", degree=0, on=(0, 7))
+        ep.approximate("sqrt(x + 5)", degree=0, on=(0, 7))
 
 
 @pytest.mark.parametrize("a", [-3, Rational(-1, 2), 2])

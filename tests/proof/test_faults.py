@@ -41,7 +41,7 @@ SOLVERS = {
     "algebra.gram.InnerProduct.gram": "solve dependent constrained tall parameter",
     "algebra.gram.InnerProduct.gram_matrix": "solve projector qr fit logarithms",
     "algebra.gram.pivot_rows": "solve qr",
-    "exact.kernel.gram": "tall",
+    "exact.tall.gram": "tall",
     "algebra.least_squares.minimise": "solve dependent constrained parameter fit balls approximate",
     "algebra.least_squares.minimise_wide": "wide",
     "algebra.least_squares.sum_of_squares": "solve fit balls approximate",
