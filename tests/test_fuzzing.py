@@ -4,6 +4,7 @@ import json
 import os
 from contextlib import suppress
 
+import polars as pl
 import pytest
 from forging import leaves, resealed, with_leaf
 from hypothesis import given, settings
@@ -148,3 +149,119 @@ def test_the_certificate_reader(path, whole, dice, value):
         for name in whole["answer"].keys() - {"conditions", "is_exact"}:
             if (new := changed["answer"][name]) != (old := whole["answer"][name]):  # it can only be written another way
                 assert Reader().matrix([new], name).to_sympy().equals(Reader().matrix([old], name).to_sympy())
+
+
+TABLE = {
+    "y": [3, 1, 4, 1, 5, 9, 2, 6],
+    "x": [1, 2, 3, 4, 5, 6, 7, 9],
+    "a b": [0, -1, 2, 2, 1, 0, 5, 3],
+    "g": list("uvuvwuvw"),
+}
+TERMS = [
+    "x",
+    "y",
+    "g",
+    "`a b`",
+    "1",
+    "0",
+    ".",
+    "factor(x)",
+    "factor(g)",
+    "I(x^2)",
+    "log(x)",
+    "sqrt(`a b`)",
+    "I(1/x)",
+    "log(g)",
+]
+models = st.recursive(
+    st.sampled_from(TERMS),
+    lambda inner: st.builds("{} {} {}".format, inner, st.sampled_from("+-*:/"), inner) | inner.map("({})^2".format),
+    max_leaves=4,
+)
+
+
+@many
+@given(
+    st.builds("{} ~ {}".format, st.sampled_from(["y", "y", "log(y)", "g", "", "y + x"]), models)
+    | st.lists(st.sampled_from([*TERMS, *"~~+-*:/^()`|%, 2", "I(", "%in%"]), max_size=8).map("".join)
+)
+def test_model_formulas(formula):
+    with suppress(ep.InputError):
+        found = ep.fit(data=pl.DataFrame(TABLE), formula=formula)
+        assert sum(row.df for row in found.anova()) <= found.rows_used
+        assert found.derivation().text()
+
+
+QUIZ_KEYS = [
+    "kind",
+    "shape",
+    "rank",
+    "ask",
+    "points",
+    "room",
+    "title",
+    "statement",
+    "remark",
+    "method",
+    "A",
+    "b",
+    "x",
+    "y",
+    "claim",
+]
+KINDS = ["solve", "project", "plane", "qr", "fit", "text", "prove", "svd", "pinv", "approximate"]
+toml_values = st.sampled_from(
+    [
+        "0",
+        "2",
+        "-1",
+        "2.5",
+        "nan",
+        "inf",
+        "true",
+        "[]",
+        "{}",
+        "[3, 2]",
+        "[2, 3]",
+        "[0, 0]",
+        "[[1, 2], [3, 4]]",
+        "2020-01-01",
+    ]
+    + ['""', '"x_hat"', '"1 2"', '"1 1; 1 2"', '"qr"', '"$x"', '["Q", 1]', "{ x_hat = 1 }", '{ P = "a" }', "{ Q = -1 }"]
+)
+
+
+@many
+@given(
+    st.dictionaries(st.sampled_from(["seed", "tolerance", "title"]), toml_values, max_size=1),
+    st.sampled_from(KINDS),
+    st.dictionaries(st.sampled_from(QUIZ_KEYS), toml_values, max_size=2),
+)
+def test_quiz_files(path, top, kind, keys):
+    lines = [{"version": "1"} | top, {"kind": f'"{kind}"'} | keys]
+    text = "\n[[problem]]\n".join("\n".join(f"{key} = {value}" for key, value in part.items()) for part in lines)
+    path.with_suffix(".toml").write_text(text, "utf-8")
+    with suppress(ep.InputError):
+        quiz = ep.quiz(path.with_suffix(".toml"), versions=1)
+        assert quiz.questions().text() and quiz.key().text()
+
+
+ANSWERED = [
+    ep.solve("1 1; 1 2; 1 3", "2 2 4"),
+    ep.solve("x + y = 1; x + y = 2"),
+    ep.qr("1 1; 0 1"),
+    ep.svd("1 1; 0 1"),
+    ep.gram_schmidt("1, x", on=(0, 1)),
+    ep.fit([1, 2, 4], [3, 12, 50], model="power"),
+    ep.fit([1, 2, 3], [2, 2, 4]),
+]
+answers = soup | formulas | st.builds("{}, {}".format, formulas, formulas) | formulas.map("y = {}".format)
+
+
+@many
+@given(st.sampled_from(ANSWERED), answers, st.sampled_from([None, "0.01"]), st.data())
+def test_a_students_answer(result, answer, tolerance, data):
+    name = data.draw(st.sampled_from(sorted(result.topic.named)))
+    with suppress(ep.InputError):
+        verdict = ep.check(result, tolerance=tolerance, **{name: answer})
+        assert verdict.correct != bool(verdict.failed)

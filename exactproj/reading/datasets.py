@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import fmpq
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 ROWS = 1 << 18  # of arrays, converted at once
 LISTED = 500  # rows in a batch of exact numbers
+REMEMBERED = 4_096  # weights, since a column of uncertainties repeats its values
 
 
 class Source(NamedTuple):
@@ -75,6 +76,7 @@ def _narrowed(data: Dataset, weight: Callable[[Scalar], Scalar], has_sigma: bool
 
 def _reweighted(batches: Callable[[], Iterator[Batch]], weight: Callable[[Scalar], Scalar]) -> Iterator[Batch]:
     """Fractions with unlike denominators have no place in an array, so the rows are listed, a few at a time."""
+    weight = lru_cache(REMEMBERED)(weight)
     for batch in batches():
         yield Batch(left_out=batch.left_out)
         for start in range(0, len(batch), LISTED):
