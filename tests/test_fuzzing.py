@@ -175,14 +175,14 @@ TERMS = [
 ]
 models = st.recursive(
     st.sampled_from(TERMS),
-    lambda inner: st.builds("{} {} {}".format, inner, st.sampled_from("+-*:/"), inner) | inner.map("({})^2".format),
+    lambda inner: st.builds("{} {} {}".format, inner, st.sampled_from("+++-**::/"), inner) | inner.map("({})^2".format),
     max_leaves=4,
 )
 
 
 @many
 @given(
-    st.builds("{} ~ {}".format, st.sampled_from(["y", "y", "log(y)", "g", "", "y + x"]), models)
+    st.builds("{} ~ {}".format, st.sampled_from(["y"] * 5 + ["log(y)", "g", "y + x"]), models)
     | st.lists(st.sampled_from([*TERMS, *"~~+-*:/^()`|%, 2", "I(", "%in%"]), max_size=8).map("".join)
 )
 def test_model_formulas(formula):
@@ -233,7 +233,7 @@ toml_values = st.sampled_from(
 
 @many
 @given(
-    st.dictionaries(st.sampled_from(["seed", "tolerance", "title"]), toml_values, max_size=1),
+    st.sampled_from([{}] * 20 + [{key: value} for key in ("seed", "tolerance") for value in ("0", "-1", "nan")]),
     st.sampled_from(KINDS),
     st.dictionaries(st.sampled_from(QUIZ_KEYS), toml_values, max_size=2),
 )

@@ -25,6 +25,7 @@ from exactproj.reading.options import FileOptions
 from exactproj.reading.spellings import MISSING
 from exactproj.reading.tables import dates
 from exactproj.reading.tables.cells import Numerals, are_times, unit_in
+from exactproj.reading.tables.endings import require_no_total
 from exactproj.reading.tables.factors import Factor, first_label, holds_truths, names_groups
 from exactproj.reading.tables.naming import Choice, Quantity, Request, choose, parts_of_moment
 from exactproj.reading.tables.sources import open_table
@@ -264,6 +265,8 @@ def _factors(
     distinct: list[list[pl.Series]] = [[] for _ in chosen]
     for excerpt in table.batches(chosen) if chosen else ():
         for j, kept, cells in zip(chosen, distinct, excerpt.columns):
+            if j == 0 and cells.dtype == pl.String:  # or the label of a total would become a level
+                require_no_total(cells, excerpt.place)
             kept[:] = [pl.concat([*kept, cells.unique()]).unique()]
             # One level may have several spellings, so the limit itself is applied below.
             limits.require(len(kept[0]) / 10, limits.LEVELS, f"the number of levels of {quoted(table.names[j])}")

@@ -4,6 +4,7 @@ The patterns are in the syntax that Python and polars share, so that a cell and 
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -112,7 +113,7 @@ def clock_days(cell: str) -> fmpq | None:
 
 def level_of(cell: object) -> str:
     """A level as it is named: 2007 and 2007.0 are one, and so are TRUE and True."""
-    text = " ".join(str(cell).split())
+    text = unicodedata.normalize("NFC", " ".join(str(cell).split()))
     if re.fullmatch(r"[-+]?[0-9]+\.0*", text):
         return text.partition(".")[0]
     return text.lower() if text.lower() in ("true", "false") else text

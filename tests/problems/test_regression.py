@@ -1,5 +1,6 @@
 """Formulas, factors and inference, against statsmodels."""
 
+import io
 import json
 import pickle
 
@@ -334,3 +335,22 @@ def test_a_rounded_model_has_the_digits_that_its_terms_cancel():
     assert f"{abs(float(found.coefficients[0])):.17g}".replace(".", "")[:14] in found.derivation().text().replace(
         ".", ""
     )
+
+
+SITES = "site,dose,y\ncafé,1,3\nsouth,2,4\ncafé,3,7\nsouth,4,7\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("Total,10,21", "looks like a total"), ("south.,5,9", "one level or two"), ("\uff53outh,5,9", "one level or two")],
+)
+def test_a_row_that_would_pass_for_a_new_level_is_questioned(row, cause):
+    with pytest.raises(ep.InputError, match=cause):
+        ep.fit(data=io.StringIO(SITES + row), formula="y ~ site + dose")
+
+
+def test_an_accent_is_one_letter_however_it_is_encoded():
+    one, other = (
+        ep.fit(data=io.StringIO(f"{SITES}{site},5,9"), formula="y ~ site + dose") for site in ("café", "cafe\u0301")
+    )
+    assert one.coefficients == other.coefficients

@@ -1,6 +1,7 @@
 """Columns that name groups. Each level becomes a column of zeros and ones."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -67,7 +68,7 @@ class Factor:
         levels = _sorted(set(meanings.values()), order)
         folded: dict[str, str] = {}
         for level in () if is_asked or order else levels:
-            if (twin := folded.setdefault(level.casefold(), level)) != level:
+            if (twin := folded.setdefault(unicodedata.normalize("NFKC", level).casefold().rstrip("."), level)) != level:
                 raise InputError(
                     f"{quoted(twin)} and {quoted(level)} could be one level or two: "
                     "spell them alike, or put factor( ) round the column to keep both"
