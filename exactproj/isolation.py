@@ -23,7 +23,7 @@ def isolated[**Arguments, Returned](function: Callable[Arguments, Returned]) -> 
     @wraps(function)
     def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
         __tracebackhide__ = True
-        with _turn, ctx.workprec(BITS), _mpmath_reset(), decimal.localcontext(_DECIMALS):
+        with _turn, ctx.workprec(BITS), _mpmath_reset(), _numpy_reset(), decimal.localcontext(_DECIMALS):
             return function(*arguments, **keywords)
 
     return call
@@ -45,6 +45,12 @@ def _mpmath_reset() -> AbstractContextManager[object]:
     """If mpmath is not loaded, nobody has changed its precision."""
     workprec = getattr(sys.modules.get("mpmath"), "workprec", None)
     return workprec(53) if workprec else nullcontext()
+
+
+def _numpy_reset() -> AbstractContextManager[object]:
+    """A suite of numerical tests may have told NumPy to raise at every underflow."""
+    errstate = getattr(sys.modules.get("numpy"), "errstate", None)
+    return errstate(all="warn", under="ignore") if errstate else nullcontext()
 
 
 def _free_the_turn() -> None:

@@ -1,6 +1,7 @@
 """The examples in the docs run, their links lead somewhere, and the gallery is up to date."""
 
 import doctest
+import inspect
 import re
 import shlex
 import subprocess
@@ -87,3 +88,10 @@ class TestGallery:
 
     def test_it_compiles(self, source, typeset):
         typeset(source.with_suffix(".tex").read_text("utf-8"), source.parent)
+
+
+def test_every_public_function_and_method_has_a_signature():
+    results = ep.fit([1, 2, 3], [2, 2, 4]), ep.solve("1; 2", "1 1"), ep.approximate("x", on=(0, 1))
+    members = [getattr(type(result), name, None) for result in results for name in dir(result) if name[0] != "_"]
+    functions = list(filter(inspect.isfunction, [*(getattr(ep, name) for name in ep.__all__), *members]))
+    assert len(functions) > 30 and all(map(inspect.signature, functions))

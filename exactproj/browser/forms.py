@@ -49,7 +49,9 @@ PROVE = Sheet(
 
 
 def _of_topic(topic: Topic) -> Sheet:
-    method = [Input("method", Form.TEXT, "the route to the answer", choices=topic.routes)] * (len(topic.routes) > 1)
+    method = (
+        [Input("method", Form.TEXT, "the route to the answer", choices=topic.routes)] if len(topic.routes) > 1 else []
+    )
     return Sheet(
         topic.title or topic.name,
         topic.summary,

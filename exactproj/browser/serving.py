@@ -67,8 +67,8 @@ def _preview(fields: Fields, name: str) -> dict[str, Any]:
     if name == "vectors":
         return {"html": _typeset(reader.vectors(text, name), reader)}
     is_spanning = "spanning" in next(given.help for given in sheet.inputs if given.name == name)
-    is_column = is_spanning or name != "A"
-    return {"html": _typeset(reader.matrix(text, name, flat="column" * is_column, spanning=is_spanning), reader)}
+    flat = "column" if is_spanning or name != "A" else ""
+    return {"html": _typeset(reader.matrix(text, name, flat=flat, spanning=is_spanning), reader)}
 
 
 def _typeset(M: Mat, reader: Reader) -> str:

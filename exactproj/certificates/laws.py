@@ -24,7 +24,7 @@ def as_theorem(law: Law, facts: Facts) -> Theorem:
     if not _has_hypotheses(facts, law):
         raise VerificationError("a general identity does not hold under the hypotheses of its page")
     general = Projection(law.letter, law.weighted, "k" if facts.problem.b and facts.problem.b.n > 1 else ONE)
-    solution = [equation(general.x, t.Inverse(general.gram) * general.left * general.b)] * (law.letter == "A")
+    solution = [equation(general.x, t.Inverse(general.gram) * general.left * general.b)] if law.letter == "A" else []
     givens = [*general.givens, *solution]
     letters = {node.key: node for node in walk(givens) if isinstance(node, t.Variable)}
     terms = rewritten(law.terms, lambda node: letters[node.key] if isinstance(node, t.Name) else node)

@@ -95,7 +95,9 @@ def unit_vectors(page: Page) -> None:
     vectors = page.columns_of(U)
     scaled = [_whole(page, u) for u in vectors]
     is_scaled = any(not whole.matrix.equals(page[u.key]) for u, whole in zip(vectors, scaled))
-    page.say("Divide each by its length." + " Scaling it to whole numbers first changes nothing." * is_scaled)
+    page.say(
+        "Divide each by its length." + (" Scaling it to whole numbers first changes nothing." if is_scaled else "")
+    )
     for u, q, whole in zip(vectors, page.columns_of(Q), scaled):
         if page.problem.holds_functions or page.detail == "full" and whole.matrix.equals(page[u.key]):
             dot_products(page, u, u)

@@ -70,7 +70,7 @@ def _problem(page: Page) -> None:
     if problem.unknowns:
         template, parts = joined([Formula(name) for name in problem.unknowns[:12]])
         page.say(
-            f"The unknowns {template}{' and so on' * (len(problem.unknowns) > 12)} make up {{}}, in that order.",
+            f"The unknowns {template}{' and so on' if len(problem.unknowns) > 12 else ''} make up {{}}, in that order.",
             *parts,
             v,
         )
@@ -129,7 +129,7 @@ def _penalised_idea(page: Page) -> None:
 def _projection_and_error(page: Page, route: Route) -> None:
     wants_error = page.wants("error", "sse", "distance")
     first = "The projection" if page.problem.is_plain else "The fitted values"
-    page.heading(first + " and the error" * wants_error)
+    page.heading(f"{first} and the error" if wants_error else first)
     if page.pivots:
         route.projection(page)
     else:

@@ -51,7 +51,7 @@ class Audit:
 
     def __str__(self) -> str:
         worst = sorted(sorted(range(len(self.lines)), key=self.digits.__getitem__)[:LISTED])
-        more = [f"The other {len(self.lines) - LISTED:,} entries have more digits."] * (len(self.lines) > LISTED)
+        more = [f"The other {len(self.lines) - LISTED:,} entries have more digits."] if len(self.lines) > LISTED else []
         condition = "infinite" if self.condition_number is sp.oo else f"{self.condition_number:.3g}"
         allowed = f"an error of {self.allowed_error:.2g}" if self.allowed_error < 1 else "every digit to be lost"
         return "\n".join(

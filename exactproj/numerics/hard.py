@@ -112,7 +112,7 @@ def _conditioned(dice: random.Random, bits: int) -> Iterator[Draft]:
             else [("", math.ldexp(1, -exponent))]
         ):
             outside = _reflected(left, np.concatenate([np.zeros(k), _uniform(dice, m - k)])[:, None])[:, 0]
-            name = f"{shape}-losing-{exponent}-bits" + f"-{residual}-residual" * bool(residual)
+            name = f"{shape}-losing-{exponent}-bits" + (f"-{residual}-residual" if residual else "")
             yield name, A, _times(A, _uniform(dice, n)) + scale * outside
 
 

@@ -94,7 +94,7 @@ def _chart(ax: Any, chart: Chart, *, is_lowest: object, is_leftmost: bool) -> No
 
 def _mark(ax: Any, mark: Mark, count: int) -> None:
     """`count` is the number of points in the whole chart."""
-    style = {"color": mark.colour, "label": mark.label and " " * mark.label.startswith("_") + mark.label[:40]}
+    style = {"color": mark.colour, "label": (" " if mark.label.startswith("_") else "") + mark.label[:40]}
     match mark.kind:
         case "points" if count <= DOTS:
             ax.plot(mark.x, mark.y, "o", markersize=5 if count < 100 else 3 if count < 600 else 2, alpha=0.8, **style)

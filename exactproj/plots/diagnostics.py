@@ -48,7 +48,7 @@ def _cook(leverage: Any, rank: int, limit: float) -> list[Mark]:
     reach = np.sqrt(0.5 * rank * (1 - grid) / grid)
     shown = reach < limit
     return [
-        Mark("dashes", grid[shown], sign * reach[shown], MODEL, "Cook’s distance 0.5" * (sign > 0))
+        Mark("dashes", grid[shown], sign * reach[shown], MODEL, "Cook’s distance 0.5" if sign > 0 else "")
         for sign in (1, -1)
         if shown.any()
     ]

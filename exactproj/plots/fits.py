@@ -105,7 +105,9 @@ def _caption(fit: Plotted) -> str:
         [terms[0].lstrip("+"), *(f"{term[0]} {term[1:]}" for term in terms[1:])]
     )
     equation += "".join(f", with {problem.variables[k]} in days since {origin}" for k, origin in fit.origins.items())
-    parts = [equation] * (len(equation) <= WRITTEN) + ([f"R² = {floats(r_squared)[0]:.4g}"] if r_squared else [])
+    parts = [equation] if len(equation) <= WRITTEN else []
+    if r_squared:
+        parts.append(f"R² = {floats(r_squared)[0]:.4g}")
     return ",  ".join(parts)
 
 

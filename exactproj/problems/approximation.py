@@ -1,5 +1,7 @@
 """`approximate`: least squares in a space of functions."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 

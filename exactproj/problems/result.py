@@ -1,5 +1,7 @@
 """What every result shares: its confirmed facts, its conditions, `subs`, and its derivation."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace

@@ -1,5 +1,7 @@
 """`solve`, `project` and `projector`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack

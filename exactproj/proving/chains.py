@@ -37,7 +37,7 @@ def _monomial(algebra: Algebra, monomial: Monomial, coefficient: fmpq, size: Sha
     above = _powers(_scalar(algebra, s) for s, below in zip(scalars, is_divisor) if not below)
     below = _powers(algebra.letters[s].term.term for s, below in zip(scalars, is_divisor) if below)  # type: ignore[attr-defined]
     factors = _word(algebra, word) or ([] if size == SCALAR else [t.Unit(size[0])])
-    front = [number(abs(coefficient))] * (abs(coefficient) != 1) + above
+    front = ([number(abs(coefficient))] if abs(coefficient) != 1 else []) + above
     if len(above + factors) > 1 and not below:
         front = [t.Group(f) if isinstance(f, t.Product) else f for f in front]
     if below:

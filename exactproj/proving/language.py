@@ -297,7 +297,7 @@ class _Parser:
             left.shape[1],
             right.shape[0],
             f"{left.text}, {_noun(left)}, cannot be multiplied by {right.text}, {_noun(right)}"
-            + "; a number needs a Greek letter, and a dot product is x'y" * (left.shape[1] == ONE),
+            + ("; a number needs a Greek letter, and a dot product is x'y" if left.shape[1] == ONE else ""),
         )
         return Sized(_product(left.term, right.term), (left.shape[0], right.shape[1]), text)
 

@@ -81,7 +81,9 @@ def combination(rules: Completion, target: Polynomial, offered: list[Candidate])
     shares = _one_or_two(rules, target, useful) or (_by_simplex(rules, target, useful[:MOST]) if useful else None)
     if not shares:
         return None
-    terms = [[number(share)] * (share != 1 or not found.factors) + list(found.factors) for share, found in shares]
+    terms = [
+        ([number(share)] if share != 1 or not found.factors else []) + list(found.factors) for share, found in shares
+    ]
     summands = tuple(t.Product(tuple(factors)) if len(factors) > 1 else factors[0] for factors in terms)
     return t.Sum(summands) if len(summands) > 1 else summands[0]
 

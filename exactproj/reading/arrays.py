@@ -83,7 +83,7 @@ def from_array(array: NDArray[Any], *, binary: bool, first: int = 0) -> Decimals
         return Decimals((array & (2**WORD - 1)).astype(np.int64), high=(array >> WORD).astype(np.int64))
     if array.dtype.kind != "f":
         return Decimals(array.astype(np.int64))
-    missing = None
+    array, missing = array.copy(), None  # so that it is contiguous, and stays as it is if the caller changes theirs
     if not np.isfinite(array).all():
         if np.isinf(array).any():
             raise InputError(f"entry {first + np.isinf(array).argmax() + 1} is infinite")
@@ -93,7 +93,7 @@ def from_array(array: NDArray[Any], *, binary: bool, first: int = 0) -> Decimals
         return Decimals(array.astype(np.float64, copy=False), missing=missing)
     if array.dtype != np.float64:
         return replace(_printed(array), missing=missing)
-    if scaled := short_decimals(array := np.ascontiguousarray(array), NO_FRACTION):
+    if scaled := short_decimals(array, NO_FRACTION):
         return Decimals(scaled[0], -scaled[1], missing=missing)
     found, is_open = shortest_decimals(array)
     mantissas, exponents = found.mantissas, np.asarray(found.exponents)

@@ -85,7 +85,7 @@ class Parser:
         return terms[0] if len(terms) == 1 else operations.total(terms)
 
     def product(self, negated: bool = False) -> sp.Expr:
-        factors = [sp.S.NegativeOne] * negated + self.signed()
+        factors = [sp.S.NegativeOne, *self.signed()] if negated else self.signed()
         while True:
             if sign := self.take("*", "/"):
                 divisor, more = self.ahead, self.signed()

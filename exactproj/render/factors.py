@@ -68,7 +68,7 @@ def assembled(coefficient: fmpq, powers: Powers) -> Printable:
     if not coefficient or not (powers := [(b, e) for b, e in powers if e != 0]):
         return coefficient
     factors = [b if e == 1 else sp.Pow(b, e, evaluate=False) for b, e in powers]
-    return sp.Mul(*[rational_expr(coefficient)] * (coefficient != 1), *factors, evaluate=False)
+    return sp.Mul(*([rational_expr(coefficient)] if coefficient != 1 else []), *factors, evaluate=False)
 
 
 def added(terms: list[Printable]) -> sp.Expr:

@@ -69,7 +69,7 @@ class LatexWriter(Writer):
         text, has_cyrillic = _joined(body), bool(self.notation.escaped.cyrillic)
         self.notation.escaped.warn()
         if self.fragment:
-            return "\\providecommand\\cyrillic[2]{#2}\n" * has_cyrillic + f"{text}\n"
+            return ("\\providecommand\\cyrillic[2]{#2}\n" if has_cyrillic else "") + f"{text}\n"
         preamble = f"{PREAMBLE}\n{CYRILLIC_PREAMBLE}" if has_cyrillic else PREAMBLE
         return f"{preamble}\n\\begin{{document}}\n\n{text}\n\n\\end{{document}}\n"
 

@@ -122,7 +122,11 @@ class Latex(Notation):
 
     def root(self, inner: Box, index: int) -> Box:
         return around(
-            rf"\sqrt{f'[{index}]' * (index > 2)}{{{inner.source}}}", inner.width + 2.2, POWER, [inner], Trait.TALL
+            rf"\sqrt{f'[{index}]' if index > 2 else ''}{{{inner.source}}}",
+            inner.width + 2.2,
+            POWER,
+            [inner],
+            Trait.TALL,
         )
 
     def function(self, name: str, argument: Box, exponent: Box | None = None) -> Box:
@@ -156,7 +160,7 @@ class Latex(Notation):
         if bar is None and len(widths) <= 10:  # amsmath's own matrices stop at ten columns
             name = "pmatrix" if self.round else "bmatrix"
             return _rows(rf"\begin{{{name}}} {body} \end{{{name}}}", width, cells)
-        layout = "".join("|" * (j == bar) + "c" for j in range(len(widths)))
+        layout = "".join(("|" if j == bar else "") + "c" for j in range(len(widths)))
         left, right = "()" if self.round else "[]"
         return _rows(rf"\left{left}\begin{{array}}{{{layout}}} {body} \end{{array}}\right{right}", width + 2, cells)
 
@@ -187,7 +191,7 @@ class WebLatex(Latex):
         parts = []
         for k, piece in enumerate(re.split(r"([][_])", text)):
             safe = "".join(c if c.isalnum() or c in " .,:;()+-=/" else "·" for c in piece)
-            parts.append(self.marks[piece] if k % 2 else rf"\text{{{safe}}}" * bool(piece))
+            parts.append(self.marks[piece] if k % 2 else (rf"\text{{{safe}}}" if piece else ""))
         return box("".join(parts) or r"\text{}", len(text))
 
     def _row_break(self, tall: bool) -> str:

@@ -94,4 +94,4 @@ class Escaper:
 
 def _listed(characters: Iterable[str]) -> str:
     shown = sorted(c if c.isprintable() else f"U+{ord(c):04X}" for c in characters)
-    return " ".join(shown[:8]) + " …" * (len(shown) > 8)
+    return " ".join(shown[:8]) + (" …" if len(shown) > 8 else "")

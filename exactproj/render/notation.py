@@ -85,7 +85,7 @@ class Notation:
         if bold and len(text) == 1 and text.isascii():
             case = "CAPITAL" if text.isupper() else "SMALL"
             text = unicodedata.lookup(f"MATHEMATICAL BOLD {case} {text.upper()}")
-        return self.words(text + "\u0302" * hat)
+        return self.words(text + "\u0302" if hat else text)
 
     def symbol(self, name: str, *, bold: bool = False, hat: bool = False) -> Box:
         base, index = name_parts(name)
@@ -180,7 +180,7 @@ class Notation:
         for i, entries in enumerate(cells):
             k = 6 if len(cells) == 1 else 0 if i == 0 else 4 if i == len(cells) - 1 else 2
             padded = [" " * int(w - cell.width) + cell.source for cell, w in zip(entries, widths)]
-            body = "".join((" │ " if j == bar else "  " * (j > 0)) + x for j, x in enumerate(padded))
+            body = "".join((" │ " if j == bar else ("  " if j > 0 else "")) + x for j, x in enumerate(padded))
             lines.append(self.atom(fences[k] + body + fences[k + 1]).source)
         return Box(tuple(lines), columns(lines[0]), ATOM, (len(lines) - 1) // 2, Edge.MATRIX, Edge.MATRIX, traits)
 
@@ -192,7 +192,7 @@ class Notation:
         indent = self.atom(" " * int(head.width))
         boxes = [row([indent if k else head, line]) for k, line in enumerate(lines)]
         width = max(b.width for b in boxes)
-        gap = [" " * int(width)] * any(len(b.lines) > 1 for b in boxes)
+        gap = [" " * int(width)] if any(len(b.lines) > 1 for b in boxes) else []
         rows = [text for b in boxes for text in (*gap, *(x + " " * int(width - b.width) for x in b.lines))]
         return Box(tuple(rows[len(gap) :]), width)
 

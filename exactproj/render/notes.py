@@ -36,7 +36,7 @@ def assurances(checked: Checked) -> Iterator[Block]:
     if not checked.integrals:
         return
     digits = symbolic.closed_forms.DIGITS
-    words = f"The integrals come from SymPy and are not proved, but each agrees with quadrature to {digits} digits"
+    words = f"The closed forms of the integrals are not proved, but each agrees with quadrature to {digits} digits"
     has_parameters = len(sp.Tuple(*checked.integrals, *facts.domain[:3]).free_symbols) > 1
     words += ", at sample values of the parameters in each of their regions." if has_parameters else "."
     if not sampled:

@@ -118,7 +118,7 @@ class Python:
             case t.Power(inner, exponent):
                 return f"{self._bound(inner, ATOM)}**{exponent}", POWER
             case t.Pseudoinverse(inner):
-                return f"{self._matrix(inner)}.pinv()" + "[0]" * self._is_scalar(inner), ATOM
+                return f"{self._matrix(inner)}.pinv()" + ("[0]" if self._is_scalar(inner) else ""), ATOM
             case t.Root(inner):
                 return f"sqrt({self(inner)})", ATOM
             case t.NormSquared(inner, weight):

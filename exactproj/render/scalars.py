@@ -151,8 +151,8 @@ class Scalars:
         below = [(b, -e) for b, e in powers if is_negative(e)]
         if p < 0 and (opposite := turned(above)):
             p, above = -p, opposite
-        above = [(fmpq(abs(p)), ONE)] * (abs(p) != 1 or not above) + above
-        return p < 0, above, [(fmpq(q), ONE)] * (q > 1) + below
+        above = ([(fmpq(abs(p)), ONE)] if abs(p) != 1 or not above else []) + above
+        return p < 0, above, ([(fmpq(q), ONE)] if q > 1 else []) + below
 
     def sum(self, expr: sp.Expr) -> Box:
         denominators = [split(term)[1] for term in expr.args]
@@ -175,11 +175,12 @@ class Scalars:
             yield from (n.atom(digits[k : k + 10]) for k in range(0, len(digits), 10))
         elif isinstance(expr, Plain) or expr.is_Rational or expr.is_Mul or expr.is_Pow:
             negative, above, below = self.fraction_parts(expr)
-            yield from [n.sign("minus")] * negative
+            if negative:
+                yield n.sign("minus")
             yield from self.factor_pieces(above)
             if below:
-                yield from (n.sign("/"), *[n.sign("(")] * (len(below) > 1))
-                yield from (*self.factor_pieces(below), *[n.sign(")")] * (len(below) > 1))
+                yield from (n.sign("/"), *([n.sign("(")] if len(below) > 1 else []))
+                yield from (*self.factor_pieces(below), *([n.sign(")")] if len(below) > 1 else []))
         elif expr.is_Add:
             for sign, term in signed_terms(expr):
                 first, *rest = self.pieces(term)
@@ -194,7 +195,8 @@ class Scalars:
     def factor_pieces(self, powers: Powers) -> Iterator[Box]:
         n = self.n
         for k, (base, exponent) in enumerate(powers):
-            yield from [n.sign("times")] * (k > 0)
+            if k:
+                yield n.sign("times")
             inner = list(self.pieces(base))
             if len(inner) == 1:
                 yield n.bound(self.power(base, exponent), PRODUCT)

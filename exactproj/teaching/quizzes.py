@@ -81,7 +81,7 @@ class Quiz:
                 result = question.result(version)
                 chapter = result.question(ask=question.ask).chapters[0] if result else Chapter(None, brief=True)
                 cover = f"{self.title}, version {version}" if number == 1 else ""
-                title = f"Problem {number}{'. ' * bool(question.title)}{question.title} ({_points(question.worth)})"
+                title = f"Problem {number}{'. ' if question.title else ''}{question.title} ({_points(question.worth)})"
                 chapters.append(
                     replace(chapter, title=title, statement=question.statement, cover=cover, room=question.room)
                 )

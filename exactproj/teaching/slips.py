@@ -178,7 +178,7 @@ def _rounding(claim: Mat, right: Mat, typed: list[Decimal | None]) -> str:
         return all(sign(gaps[k] * sign(gaps[k]) - share * unit) <= 0 for k, unit in zip(wrong, units))
 
     if within(fmpq(1, 2)):
-        return f"right to the {digits} digit{'s' * (digits > 1)} given, but not exact"
+        return f"right to the {digits} digit{'s' if digits > 1 else ''} given, but not exact"
     lost = next((k for k in range(1, digits - 1) if within(fmpq(10**k, 2))), None)
     return f"right to {digits - lost} of the {digits} digits given" if lost else ""
 

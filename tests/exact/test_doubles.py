@@ -62,3 +62,17 @@ def test_a_long_fit_leaves_blas_as_it_found_it():
     before = threadpoolctl.threadpool_info()
     ep.fit(*np.random.default_rng(3).normal(size=(2, 70_000)), floats="binary")
     assert threadpoolctl.threadpool_info() == before
+
+
+@pytest.mark.parametrize("floats", ["decimal", "binary"])
+def test_a_fit_keeps_its_own_copy_of_the_data(floats):
+    x, y = np.random.default_rng(4).normal(size=(2, 500))
+    expected, found = ep.fit(x.copy(), y.copy(), floats=floats), ep.fit(x, y, floats=floats)
+    x[:], y[:] = x[::-1].copy(), y[::-1].copy()
+    assert found.residuals == expected.residuals
+
+
+def test_the_callers_wish_to_raise_at_an_underflow_is_not_ours():
+    x = np.resize([1e-300, 1e30, 2.5], 500)
+    with np.errstate(all="raise"):
+        assert list(ep.fit(x, x, floats="binary").coefficients) == [0, 1]

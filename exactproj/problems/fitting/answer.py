@@ -1,5 +1,7 @@
 """The result of a fit."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property

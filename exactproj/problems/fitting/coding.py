@@ -21,7 +21,7 @@ def coded(
     terms: Sequence[tuple[Quantity, ...]], has_intercept: bool, data: Dataset, columns: list[int], response: sp.Expr
 ) -> FitModel:
     """`columns` has the column of the table for each source of the data."""
-    variables = tuple(sp.Symbol(name + "′" * (name == Y.name) or "row") for name in data.names[:-1])
+    variables = tuple(sp.Symbol(name + ("′" if name == Y.name else "") or "row") for name in data.names[:-1])
     if len(set(variables)) < len(variables):
         raise InputError("two of the predictors have the same name")
     waiting = iter(variables)
@@ -39,8 +39,8 @@ def coded(
             )
         return [(variable.name, variable) for variable in own[j][has_baseline:]]
 
-    named: list[Named] = [(CONSTANT, sp.S.One)] * has_intercept
-    steps, spanned = [Step(CONSTANT, 1)] * has_intercept, [frozenset[Quantity]()] * has_intercept
+    named: list[Named] = [(CONSTANT, sp.S.One)] if has_intercept else []
+    steps, spanned = ([Step(CONSTANT, 1)] if has_intercept else []), ([frozenset[Quantity]()] if has_intercept else [])
     for term in terms:
         # A factor drops its first level where the rest of the term is in the model already, and so stands for it.
         groups = [parts(q, has_baseline=frozenset(term) - {q} in spanned) for q in term]

@@ -1,5 +1,7 @@
 """Several fits of the same data: side by side, and by the F test."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise

@@ -104,7 +104,7 @@ def without_dependent_terms(reader: Reader, model: FitModel, data: Dataset) -> F
         return model
     dropped = [places[j] for j in factors.free]
     kept = [j for j in range(len(model.basis)) if j not in dropped]
-    listed = ", ".join(model.names[j] for j in dropped[:10]) + " and more" * (len(dropped) > 10)
+    listed = ", ".join(model.names[j] for j in dropped[:10]) + (" and more" if len(dropped) > 10 else "")
     reader.notes.append(f"These terms depend on earlier ones in this data, and are left out: {listed}.")
     ends = [sum(j < step.end for j in kept) for step in model.steps]
     return replace(

@@ -55,7 +55,7 @@ class Factor:
             order = list(map(level_of, cells.dtype.categories)) if isinstance(cells.dtype, pl.Enum) else order
             written = cells.drop_nulls().cast(pl.String).to_list()
             # None is a usual dose or treatment, − is a level beside +, and a declared category is never missing.
-            kept = {"none", *("-", "--") * ("+" in map(str.strip, written))}
+            kept = {"none", *(("-", "--") if "+" in map(str.strip, written) else ())}
             for cell in written:
                 if (
                     cells.dtype in (pl.Enum, pl.Categorical)

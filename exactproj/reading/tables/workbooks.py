@@ -113,7 +113,7 @@ def _written(cell: Any, binary: bool) -> str:
         return text if "." not in text else text.replace("e", "d") if "e" in text else f"{text}d0"
     if isinstance(cell, datetime.timedelta):
         minutes, micro = divmod(abs(cell) // datetime.timedelta(microseconds=1), 60_000_000)
-        return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{micro // 10**6:02}.{micro % 10**6:06}"
+        return f"{'-' if cell.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{micro // 10**6:02}.{micro % 10**6:06}"
     return " ".join(str(cell).split())
 
 
