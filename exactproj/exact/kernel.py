@@ -6,7 +6,6 @@ Integers are cut into limbs of 20 bits. A product of two limbs is at most 2‚Å¥‚Å
 
 import math
 import operator
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -29,7 +28,6 @@ MASK = (1 << LIMB) - 1
 BLOCK = 4096
 SLICE = 8 * BLOCK  # rows in hand at once: they stay in cache, and int64 holds their sums
 _THREAD_POOLS = ThreadpoolController()
-_ONE_AT_A_TIME = threading.Lock()  # so that the setting that is restored to BLAS is the caller's
 
 
 @dataclass(frozen=True)
@@ -91,9 +89,9 @@ class Column:
 
 
 def summed(part: Callable[[int], Mat], starts: range) -> Mat:
-    """The total over slices of the rows. Each has a core to itself, where BLAS's own threads would wait on
-    each other."""
-    with _ONE_AT_A_TIME, _THREAD_POOLS.limit(limits=1, user_api="blas"):
+    """The total over slices of the rows. Each slice has one core, since BLAS's own threads would stall."""
+    # The limit holds for the whole process. Public calls take turns, so the caller's setting is what comes back.
+    with _THREAD_POOLS.limit(limits=1, user_api="blas"):
         return reduce(operator.add, on_all_cores(part, starts))
 
 
