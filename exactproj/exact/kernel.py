@@ -47,17 +47,20 @@ class Column:
     @staticmethod
     def of_doubles(doubles: Floats) -> Column:
         """Their binary values. Each limb is the leading bits of what is left, so nothing is rounded."""
-        rest = np.array(doubles)
-        sizes = np.abs(rest)
-        largest = sizes.max()
-        smallest = sizes.min() or sizes[sizes > 0].min(initial=largest)
+        rest, scratch = doubles, np.abs(doubles)
+        largest = scratch.max()
+        smallest = scratch.min() or scratch[scratch > 0].min(initial=largest)
         shifts = range(math.frexp(math.ulp(smallest))[1] - 1, math.frexp(largest or math.ulp(0))[1], LIMB)
-        limbs = np.empty((len(shifts), len(rest)), np.int64)
+        limbs = np.empty((len(shifts), len(rest)), np.int32)
         for k in reversed(range(len(shifts))):
             place = math.ldexp(1, shifts[k])
-            limbs[k] = leading = np.trunc(np.divide(rest, place, out=sizes), out=sizes)
-            rest -= np.multiply(leading, place, out=sizes)
-            if not k or not (rest[0] or rest.any()):
+            limbs[k] = np.divide(rest, place, out=scratch)  # the cast drops the fraction
+            if not k:
+                break
+            scratch[:] = limbs[k]
+            scratch *= place
+            rest = np.subtract(rest, scratch, out=None if rest is doubles else rest)
+            if not (rest[0] or rest.any()):
                 break
         return Column(limbs[k:], fmpq(2) ** shifts[k])
 
@@ -78,7 +81,7 @@ class Column:
             return Column(long * short, self.unit * other.unit)
         limbs = np.zeros((len(long) + len(short) + 1, long.shape[1]), np.int64)
         for k, limb in enumerate(short):
-            limbs[k : k + len(long)] += long * limb
+            limbs[k : k + len(long)] += long * limb.astype(np.int64, copy=False)
         for k in range(len(limbs) - 1):
             limbs[k + 1] += limbs[k] >> LIMB
             limbs[k] &= MASK
@@ -104,18 +107,24 @@ def place_values(columns: Sequence[Column]) -> RationalMat:
     return RationalMat(*values.numer_denom())
 
 
-def inner_products(left: Integers, right: Integers) -> Integers:
-    """left·rightᵀ by BLAS, confirmed in wrapping 64-bit integers on one probe (Freivalds)."""
-    total = np.zeros((len(left), len(right)), np.int64)
-    for start in range(0, left.shape[1], BLOCK):
-        block = left[:, start : start + BLOCK].astype(np.float64)
-        other = block if left is right else right[:, start : start + BLOCK].astype(np.float64)
-        total += (block @ other.T).astype(np.int64)
-    probe = np.array([pow(6364136223846793005, k + 1, 2**63) for k in range(len(right))])
-    mixed = np.einsum("k,kr->r", probe, right)
-    if not np.array_equal(np.einsum("kr,r->k", left, mixed), total @ probe):
+def inner_products(left: Sequence[Column], right: Sequence[Column]) -> Integers:
+    """Of the limbs, by BLAS. They are confirmed in wrapping 64-bit integers on one probe (Freivalds)."""
+    counts = [sum(len(column.limbs) for column in side) for side in (left, right)]
+    probe = np.array([pow(6364136223846793005, k + 1, 2**63) for k in range(counts[1])])
+    total, probed = np.zeros(counts, np.int64), np.zeros(counts[0], np.int64)
+    for start in range(0, left[0].limbs.shape[1], BLOCK):
+        block = _block(left, start)
+        other = block if left is right else _block(right, start)
+        floats = block.astype(np.float64)
+        total += (floats @ (floats if left is right else other.astype(np.float64)).T).astype(np.int64)
+        probed += np.einsum("kr,r->k", block, np.einsum("k,kr->r", probe, other))
+    if not np.array_equal(probed, total @ probe):
         raise VerificationError("this machine's BLAS returned a wrong product")
     return total
+
+
+def _block(columns: Sequence[Column], start: int) -> Integers:
+    return np.concatenate([column.limbs[:, start : start + BLOCK] for column in columns], dtype=np.int64)
 
 
 def bit_length(integers: Integers) -> int:

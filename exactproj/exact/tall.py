@@ -14,10 +14,8 @@ from exactproj.exact.rational import RationalMat
 def gram(columns: Sequence[Column], weights: Column | None = None) -> Mat:
     """ZᵀWZ for at most SLICE rows."""
     left = columns if weights is None else [weights * column for column in columns]
-    limbs = np.concatenate([column.limbs for column in columns])
-    weighted = limbs if weights is None else np.concatenate([column.limbs for column in left])
-    products = ArrayMat(inner_products(weighted, limbs))
-    if weights is None and len(limbs) == len(columns) and all(column.unit == 1 for column in columns):
+    products = ArrayMat(inner_products(left, columns))
+    if weights is None and products.n == len(columns) and all(column.unit == 1 for column in columns):
         return products
     return place_values(left).T @ products @ place_values(columns)
 
