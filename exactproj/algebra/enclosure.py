@@ -6,7 +6,6 @@ from flint import arb, arb_mat, ctx
 
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser, minimise, sum_of_squares, with_ridge
-from exactproj.algebra.rank import inverse
 from exactproj.algebra.statistics import total_squares
 from exactproj.exact import build
 from exactproj.exact.enclosed import DIGITS, BallMat
@@ -27,7 +26,7 @@ def sharp_minimiser(gram: Gram, ridge: Mat | None, sums: tuple[arb, arb]) -> Enc
     assert gram.s is not None
     M, s = with_ridge(gram.G, ridge), gram.s[0, 0]
     try:
-        found, near_inverse, covariance = minimise(gram, ridge), inverse(M), enclosed_inverse(gram.G)
+        found, near_inverse, covariance = minimise(gram, ridge), M.inverse, enclosed_inverse(gram.G)
     except ZeroDivisionError:
         return None
     assert isinstance(near_inverse, BallMat)
@@ -47,11 +46,11 @@ def sharp_minimiser(gram: Gram, ridge: Mat | None, sums: tuple[arb, arb]) -> Enc
 
 def enclosed_solution(G: Mat, c: Mat) -> tuple[Mat, Mat]:
     """With the witness of its enclosure."""
-    return _widened(G.solve(c), G), build.matrix(G.n, G.n, [entry.mid() for entry in inverse(G).entries()])
+    return _widened(G.solve(c), G), build.matrix(G.n, G.n, [entry.mid() for entry in G.inverse.entries()])
 
 
 def enclosed_inverse(G: Mat) -> Mat:
-    return build.from_columns(G.n, [_widened(column, G) for column in inverse(G).columns()])
+    return build.from_columns(G.n, [_widened(column, G) for column in G.inverse.columns()])
 
 
 def _lengths(G: Mat) -> list[arb]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from exactproj.algebra.gram import Gram
-from exactproj.algebra.rank import RankFactors, inverse
+from exactproj.algebra.rank import RankFactors
 from exactproj.algebra.subspace import Subspace
 from exactproj.errors import InputError
 from exactproj.exact import build
@@ -77,7 +77,7 @@ def projector(space: Subspace, pivots: list[int], ridge: Mat | None = None) -> t
     G, right = with_ridge(inner.gram_matrix(C), ridge), inner.adjoint(C)
     G.require_room(A.m**2)
     # Inverting the small matrix once is cheaper than carrying m right sides through elimination.
-    X = inverse(G) @ right
+    X = G.inverse @ right
     return C @ X, X if C is A else build.selection(A.n, pivots) @ X
 
 
@@ -89,8 +89,8 @@ def pseudoinverse(A: Mat, C: Mat, R: Mat, gram: Mat | None = None) -> tuple[Mat,
     core = (gram or A.H @ A) if C.n == A.n else A @ R.H if C.n == A.m else C.H @ A @ R.H
     core.require_room(A.m * A.n)
     if C.n == A.n:
-        return inverse(core) @ A.H, None
-    Y = inverse(core) if C.n == A.m else inverse(core) @ C.H
+        return core.inverse @ A.H, None
+    Y = core.inverse if C.n == A.m else core.inverse @ C.H
     return R.H @ Y, Y
 
 

@@ -14,10 +14,6 @@ from exactproj.exact.tidy import size
 SMALL = 6  # up to this rank a witness is a true inverse, which a person can check
 
 
-def inverse(M: Mat) -> Mat:
-    return M.solve(build.identity(M.n))
-
-
 class RankFactors:
     """M = C·F, with C the pivot columns of M and F the non-zero rows of its reduced form."""
 
@@ -56,7 +52,7 @@ class RankFactors:
         if isinstance(self.core, RationalMat) and self.rank > SMALL:
             inverted, modulus = self.core.modular_inverse()
         else:
-            inverted, modulus = inverse(self.core), 0
+            inverted, modulus = self.core.inverse, 0
         factor = None if self.rank == min(self.M.shape) else self.F
         return RankWitness(self.rows, self.columns, inverted, modulus, factor)
 

@@ -6,7 +6,7 @@ from flint import arb
 
 from exactproj.algebra.gram import Gram
 from exactproj.algebra.least_squares import Minimiser, pseudoinverse
-from exactproj.algebra.rank import RankFactors, inverse
+from exactproj.algebra.rank import RankFactors
 from exactproj.exact import build
 from exactproj.exact.enclosed import BallMat, is_sharp
 from exactproj.exact.field import Field
@@ -63,7 +63,7 @@ def spanned_constant(G: Mat, column_sums: Mat, weight_sum: Measure) -> Mat | Non
 def covariance(found: Minimiser) -> Mat:
     """G⁻¹, or G⁺ where predictors are dependent."""
     factors = found.factors
-    return pseudoinverse(factors.M, factors.C, factors.R)[0] if factors.free else inverse(factors.M)
+    return pseudoinverse(factors.M, factors.C, factors.R)[0] if factors.free else factors.M.inverse
 
 
 def errors(field: Field, found: Minimiser, K: Mat, null_basis: Mat, variance: Measure) -> dict[str, Measure]:

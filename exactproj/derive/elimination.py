@@ -2,7 +2,7 @@
 
 from itertools import combinations_with_replacement
 
-from exactproj.algebra.rank import RankFactors, inverse
+from exactproj.algebra.rank import RankFactors
 from exactproj.algebra.row_reduction import row_operations
 from exactproj.derive.page import FOLLOWABLE, Page, is_followable
 from exactproj.exact import build
@@ -20,7 +20,7 @@ def reduce(page: Page, left: Term, right: Term | None = None) -> Mat:
     """One arrow to the reduced form of a consistent system. Returns its solution with free variables 0."""
     M = page.value(left)
     whole, factors = M.beside(page.value(right)) if right else M, RankFactors(M)
-    forward = build.selection(M.m, range(factors.rank)) @ inverse(factors.core)
+    forward = build.selection(M.m, range(factors.rank)) @ factors.core.inverse
     forward = forward @ build.selection(M.m, factors.rows).T
     backward = factors.C @ build.selection(M.m, range(factors.rank)).T
     reduced, before = forward @ whole, _augmented(whole, M.n, page.plain)

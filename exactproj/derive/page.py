@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple
 from flint import fmpq
 
 from exactproj import deferred_sympy as sp
-from exactproj.algebra.rank import inverse
 from exactproj.errors import VerificationError
 from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
@@ -141,7 +140,7 @@ class Page:
         return names
 
     def inverse(self, term: t.Term) -> t.Inverse:
-        return t.Inverse(term, inverse(self.value(term)))
+        return t.Inverse(term, self.value(term).inverse)
 
     def written(self, term: t.Term, form: Form = "factored") -> t.Value:
         exact = form == "plain" and not (isinstance(term, t.Name) and term.key == "x_hat")

@@ -27,7 +27,8 @@ class Field:
 
     def __init__(self) -> None:
         self.generators: list[sp.Expr] = []  # newest first, as the ring orders them
-        self.relations: dict[sp.Expr, Poly] = {}
+        self.relations: dict[sp.Expr, Poly] = {}  # each in the ring that it was last used in
+        self.degrees: dict[sp.Expr, int] = {}  # of those relations
         self.known: dict[Any, Any] = {}  # what has been converted or adjoined
         self.divisors: list[Number] = []  # denominators that `tidy` may put back
         self.assumed: dict[sp.Symbol, dict[str, bool]] = {}  # signs that conditions give
@@ -56,6 +57,7 @@ class Field:
 
     def bind(self, generator: sp.Expr, relation: Poly) -> None:
         self.relations[generator] = relation
+        self.degrees[generator] = int(relation.degrees()[self.generators.index(generator)])
         self._rebuild()
 
     @contextmanager
@@ -68,6 +70,12 @@ class Field:
         finally:
             self.generators.remove(symbol)
             self._rebuild()
+
+    def relation(self, generator: sp.Expr) -> Poly:
+        """It is moved into the present ring only now, since moving hundreds each time that the ring grows is slow."""
+        if (relation := self.relations[generator]).context() is not self.ring:
+            relation = self.relations[generator] = relation.project_to_context(self.ring)
+        return relation
 
     def variable(self, generator: sp.Expr) -> Poly:
         return self.ring.gen(self.generators.index(generator))
@@ -93,9 +101,9 @@ class Field:
     def reduce(self, p: Poly) -> Poly:
         if self._rules and not p.is_constant():
             degrees = p.degrees()
-            for index, degree, relation in self._rules:
+            for index, degree, generator in self._rules:
                 if degrees[index] >= degree:
-                    p %= relation
+                    p %= self.relation(generator)
                     if p.is_constant():
                         break
                     degrees = p.degrees()
@@ -119,12 +127,7 @@ class Field:
         names = tuple(f"g{k}" for k in reversed(range(len(self.generators))))
         self.ring = fmpq_mpoly_ctx.get(names, "lex")
         self.one = self.ring.constant(1)
-        self.relations = {g: r.project_to_context(self.ring) for g, r in self.relations.items()}
-        self._rules = [
-            (index, relation.degrees()[index], relation)
-            for index, generator in enumerate(self.generators)
-            if (relation := self.relations.get(generator)) is not None
-        ]
+        self._rules = [(k, self.degrees[g], g) for k, g in enumerate(self.generators) if g in self.degrees]
         self.epoch += 1
 
 

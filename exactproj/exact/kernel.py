@@ -34,7 +34,7 @@ _THREAD_POOLS = ThreadpoolController()
 class Column:
     """The numbers unit · Σₖ limbs[k]·2^(20k), one for each row."""
 
-    limbs: Integers
+    limbs: NDArray[np.signedinteger]
     unit: fmpq
 
     @staticmethod

@@ -118,6 +118,11 @@ class Mat(ABC):
         return left._solve(right) if self.n and right.n else right
 
     @cached_property
+    def inverse(self) -> Mat:
+        """It is kept, since the witness of a rank is often the inverse that an answer needs."""
+        return self.solve(self.like(self.n, self.n, [int(i == j) for i in range(self.n) for j in range(self.n)]))
+
+    @cached_property
     def H(self) -> Mat:
         """The conjugate transpose."""
         return self.T

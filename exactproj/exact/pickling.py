@@ -4,7 +4,7 @@ import io
 import pickle
 from typing import Any
 
-from flint import arb, arb_mat, ctx, fmpq_mpoly, fmpq_mpoly_ctx, fmpz, fmpz_mat, nmod_mat
+from flint import arb, arb_mat, ctx, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpz, fmpz_mat, nmod_mat
 
 from exactproj import deferred_sympy as sp
 from exactproj.isolation import isolated
@@ -24,7 +24,7 @@ class Picklable:
 class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         match value:
-            case fmpz_mat() | arb_mat():
+            case fmpz_mat() | fmpq_mat() | arb_mat():
                 return type(value), (value.nrows(), value.ncols(), value.entries())
             case nmod_mat():
                 return nmod_mat, (value.nrows(), value.ncols(), list(map(int, value.entries())), value.modulus())

@@ -1,7 +1,7 @@
 """Rational matrices: one FLINT integer matrix over one denominator."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import count
 from typing import Any, cast
 
@@ -12,6 +12,7 @@ from exactproj import limits
 from exactproj.exact.matrix import Mat, Minor
 
 PRIME = 2**26 - 5  # FLINT is fastest where sums of products fit in a word
+LONG_DENOMINATOR = 4_000  # bits, from which a long sum is faster with the common factors taken out
 
 
 class RationalMat(Mat):
@@ -81,8 +82,11 @@ class RationalMat(Mat):
     def solve(self, right: Mat) -> Mat:
         if right.generality != 1:
             return super().solve(right)
-        unit = RationalMat(self.num**0)  # FLINT inverts; only a product is left for the slower numbers
-        return super().solve(unit) @ right
+        return self.inverse @ right  # FLINT inverts; only a product is left for the slower numbers
+
+    @cached_property
+    def inverse(self) -> Mat:
+        return self.solve(RationalMat(self.num**0))
 
     def minor(self) -> Minor:
         # Modulo a prime the rank can only fall, so a full set of leading pivots is final.
@@ -157,12 +161,30 @@ class RationalMat(Mat):
         if (size := self.m * other.n) > 10_000:
             digits = 0.3 * size * (self.height() + other.height())
             limits.require(digits, limits.TOTAL_DIGITS, "a product of matrices, in digits,")
+        if (
+            self.n > 2 * max(self.m, other.n)
+            and self.m * other.n > 1
+            and min(self.den, other.den).bit_length() > LONG_DENOMINATOR
+        ):
+            (D, left), (E, right) = _contents(self.num), _contents(other.num.transpose())
+            return RationalMat(D * (left * right.transpose()) * E, self.den * other.den)
         return RationalMat(self.num * other.num, self.den * other.den)
 
     def _solve(self, right: RationalMat) -> Mat:
         self.require_room(self.n * right.n)
-        num, den = cast(fmpq_mat, self.num.solve(right.num)).numer_denom()
-        return RationalMat(num, den).scaled(fmpq(self.den, right.den))
+        found = cast(fmpq_mat, self.num.solve(right.num))
+        return _Solved(found if self.den == right.den else found * fmpq(self.den, right.den))
+
+
+class _Solved(RationalMat):
+    """FLINT gives a solution in lowest terms. They are kept, since cancelling again would be slow."""
+
+    def __init__(self, fractions: fmpq_mat) -> None:
+        super().__init__(*fractions.numer_denom())
+        self.fractions = fractions
+
+    def _fractions(self) -> fmpq_mat:
+        return self.fractions
 
 
 class _Residues(RationalMat):
@@ -177,6 +199,15 @@ class _Residues(RationalMat):
 
     def modulo(self, modulus: int) -> nmod_mat:
         return self.residues if modulus == self.residues.modulus() else super().modulo(modulus)
+
+
+def _contents(M: fmpz_mat) -> tuple[fmpz_mat, fmpz_mat]:
+    """A diagonal D and N with M = DN. Rows that have denominators of their own are much shorter in N."""
+    D, rows = fmpz_mat(M.nrows(), M.nrows()), []
+    for i, row in enumerate(M.tolist()):
+        D[i, i] = content = reduce(fmpz.gcd, row, fmpz(0)) or fmpz(1)
+        rows.append([entry // content for entry in row])
+    return D, fmpz_mat(rows)
 
 
 def _primes() -> Iterator[int]:

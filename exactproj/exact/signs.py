@@ -73,7 +73,7 @@ def norm(field: Field, p: Poly) -> Poly:
     """A multiple of p without bound generators: the product of its conjugates."""
     while bound := [g for g in field.support(p) if g in field.relations]:
         name = field.ring.names()[field.generators.index(bound[0])]
-        p = field.reduce(p.resultant(field.relations[bound[0]], name))
+        p = field.reduce(p.resultant(field.relation(bound[0]), name))
     return p
 
 

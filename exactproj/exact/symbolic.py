@@ -17,7 +17,6 @@ LONG = 6  # terms in each sum of a product, from which looking for common factor
 
 class SymbolicMat(Mat):
     generality = 1
-    _inverse: Mat | None = None
 
     def __init__(self, field: Field, m: int, n: int, entries: Sequence[Any]) -> None:
         self.field, self.shape = field, (m, n)
@@ -53,6 +52,14 @@ class SymbolicMat(Mat):
     def lowest_terms(self) -> Mat:
         values = [value for x in self._entries if (value := x.rational()) is not None]
         return self if len(values) < len(self._entries) else RationalMat.of(*self.shape, values)
+
+    def rows_scaled(self, factors: Mat) -> Mat:
+        """Where the factors clear the roots out of the rows, one product for each row will do."""
+        if self.n >= LONG and isinstance(factors, SymbolicMat) and (multiples := self._multiples):
+            scales = self.like(self.m, 1, multiples[0]).rows_scaled(factors).lowest_terms()
+            if isinstance(scales, RationalMat):
+                return multiples[1].rows_scaled(scales)
+        return super().rows_scaled(factors)
 
     def minor(self) -> Minor:
         return self._elimination[0]
@@ -94,13 +101,6 @@ class SymbolicMat(Mat):
         return minor, last, [rows[i][width:] for i in minor.rows]
 
     def _solve(self, right: SymbolicMat) -> Mat:
-        """The inverse is kept, since the witness of a rank is often the inverse that an answer needs."""
-        if right.m == right.n and all(x.rational() == int(k % (self.n + 1) == 0) for k, x in enumerate(right._entries)):
-            self._inverse = self._inverse or self._eliminated(right)
-            return self._inverse
-        return self._eliminated(right)
-
-    def _eliminated(self, right: SymbolicMat) -> Mat:
         augmented = self.beside(right)
         assert isinstance(augmented, SymbolicMat)
         minor, determinant, rows = augmented._eliminate(self.n, upward=True)

@@ -83,7 +83,7 @@ class ArrayMat(HeldMat):
         return ArrayMat(self.array * scales.array, self.den * scales.den)
 
     def _product(self, other: RationalMat) -> Mat:
-        """This is how the checker forms inner products, so it uses neither BLAS nor the limbs of `gram`."""
+        """This is how the checker forms inner products, so it uses neither BLAS nor `gram`."""
         if isinstance(other, LimbMat):
             return self @ other.limbs @ other.places
         if self.n < self.m or (right := _as_array(other)) is None:
@@ -111,7 +111,7 @@ class LimbMat(HeldMat):
 
     @cached_property
     def limbs(self) -> ArrayMat:
-        return ArrayMat(np.concatenate([column.limbs for column in self.by_column]).T)
+        return ArrayMat(np.concatenate([column.limbs for column in self.by_column], dtype=np.int64).T)
 
     @cached_property
     def num(self) -> fmpz_mat:  # type: ignore[override]
@@ -142,6 +142,9 @@ class _Transposed(RationalMat):
 def _as_array(M: Mat) -> ArrayMat | None:
     if isinstance(M, ArrayMat):
         return M
-    if isinstance(M, RationalMat) and min(M.shape) and all(x.bit_length() < 63 for x in M.num.entries()):
-        return ArrayMat(np.array(list(map(int, M.num.entries()))).reshape(M.shape), M.den)
-    return None
+    if not isinstance(M, RationalMat) or not min(M.shape):
+        return None
+    try:
+        return ArrayMat(np.fromiter(map(int, M.num.entries()), np.int64).reshape(M.shape), M.den)
+    except OverflowError:
+        return None

@@ -92,7 +92,7 @@ def size(x: Scalar | Surd) -> int:
 def _circles(field: Field) -> list[tuple[sp.Expr, Poly]]:
     """Each sine with the variable of its cosine; or the reverse, where the sine came first."""
     bound = [g for g in field.relations if isinstance(g, sp.sin | sp.cos)]
-    pairs = [(g, field.support(field.relations[g])) for g in bound]
+    pairs = [(g, field.support(field.relation(g))) for g in bound]
     return [(g, field.variable(both[1])) for g, both in pairs if len(both) == 2 and both[1].args == g.args]
 
 

@@ -57,7 +57,7 @@ def inverse(x: Number) -> Number:
     generator = _newest_bound(field, p)
     if generator is None:
         return field.fraction(den, p)
-    relation = field.coefficients(field.relations[generator], generator)
+    relation = field.coefficients(field.relation(generator), generator)
     top, bottom, g = field.fraction(p), field.fraction(den), field.adjoin(generator)
     if len(relation) == 3:  # the other root of a quadratic gives the norm without Euclid
         conjugate = polynomials.value_at(field.coefficients(p, generator), -relation[1] - g)
@@ -135,7 +135,7 @@ def _newest_bound(field: Field, p: Poly) -> sp.Expr | None:
 def _bezout_or_split(x: Number, generator: sp.Expr) -> list[Number] | None:
     """The inverse of x's numerator as a polynomial in the generator, or None after refining."""
     field = x.field
-    relation = field.coefficients(field.relations[generator], generator)
+    relation = field.coefficients(field.relation(generator), generator)
     f = polynomials.trimmed(field.coefficients(x.parts[0], generator))
     common, cofactor = polynomials.bezout(f, relation)
     if len(common) == 1:

@@ -56,7 +56,7 @@ def require_small(x: Number) -> None:
         limits.require(abs(exponent.as_coeff_Mul()[0]), limits.EXPONENT, "an exponent")
     limits.require(len(field.generators), limits.GENERATORS, "the number of symbols and constants")
     roots = [g for g in field.relations if not (isinstance(g, sp.sin | sp.cos) and g.free_symbols)]
-    degree = prod(len(field.coefficients(field.relations[g], g)) - 1 for g in roots)
+    degree = prod(field.degrees[g] for g in roots)
     limits.require(degree, limits.FIELD_DEGREE, "the degree of the field of these roots")
 
 

@@ -95,9 +95,7 @@ def _enclosed(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None
         if is_power(f, a, b):
             degree = 0 if f == 1 else int(f.as_base_exp()[1])
             return (ball(b ** (degree + 1)) - ball(a ** (degree + 1))) / (degree + 1)
-        with ctx.workprec(2 * ctx.prec):  # Kummer's series cancels
-            value = _of_waves(f, a, b)
-        if value is not None and value.rad() <= tolerance:
+        if (value := _of_waves(f, a, b)) is not None and value.rad() <= tolerance:
             return value
         integrand, ends = _continued(f), [acb(ball(a)), acb(ball(b))]
         if not all(integrand(end + arb(0, _width(a, b) / 2**40), False).is_finite() for end in ends):
@@ -108,24 +106,31 @@ def _enclosed(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None
 
 
 def _of_waves(f: sp.Expr, a: sp.Expr, b: sp.Expr) -> Ball | None:
-    """For tⁿ times up to two waves sin kt or cos kt. Euler's formula makes it a sum of terms tⁿeᶻᵗ, and the integral
-    of one from 0 to x is xⁿ⁺¹/(n + 1) times Kummer's function ₁F₁(n + 1; n + 2; zx)."""
-    n, waves = 0, list[list[tuple[acb, acb]]]()
+    """For tⁿ times up to two waves sin kt or cos kt. Euler's formula makes it a sum of terms tⁿ·exp(ikt)."""
+    n, waves = 0, list[list[tuple[acb, sp.Expr]]]()
     for base, power in (factor.as_base_exp() for factor in sp.Mul.make_args(f)):
         if not (power.is_Integer and power.p > 0):
             return None
         if base == T:
             n = power.p
         elif base.func in EULER and power.p + len(waves) <= 2 and not (k := base.args[0] / T).has(T):
-            waves += [[(acb(share), acb(0, side) * ball(k)) for side, share in EULER[base.func]]] * power.p
+            waves += [[(acb(share), side * k) for side, share in EULER[base.func]]] * power.p
         else:
             return None
     total = acb(0)
     for choice in product(*waves):
-        share, z = math.prod((share for share, _ in choice), start=acb(1)), sum((z for _, z in choice), acb(0))
-        for x, side in (ball(b), 1), (ball(a), -1):
-            total += side * share * x ** (n + 1) / (n + 1) * (z * x).hypgeom_1f1(n + 1, n + 2)
+        share, frequency = math.prod((share for share, _ in choice), start=acb(1)), sum(k for _, k in choice)
+        total += share * _of_exponential(n, sp.S(frequency), a, b, ctx.prec)
     return total
+
+
+@lru_cache(maxsize=4096)
+def _of_exponential(n: int, k: sp.Expr, a: sp.Expr, b: sp.Expr, bits: int) -> acb:
+    """The integral of tⁿ·exp(ikt). From 0 to x, it is xⁿ⁺¹/(n + 1) times Kummer's function ₁F₁(n + 1; n + 2; ikx)."""
+    with ctx.workprec(2 * bits):  # Kummer's series cancels
+        z, ends = acb(0, 1) * ball(k), (acb(ball(a)), acb(ball(b)))
+        lower, upper = (x ** (n + 1) / (n + 1) * (z * x).hypgeom_1f1(n + 1, n + 2) for x in ends)
+        return upper - lower
 
 
 def _without_tails(f: sp.Expr, a: sp.Expr, b: sp.Expr, tolerance: arb) -> Ball | None:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.gram_schmidt import divide_columns, lengths
 from exactproj.algebra.least_squares import total, with_ridge
-from exactproj.algebra.rank import inverse
 from exactproj.errors import InputError
 from exactproj.exact.matrix import Mat
 from exactproj.exact.root_matrix import square_root
@@ -57,7 +56,7 @@ class Work:
             case "distance" if sse := theirs("sse"):
                 return square_root(problem.numbers, sse[0, 0])
             case "P" if A and "AtA" in self.claimed:
-                return A @ inverse(with_ridge(self.claimed["AtA"], problem.ridge)) @ inner.adjoint(A)
+                return A @ with_ridge(self.claimed["AtA"], problem.ridge).inverse @ inner.adjoint(A)
             case "Q" if (U := self.claimed.get("orthogonal_basis")) and not problem.interval:
                 return divide_columns(U, lengths(problem.numbers, inner(U, U).diagonal().entries()))
             case "R" if A and (Q := theirs("Q")):

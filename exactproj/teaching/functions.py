@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
-from sympy.simplify.fu import TR8
 
 from exactproj import limits
 from exactproj.algebra.rank import RankFactors
+from exactproj.algebra.waves import as_sum
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
 from exactproj.proof.models import logarithm_base
@@ -56,8 +56,7 @@ def _parts(reader: Reader, function: sp.Expr, variables: Sequence[sp.Symbol]) ->
         "its degree",
     )
     table: dict[sp.Expr, Any] = {}
-    waves = TR8(function) if function.has(sp.sin, sp.cos) else function
-    for term in sp.Add.make_args(sp.expand(waves)):
+    for term in sp.Add.make_args(sp.expand(as_sum(function))):
         scale, shape = term.as_independent(*variables, as_Add=False)
         table[shape] = table.get(shape, 0) + to_number(reader.field, scale)
     return table

@@ -9,7 +9,6 @@ from typing import Any
 from flint import arb, fmpq
 
 from exactproj.algebra.gram import InnerProduct
-from exactproj.algebra.rank import inverse
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
@@ -134,17 +133,17 @@ def _wrong_left_inverses(problem: Problem) -> Iterator[tuple[str, Mat]]:
     with suppress(ZeroDivisionError):
         if not A.H.equals(A.T):
             plain = space.inner.weighted(A).T
-            yield "there is no conjugate: complex vectors need Aᴴ, not Aᵀ", inverse(plain @ A) @ plain
+            yield "there is no conjugate: complex vectors need Aᴴ, not Aᵀ", (plain @ A).inverse @ plain
     with suppress(ZeroDivisionError):
         if A.m == A.n:
-            yield "AAᵀ was used for AᵀA", inverse(A @ A.H) @ A.H
+            yield "AAᵀ was used for AᵀA", (A @ A.H).inverse @ A.H
     with suppress(ZeroDivisionError):
         scales = build.vector([1 / square for square in G.diagonal().entries()])
         yield "each column was projected onto by itself, which needs orthogonal columns", left.rows_scaled(scales)
     if problem.W is not None:
         with suppress(ZeroDivisionError):
             twice = problem.W @ left.H
-            yield "the weights were squared", inverse(twice.H @ A) @ twice.H
+            yield "the weights were squared", (twice.H @ A).inverse @ twice.H
 
 
 def _from_left_inverse(A: Mat, b: Mat, name: str, X: Mat) -> Mat:

@@ -5,7 +5,9 @@ from itertools import product
 
 import pytest
 import sympy as sp
+from flint import fmpq, fmpq_mat
 
+from exactproj.exact.rational import RationalMat
 from exactproj.reading.reader import Reader
 
 SCALES = [sp.sqrt(2), 1 / sp.sqrt(3), sp.Rational(2, 7), 0, 1 / (1 + sp.pi), 1 + sp.sqrt(2)]
@@ -31,3 +33,18 @@ def test_a_product_is_the_same_whatever_factors_it_has(ways):
     left, right = (scaled(dice, way) for way in ways)
     found = reader.matrix(left, "A") @ reader.matrix(right, "B")
     assert (found.to_sympy() - left * right).evalf(40).norm() < 1e-30
+
+
+def test_columns_with_long_denominators_of_their_own():
+    dice = random.Random(1)
+    dens = [dice.getrandbits(2_000) for _ in range(3)]
+    M = fmpq_mat([[fmpq(dice.randint(-9, 9), den) for den in dens] + [0] for _ in range(12)])
+    U = RationalMat(*M.numer_denom())
+    assert (U.T @ U).entries() == (M.transpose() * M).entries()
+
+
+@pytest.mark.parametrize("way", ["root rows", "rows", "almost"])
+def test_rows_that_are_scaled_by_roots(way):
+    reader, M, roots = Reader(), scaled(random.Random(way), way), sp.Matrix([2, 3, 5, 6, 1, 8]).applyfunc(sp.sqrt)
+    found = reader.matrix(M, "A").rows_scaled(reader.vector(roots, "b"))
+    assert (found.to_sympy() - sp.diag(*roots) * M).evalf(40).norm() < 1e-30

@@ -3,6 +3,7 @@
 import importlib
 import sys
 from dataclasses import fields, is_dataclass, replace
+from functools import cached_property
 from pkgutil import resolve_name
 
 import numpy as np
@@ -47,7 +48,8 @@ SOLVERS = {
     "algebra.least_squares.sum_of_squares": "solve fit balls approximate",
     "algebra.least_squares.projector": "solve projector",
     "algebra.least_squares.pseudoinverse": "pinv",
-    "algebra.rank.inverse": "solve pinv fit balls",
+    "exact.rational.RationalMat.inverse": "solve pinv fit",
+    "exact.matrix.Mat.inverse": "parameter balls",
     "algebra.rank.cleared": "dependent projector qr svd",
     "algebra.gram_schmidt.orthogonalise": "qr",
     "algebra.gram_schmidt.factorise": "qr",
@@ -113,6 +115,8 @@ def test_a_faulty_solver_never_gives_a_wrong_value(place, job, monkeypatch):
     truth = outcome(JOBS[job])
     home, _, name = place.rpartition(".")
     owner = resolve_name(f"exactproj.{home}")
+    if isinstance(getattr(owner, name), cached_property):
+        owner, name = getattr(owner, name), "func"
     right, state = getattr(owner, name), {"fault": 0, "met": True}
 
     def faulty(*arguments, **keywords):
