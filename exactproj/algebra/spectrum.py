@@ -2,7 +2,7 @@
 
 from functools import cmp_to_key
 
-from flint import ctx, fmpq, fmpq_poly
+from flint import ctx, fmpq_poly
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits, symbolic
@@ -10,20 +10,10 @@ from exactproj.errors import InputError
 from exactproj.exact import build, polynomials
 from exactproj.exact.balls import ball, excludes_zero
 from exactproj.exact.field import Field, Number, Scalar
-from exactproj.exact.matrix import Mat
 from exactproj.exact.polynomials import Coefficients
 from exactproj.exact.roots import root
 from exactproj.exact.signs import norm, real_roots, sign
 from exactproj.exact.zero_test import enclosure
-
-
-def characteristic(H: Mat) -> Coefficients:
-    """The coefficients of det(λI − H), by the Faddeev–LeVerrier recurrence."""
-    coefficients, product = [fmpq(1)], build.zeros(H.n, H.n)
-    for k in range(1, H.n + 1):
-        product = (H @ (product + build.scaled(build.identity(H.n), coefficients[-1]))).lowest_terms()
-        coefficients.append(-product.trace() / fmpq(k))
-    return coefficients[::-1]
 
 
 def eigenvalues(field: Field, polynomial: Coefficients) -> list[Scalar]:

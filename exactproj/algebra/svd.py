@@ -28,7 +28,7 @@ class Decomposition:
 def decompose(field: Field, A: Mat, full: bool) -> Decomposition:
     k, wide = min(A.shape), A.m < A.n
     H = A @ A.H if wide else A.H @ A  # the smaller of the two has every non-zero eigenvalue
-    polynomial = spectrum.characteristic(H)
+    polynomial = H.characteristic()[0]
     eigenvalues, directions = [], []
     for value in filter(None, spectrum.eigenvalues(field, polynomial)):
         for w in _orthogonal_null_vectors(H - build.scaled(build.identity(k), value), k):

@@ -6,7 +6,6 @@ from typing import Any
 import sympy as sp
 from flint import arb, fmpq
 
-from exactproj.algebra.spectrum import characteristic
 from exactproj.certificates.flat import Flat, gathered
 from exactproj.certificates.laws import Law, as_theorem
 from exactproj.certificates.schema import ASSUMPTIONS, FAMILIES, NODES
@@ -118,6 +117,6 @@ class Decoder:
         """For speed alone: a zero test ties each σ to the radicals in A before U and V are read."""
         A = self.matrix(values["A"])
         if self.field.relations:
-            polynomial = characteristic(A.H @ A if A.m >= A.n else A @ A.H)
+            polynomial = (A.H @ A if A.m >= A.n else A @ A.H).characteristic()[0]
             for sigma in self.matrix(values["singular_values"]).entries():
                 bool(polynomials.value_at(polynomial, sigma * sigma))

@@ -1,5 +1,6 @@
 """A column of data held in NumPy arrays: no Python object for each cell, and no rounding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -61,6 +62,16 @@ class Decimals:
         scales = {k: self.unit * fmpq(10) ** k for k in set(exponents)}
         return [self.odd.get(row) or scales[k] * m for row, m, k in zip(rows, whole, exponents)]
 
+    def distinct(self) -> tuple[list[int], Integers]:
+        """One row for each way in which a value is held here, and for every row its place among those."""
+        parts = [self.mantissas, *(part for part in (self.exponents, self.high) if isinstance(part, np.ndarray))]
+        places = np.zeros(len(self), np.int64)
+        places[list(self.odd)] = range(1, len(self.odd) + 1)
+        for part in parts:
+            combined = places * len(self) + np.unique(part, return_inverse=True)[1]
+            _, firsts, places = np.unique(combined, return_index=True, return_inverse=True)
+        return firsts.tolist(), places
+
     def signs(self) -> Integers:
         signs = np.sign(self.mantissas if self.high is None else np.where(self.high, self.high, self.mantissas))
         signs[list(self.odd)] = [(x > 0) - (x < 0) for x in self.odd.values()]
@@ -72,3 +83,22 @@ class Decimals:
         result = whole * 10.0 ** np.asarray(self.exponents, float) * float(self.unit)
         result[list(self.odd)] = list(map(float, self.odd.values()))
         return np.asarray(result)
+
+
+@dataclass(frozen=True)
+class Coded(Decimals):
+    """A column of few different fractions, such as the weights 1/σ². Each mantissa is a place in their table."""
+
+    table: Sequence[fmpq] = ()
+
+    def column(self, rows: slice) -> Column:
+        return Column.looked_up(self.table, self.mantissas[rows])
+
+    def values(self, rows: range | list[int] | None = None) -> list[fmpq]:
+        return [self.table[k] for k in (self.mantissas if rows is None else self.mantissas[rows]).tolist()]
+
+    def signs(self) -> Integers:
+        return np.array([(x > 0) - (x < 0) for x in self.table])[self.mantissas]
+
+    def floats(self) -> NDArray[np.float64]:
+        return np.array(list(map(float, self.table)))[self.mantissas]

@@ -70,10 +70,15 @@ class Column:
         column = Column(self.limbs, self.unit * fmpq(10) ** least)
         if least == (most := int(np.max(exponents))):
             return column
-        powers = [10**k for k in range(most - least + 1)]
-        shifts = range(0, powers[-1].bit_length(), LIMB)
-        table = np.array([[power >> shift & MASK for power in powers] for shift in shifts])
-        return column * Column(table.take(np.asarray(exponents) - least, axis=1), fmpq(1))
+        return column * Column.looked_up([fmpq(10**k) for k in range(most - least + 1)], np.asarray(exponents) - least)
+
+    @staticmethod
+    def looked_up(values: Sequence[fmpq], places: Integers) -> Column:
+        """The value at each of these places. None may be negative."""
+        numerators, den = fmpq_mat(1, len(values), values).numer_denom()
+        whole = list(map(int, numerators.entries()))
+        table = np.array([[x >> shift & MASK for x in whole] for shift in range(0, max(whole).bit_length() or 1, LIMB)])
+        return Column(table.take(places, axis=1), fmpq(1, den))
 
     def __mul__(self, other: Column) -> Column:
         long, short = sorted((self.limbs, other.limbs), key=len, reverse=True)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpq
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits
@@ -120,7 +120,20 @@ class Mat(ABC):
     @cached_property
     def inverse(self) -> Mat:
         """It is kept, since the witness of a rank is often the inverse that an answer needs."""
-        return self.solve(self.like(self.n, self.n, [int(i == j) for i in range(self.n) for j in range(self.n)]))
+        return self.solve(self._identity())
+
+    def characteristic(self) -> tuple[list[Any], Mat]:
+        """The coefficients of det(λI − M), constant first, and the adjugate of −M: the Faddeev–LeVerrier recurrence."""
+        coefficients, identity = [fmpq(1)], self._identity()
+        adjugate = product = identity.scaled(0)
+        for k in range(1, self.n + 1):
+            adjugate = product + identity.scaled(coefficients[-1])
+            product = (self @ adjugate).lowest_terms()
+            coefficients.append(-product.trace() / fmpq(k))
+        return coefficients[::-1], adjugate
+
+    def _identity(self) -> Mat:
+        return self.like(self.n, self.n, [int(i == j) for i in range(self.n) for j in range(self.n)])
 
     @cached_property
     def H(self) -> Mat:

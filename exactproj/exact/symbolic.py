@@ -12,7 +12,7 @@ from exactproj.exact.matrix import Entry, Mat, Minor
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.tidy import remember_divisor, size, to_expr
 
-LONG = 6  # terms in each sum of a product, from which looking for common factors pays
+LONG = 6  # rows or columns, from which it pays to look at the entries for a faster way
 
 
 class SymbolicMat(Mat):
@@ -99,6 +99,17 @@ class SymbolicMat(Mat):
             minor.columns.append(j)
             last = pivot
         return minor, last, [rows[i][width:] for i in minor.rows]
+
+    @cached_property
+    def inverse(self) -> Mat:
+        """Elimination divides at every step. With roots beside a parameter or π, that is slower than multiplying."""
+        used = {g for x in self._entries for g in x.support} if self.n >= LONG else set()
+        if len(used) < 2 or len(used - self.field.relations.keys()) != 1:
+            return self.solve(self._identity())
+        limits.require(self.n, limits.SYMBOLIC_RANK, "a matrix that is not rational")
+        (constant, *_), adjugate = self.characteristic()
+        remember_divisor(constant)
+        return self.promoted(adjugate).scaled(-1 / constant)
 
     def _solve(self, right: SymbolicMat) -> Mat:
         augmented = self.beside(right)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import datetime
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from exactproj.errors import InputError, counted, located, quoted
 from exactproj.exact.batches import Batch
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 ROWS = 1 << 18  # of arrays, converted at once
 LISTED = 500  # rows in a batch of exact numbers
-REMEMBERED = 4_096  # weights, since a column of uncertainties repeats its values
+CODED_BITS = 1_000  # of the common denominator of weights that stay in an array
 
 
 class Source(NamedTuple):
@@ -75,13 +75,27 @@ def _narrowed(data: Dataset, weight: Callable[[Scalar], Scalar], has_sigma: bool
 
 
 def _reweighted(batches: Callable[[], Iterator[Batch]], weight: Callable[[Scalar], Scalar]) -> Iterator[Batch]:
-    """Fractions with unlike denominators have no place in an array, so the rows are listed, a few at a time."""
-    weight = lru_cache(REMEMBERED)(weight)
+    """Many fractions with unlike denominators have no place in an array. Their rows are listed, a few at a time."""
     for batch in batches():
+        if batch.columns and len(batch) >= TALL and (coded := _coded(batch.columns[-1], weight)):
+            weighed = complete_rows([*batch.columns[:-1], coded], True, str)
+            yield replace(weighed, left_out=batch.left_out + weighed.left_out)
+            continue
         yield Batch(left_out=batch.left_out)
         for start in range(0, len(batch), LISTED):
             rows = [(*row[:-1], weight(row[-1])) for row in batch.rows(range(start, min(start + LISTED, len(batch))))]
             yield Batch(listed=(kept := [row for row in rows if row[-1]]), left_out=len(rows) - len(kept))
+
+
+def _coded(column: Decimals, weight: Callable[[Scalar], Scalar]) -> Decimals | None:
+    from exactproj.exact.decimals import Coded
+
+    (firsts, places), table, common = column.distinct(), [], fmpz(1)
+    for row in firsts:
+        table.append(found := cast(fmpq, weight(column.values([row])[0])))
+        if (common := common.lcm(found.q)).bit_length() + found.p.bit_length() > CODED_BITS or len(table) > LISTED:
+            return None
+    return Coded(places, table=table)
 
 
 def from_values(reader: Reader, x: MatrixLike, y: MatrixLike, weights: MatrixLike, role: str = "weights") -> Dataset:

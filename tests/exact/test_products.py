@@ -48,3 +48,13 @@ def test_rows_that_are_scaled_by_roots(way):
     reader, M, roots = Reader(), scaled(random.Random(way), way), sp.Matrix([2, 3, 5, 6, 1, 8]).applyfunc(sp.sqrt)
     found = reader.matrix(M, "A").rows_scaled(reader.vector(roots, "b"))
     assert (found.to_sympy() - sp.diag(*roots) * M).evalf(40).norm() < 1e-30
+
+
+@pytest.mark.parametrize("free", [sp.pi, sp.Symbol("a")])
+def test_the_inverse_with_roots_beside_a_free_generator(free):
+    dice = random.Random(2)
+    M = sp.Matrix(6, 6, lambda *_: dice.randint(-3, 3) + dice.choice([0, sp.sqrt(2), free]))
+    gap = Reader().matrix(M, "A").inverse.to_sympy() * M - sp.eye(6)
+    assert gap.subs(free, 5).evalf(40).norm() < 1e-30
+    with pytest.raises(ZeroDivisionError):
+        Reader().matrix(M[:, :5].row_join(M[:, 0] * sp.sqrt(2)), "A").inverse.entries()

@@ -354,3 +354,20 @@ def test_an_accent_is_one_letter_however_it_is_encoded():
         ep.fit(data=io.StringIO(f"{SITES}{site},5,9"), formula="y ~ site + dose") for site in ("café", "cafe\u0301")
     )
     assert one.coefficients == other.coefficients
+
+
+@pytest.mark.parametrize("sigmas", [[0.1, 0.25, 0.3], [1 / 3, 0.7, 1e-3, 0.1 + 0.2], list(range(1, 40))])
+def test_uncertainties_in_a_long_array_weigh_as_they_do_in_a_list(sigmas):
+    dice = np.random.default_rng(5)
+    x, y, sigma = dice.integers(50, size=600), dice.integers(99, size=600).astype(float), dice.choice(sigmas, 600)
+    y[7] = np.nan
+    found = ep.fit(x, y, sigma=sigma)
+    expected = ep.fit(x.tolist(), y.tolist(), sigma=[ep.solve([[1]], [s]).x_hat[0] for s in sigma.tolist()])
+    assert (found.coefficients, found.leverage, found.rows_left_out) == (expected.coefficients, expected.leverage, 1)
+
+
+def test_a_long_table_leaves_out_rows_whose_derived_weight_is_zero():
+    x = np.arange(900) % 7
+    table = {"x": x, "y": np.arange(900) ** 2 % 11, "w": x**2}
+    found, expected = (ep.fit(data=pd.DataFrame(table), x="x", y="y", weights=w) for w in ("x^2", "w"))
+    assert (found.coefficients, found.rows_left_out) == (expected.coefficients, 129)
