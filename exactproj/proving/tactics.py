@@ -1,6 +1,6 @@
 """How each kind of plain statement is attacked: the way that a textbook would try first, and then harder."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from copy import copy
 from itertools import combinations
 from typing import NamedTuple
@@ -10,19 +10,16 @@ from flint import fmpq
 from exactproj.proof import terms as t
 from exactproj.proof.claims import Chain, Deduction, Link, Use
 from exactproj.proof.document import walk
-from exactproj.proof.general.algebra import Polynomial, collected, frozen, minus, scaled
+from exactproj.proof.general.algebra import Polynomial, collected, minus, scaled
 from exactproj.proof.general.rules import RULES, axioms
-from exactproj.proof.general.theorems import Knowledge, divisors
 from exactproj.proof.record import rewritten
 from exactproj.proof.statements import (
     ONE,
     SCALAR,
     Asked,
-    Shape,
     Statement,
     equation,
     identity,
-    meaning,
     shape,
     times,
     transposed,
@@ -31,7 +28,8 @@ from exactproj.proof.terms import ZERO, Term
 from exactproj.proving import squares
 from exactproj.proving.assembling import assembled
 from exactproj.proving.chains import joined, number, written
-from exactproj.proving.completion import Completion, deduced
+from exactproj.proving.completion import deduced
+from exactproj.proving.groundwork import Groundwork, excess
 from exactproj.proving.rewriting import Fact
 
 
@@ -45,21 +43,10 @@ class Effort(NamedTuple):
 EFFORTS = (Effort(0, 0, 6, False), Effort(25, 2, 12, False), Effort(150, 3, 24, True), Effort(1500, 4, 40, True))
 
 
-class Prover:
+class Prover(Groundwork):
     def __init__(self, asked: Asked, effort: Effort, tick: Callable[[], None]) -> None:
-        self.asked, self.effort, self._knowledge = asked, effort, Knowledge(asked)
-        self.algebra = self._knowledge.algebra
-        self.rules = Completion(self.algebra, tick)
-        self.facts: list[Fact] = []  # other than equations, which are among the rules
-        self._names = {node.key for node in walk(asked) if isinstance(node, t.Variable)}
-        self._names |= {size for node in walk(asked) if isinstance(node, t.Variable) for size in shape(node)}
-        self._defined: set[object] = set()  # the inverses and pseudoinverses whose equations are among the rules
-        self.facts += [Fact(Statement("invertible", M)) for M in divisors(asked)]
-        givens = [self._unpacked(Fact(part)) for given in asked.givens for part in meaning(given)]
-        self._weigh([fact.statement for fact in givens if fact.statement.relation == "="])
-        for fact in givens:
-            self.learn(fact)
-        self._define(asked, [])
+        super().__init__(asked, tick)
+        self.effort = effort
         for fact in list(self.facts) if effort.is_inventive else ():
             self._invent(fact)
 
@@ -87,15 +74,6 @@ class Prover:
             case "kernel" | "filled":
                 return self._supposing(statement.relation, left, right)
         return None
-
-    def learn(self, fact: Fact) -> Fact:
-        if fact.statement.relation == "=":
-            self.rules.add(fact)
-            return fact
-        self.facts.append(fact)
-        if fact.statement.relation == "invertible" and len(set(shape(M := fact.statement.sides[0]))) == 1:
-            self._define(t.Inverse(M), [fact])
-        return fact
 
     # Equations
 
@@ -171,8 +149,8 @@ class Prover:
             isinstance(M, t.Variable) or any(ONE in rule.shape for rule in self.rules.rules)
         ):
             return None
-        offered, square = self._squares(), t.NormSquared(M)
-        for factor in (number(1), *map(_excess, self._all(">"))):
+        offered, square = self._squares(self.effort.words), t.NormSquared(M)
+        for factor in (number(1), *map(excess, self._all(">"))):
             rest = squares.combination(
                 self.rules, self.rules.normal(scaled(self.algebra.expand(times(factor, square)), -1)), offered
             )
@@ -209,13 +187,15 @@ class Prover:
     def _inequality(self, left: Term, right: Term, relation: str) -> Fact | None:
         target = self.rules.normal(self._knowledge.gap(equation(left, right)))
         if relation == ">=":
-            total = squares.combination(self.rules, target, self._squares())
+            total = squares.combination(self.rules, target, self._squares(self.effort.words))
             return self._by("squares", left, right, self._tidied(total), directly=True) if total else None
         for first in (
-            times(number(fmpq(1, k)), s) for s in (number(1), *map(_excess, self._all(">"))) for k in (1, 2, 16)
+            times(number(fmpq(1, k)), s) for s in (number(1), *map(excess, self._all(">"))) for k in (1, 2, 16)
         ):
             rest = squares.combination(
-                self.rules, minus(target, self.rules.normal(self.algebra.expand(first))), self._squares()
+                self.rules,
+                minus(target, self.rules.normal(self.algebra.expand(first))),
+                self._squares(self.effort.words),
             )
             total = (
                 first if rest in (None, ZERO) else t.Sum((first, *(rest.terms if isinstance(rest, t.Sum) else [rest])))
@@ -236,33 +216,6 @@ class Prover:
 
         result: Term = rewritten(total, change)
         return result
-
-    def _squares(self) -> list[squares.Candidate]:
-        signed = list(map(_excess, [*self._all(">"), *self._all(">=")]))
-        return squares.candidates(
-            self.rules, self._pool(), signed, [fact.statement.sides[0] for fact in self._all("definite")]
-        )
-
-    def _pool(self) -> dict[Shape, list[Term]]:
-        """The parts of the statement, and then short words. Of those with one normal form, the first is kept."""
-        claims = list(walk(self.asked.claims))
-        parts = [node.term for node in claims if isinstance(node, t.NormSquared)]
-        parts += [node for node in (*claims, *walk(self.asked.givens)) if isinstance(node, t.Variable)]
-        parts += [number(1), *(node for node in claims if isinstance(node, t.Product) and shape(node)[1] == ONE)]
-        parts += [
-            written(self.algebra, {m: fmpq(1)}, shape(part))
-            for part in parts
-            for m in self.rules.normal(self.algebra.expand(part))
-            if m[0] and m[1]
-        ]
-        words = self._words(self.effort.words, reduced=False)
-        parts += [written(self.algebra, {((), word): fmpq(1)}, size) for size in words for word in words[size]]
-        pool: dict[Shape, dict[object, Term]] = {}
-        for part in parts:
-            size, value = shape(part), self.rules.normal(self.algebra.expand(part))
-            if value and (size[0] != ONE or size == SCALAR) and len(pool.setdefault(size, {})) < self.effort.words:
-                pool[size].setdefault(frozen(scaled(value, 1 / value[min(value)])), part)
-        return {size: list(terms.values()) for size, terms in sorted(pool.items(), key=lambda pair: pair[0][1] != ONE)}
 
     # Subspaces
 
@@ -326,23 +279,6 @@ class Prover:
                 return self._by("spanned", A, B, t.Group(Z) if isinstance(Z, t.Product) else Z, directly=True)
         return None
 
-    def _unpacked(self, fact: Fact) -> Fact:
-        """A given about subspaces, as an equation with a new letter."""
-        A, B = fact.statement.sides
-        match fact.statement.relation:
-            case "within":
-                rule, size = "columns", (shape(B)[1], shape(A)[1])
-            case "kernel":
-                rule, size = "rows", (shape(B)[0], shape(A)[0])
-            case "filled":
-                rule, size = "solutions", (shape(B)[1], shape(A)[1])
-            case _:
-                return fact
-        self.facts.append(fact)
-        new = self._new(("alpha", "beta", "gamma") if size == SCALAR else "zwcd" if size[1] == ONE else "XYZKM", size)
-        self._names.add(new.key)
-        return deduced(rule, (A, B, new), [fact])
-
     # What they share
 
     def _by(self, rule: str, *terms: Term, directly: bool = False) -> Fact | None:
@@ -356,20 +292,6 @@ class Prover:
             needs.append(found)
         return deduced(rule, terms, needs)
 
-    def _all(self, relation: str) -> list[Fact]:
-        return [fact for fact in self.facts if fact.statement.relation == relation]
-
-    def _known(self, statement: Statement) -> Fact | None:
-        key, strict = self._knowledge.key, Statement(">", *statement.sides) if statement.relation == ">=" else statement
-        return next((fact for fact in self.facts if key(fact.statement) in (key(statement), key(strict))), None)
-
-    def _define(self, node: object, needs: list[Fact]) -> None:
-        """Adds the equations that define each inverse and pseudoinverse in it."""
-        for axiom in (axiom for part in walk(node) if isinstance(part, Term) for axiom in axioms(part)):
-            if (key := self._knowledge.key(axiom)) not in self._defined:
-                self._defined.add(key)
-                self.rules.add(Fact(axiom, None, needs))
-
     def _invent(self, fact: Fact) -> None:
         """Brings in the inverse that a given implies: of AᵀA for independent columns, and of what is positive."""
         M, relation = fact.statement.sides[0], fact.statement.relation
@@ -377,76 +299,8 @@ class Prover:
         if relation in ("independent", "definite", ">"):
             is_square = len(set(shape(M))) == 1
             inverted = Statement(
-                "invertible", _excess(fact) if relation == ">" else M if is_square else times(transposed(M), M)
+                "invertible", excess(fact) if relation == ">" else M if is_square else times(transposed(M), M)
             )
             if not self._known(inverted) and (found := self.establish(inverted)):
                 self.learn(found)
         self.effort = effort
-
-    def _weigh(self, equations: list[Statement]) -> None:
-        """A letter that stands alone on one side, and not on the other, is defined by it."""
-        definitions: dict[Term, Term] = {}
-
-        def reach(term: Term) -> set[Term]:
-            own = {node for node in walk(term) if isinstance(node, t.Variable)}
-            return own.union(*(reach(definitions[v]) for v in own if v in definitions))
-
-        for left, right in (sides for statement in equations for sides in (statement.sides, statement.sides[::-1])):
-            if isinstance(left, t.Variable) and left not in definitions and left not in reach(right):
-                definitions[left] = right
-        for variable in sorted(definitions, key=lambda v: len(reach(definitions[v]))):
-            heaviest = max(
-                (self.rules.weight("".join(s) + w) for s, w in self.algebra.expand(definitions[variable])), default=1
-            )
-            ((scalars, word),) = self.algebra.expand(variable)
-            letter = word or scalars[0]
-            self.rules.weights |= dict.fromkeys((letter, self.algebra.letters[letter].transpose), heaviest + 1)
-
-    def _new(self, letters: Iterable[str], size: Shape) -> t.Variable:
-        letters = list(letters)
-        names = (*letters, *(f"{letters[0]}{k}" for k in range(1, 99)))
-        return t.Variable(next(name for name in names if name not in self._names), *size)
-
-    def _words(self, most: int, *, reduced: bool = True) -> dict[Shape, list[str]]:
-        """The shortest of each shape. If reduced, only those that no rule applies to."""
-        algebra = self.algebra
-        used = {letter for rule in self.rules.rules for s, w in rule.gap for letter in "".join(s) + w}
-        used |= {
-            letter
-            for node in walk(self.asked)
-            if isinstance(node, t.Variable | t.Inverse | t.Pseudoinverse)
-            for s, w in algebra.expand(node)
-            for letter in w
-        }
-        letters = [
-            c
-            for c, own in algebra.letters.items()
-            if (c in used or own.transpose in used) and own[:2] != SCALAR and not isinstance(own.term, t.Unit)
-        ]
-        found: dict[Shape, list[str]] = {
-            (rows, rows): [""] for c in letters if (rows := algebra.letters[c].rows) != ONE
-        }
-        latest = [""]
-        for _ in range(6 if reduced else 4):
-            longer, latest = (
-                [
-                    c + word
-                    for word in latest
-                    for c in letters
-                    if not word or algebra.letters[c].columns == algebra.letters[word[0]].rows
-                ],
-                [],
-            )
-            for word in longer:
-                size = algebra.letters[word[0]].rows, algebra.letters[word[-1]].columns
-                is_plain = not algebra.split(word)[0] and len(found.setdefault(size, [])) < most
-                if is_plain and not (reduced and self.rules.rewrite(((), word))):
-                    found[size].append(word)
-                    latest.append(word)
-        return found
-
-
-def _excess(fact: Fact) -> Term:
-    """What an inequality says is not negative."""
-    left, right = fact.statement.sides
-    return left if right == ZERO else t.Negative(right) if left == ZERO else t.Group(left - right)

@@ -4,7 +4,9 @@ posing      `fit` and its arguments
 models      the basis and the response
 coding      the basis of a formula with factors
 gathering   the rows summed into a Gram matrix
-answer      the result: coefficients, statistics and predictions
+regression  the result, in three layers: its statistics,
+predicting  its function and predictions,
+answer      and its pages and pictures
 inferring   intervals, influence and calibration
 comparison  several degrees, side by side
 nesting     the F test of a fit against a larger one
