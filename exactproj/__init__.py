@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from exactproj.problems.approximation import approximate
     from exactproj.problems.complements import complement
     from exactproj.problems.factoring import pinv, qr, svd
-    from exactproj.problems.fitting.comparison import plot_fits
+    from exactproj.problems.fitting.degrees import plot_fits
     from exactproj.problems.fitting.nesting import compare
     from exactproj.problems.fitting.posing import fit, linfit, polyfit
     from exactproj.problems.orthogonalising import gram_schmidt
@@ -64,7 +64,7 @@ _HOMES = {
     "problems.factoring": "pinv qr svd",
     "problems.fitting.posing": "fit linfit polyfit",
     "problems.fitting.nesting": "compare",
-    "problems.fitting.comparison": "plot_fits",
+    "problems.fitting.degrees": "plot_fits",
     "problems.proving": "prove",
     "problems.solving": "project projector solve",
     "problems.verification": "verify",

@@ -21,6 +21,11 @@ def located(place: object) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
+def require_whole(name: str, value: object, least: int) -> None:
+    if type(value) is not int or value < least:
+        raise InputError(f"{name}: expected a whole number from {least}, not {quoted(value)}")
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     """'1 row', '2 rows'."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -11,7 +11,7 @@ BITS = 1536  # enough to take 10⁻³⁰⁰ from 1 and keep 50 digits
 
 def f_tail(f: arb, explained: int, freedom: int) -> arb:
     """P(F > f). For Student's t, the two-sided tail is f_tail(t², 1, freedom)."""
-    if f.contains(0):
+    if f.contains(0) or f < arb(10) ** -NEGLIGIBLE:  # the tail is then 1 to every digit that is reported
         return arb(1)
     for bits in (256, BITS):  # most tails are not small, and lose little by cancelling
         with ctx.workprec(bits):

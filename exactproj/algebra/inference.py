@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpq
 from exactproj.algebra.distributions import BITS, NEGLIGIBLE, f_tail, t_critical
 from exactproj.errors import InputError
 from exactproj.exact.matrix import Mat
-from exactproj.exact.zero_test import real_ball
+from exactproj.exact.number_balls import real_ball
 
 
 @dataclass(frozen=True)

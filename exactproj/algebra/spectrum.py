@@ -10,10 +10,10 @@ from exactproj.errors import InputError
 from exactproj.exact import build, polynomials
 from exactproj.exact.balls import ball, excludes_zero
 from exactproj.exact.field import Field, Number, Scalar
+from exactproj.exact.number_balls import enclosure
 from exactproj.exact.polynomials import Coefficients
 from exactproj.exact.roots import root
 from exactproj.exact.signs import norm, real_roots, sign
-from exactproj.exact.zero_test import enclosure
 
 
 def eigenvalues(field: Field, polynomial: Coefficients) -> list[Scalar]:

@@ -5,7 +5,8 @@ from typing import Any
 from flint import arb
 
 from exactproj.algebra.gram import Gram
-from exactproj.algebra.least_squares import Minimiser, pseudoinverse
+from exactproj.algebra.least_squares import Minimiser
+from exactproj.algebra.operators import pseudoinverse
 from exactproj.algebra.rank import RankFactors
 from exactproj.exact import build
 from exactproj.exact.enclosed import BallMat, is_sharp

@@ -17,7 +17,7 @@ def sequential(gram: Gram, start: int, ends: Sequence[int], sse: Measure, freedo
     The names are those of `proof.definitions.variance`."""
     found: dict[str, Mat] = {}
     length, rank = 0, 0
-    for k, end in list(enumerate([start, *ends]))[not start :]:
+    for k, end in enumerate([start, *ends]) if start else enumerate(ends, 1):
         G, c = gram.G.take(range(end), range(end)), gram.c.take(range(end))
         if isinstance(G, BallMat):
             (x, found[f"near_{k}"]), reached = enclosed_solution(G, c), end

@@ -11,7 +11,7 @@ from exactproj.topics.records import Form, Input, Output, Sample, Topic
 # These are about files, which only the installed package reads.
 INSTALLED = {"data", "formula", "missing", "dates", *(given.name for given in options.FILES)}
 TYPESET = {"x_hat": "x̂", "AtA": "AᵀA", "Atb": "Aᵀb", "pinv": "A⁺", "S": "Σ", "null_basis": "a basis of the null space"}
-DETAIL = Input("detail", Form.TEXT, "how much is shown", choices=("steps", "full", "answer"))
+DETAIL = Input("detail", Form.TEXT, "how much is shown", choices=options.DETAILS)
 STYLE = (
     *(Input(name, Form.TEXT, "", choices=choices) for name, choices in CHOICES.items()),
     *(Input(name, Form.TEXT, "its letter") for name in ("matrix", "vector", "projection", "error")),

@@ -1,5 +1,6 @@
 """A scene as plain numbers, which the page only has to draw."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -38,7 +39,11 @@ def _chart(chart: Chart) -> dict[str, Any]:
     marks, xs, ys = [], [], []
     for mark in chart.marks:
         x, y, top = (np.asarray(values, float) for values in (mark.x, mark.y, mark.y if mark.top is None else mark.top))
-        kept = slice(None) if mark.kind == "level" else np.flatnonzero(np.isfinite(y + top))[:: -(-len(x) // DOTS) or 1]
+        kept = (
+            slice(None)
+            if mark.kind == "level"
+            else np.flatnonzero(np.isfinite(y + top))[:: max(math.ceil(len(x) / DOTS), 1)]
+        )
         own = {"x": x[kept].tolist(), "y": y[kept].tolist(), "top": top[kept].tolist()}
         marks.append({"kind": mark.kind, "colour": mark.colour, "label": mark.label} | own)
         xs += own["x"]

@@ -46,7 +46,7 @@ def respond(request: str) -> str:
 def _page(fields: Fields) -> dict[str, Any]:
     result, is_question = _result(fields), fields.get("show") == ["question"]
     page = _question(fields) if is_question else _derivation(fields)
-    given = result.posed[0] if hasattr(result, "posed") else None
+    given = result.given if hasattr(result, "topic") else None
     read = (
         {name: _typeset(M, given.reader) for name, M in given.arguments.items() if isinstance(M, Mat)} if given else {}
     )
@@ -57,22 +57,22 @@ def _page(fields: Fields) -> dict[str, Any]:
 
 def _preview(fields: Fields, name: str) -> dict[str, Any]:
     """One field, typeset as it is read. What is not a matrix by itself has no preview."""
-    _, sheet = posing.sheet_of(fields)
+    kind, sheet = posing.sheet_of(fields)
     arguments = posing.keywords(fields, sheet.inputs)
-    form, text = next((given.form for given in sheet.inputs if given.name == name), None), arguments.get(name)
-    is_matrix = form in (Form.MATRIX, Form.VECTOR) and name != "points" and "on" not in arguments
-    if not is_matrix or not isinstance(text, str) or len(text) > PREVIEWED or are_equations(text):
+    given, text = next((given for given in sheet.inputs if given.name == name), None), arguments.get(name)
+    if not given or given.form not in (Form.MATRIX, Form.VECTOR) or name == "points" or "on" in arguments:
+        return {"html": ""}
+    if not isinstance(text, str) or len(text) > PREVIEWED or are_equations(text):
         return {"html": ""}
     reader = Reader(arguments.get("floats", "decimal"), arguments.get("symbols"))
     if name == "vectors":
         return {"html": _typeset(reader.vectors(text, name), reader)}
-    is_spanning = "spanning" in next(given.help for given in sheet.inputs if given.name == name)
-    flat = "column" if is_spanning or name != "A" else ""
-    return {"html": _typeset(reader.matrix(text, name, flat=flat, spanning=is_spanning), reader)}
+    flat = "column" if kind == "projector" or name != "A" else ""
+    return {"html": _typeset(reader.matrix(text, name, flat=flat, spanning=given.is_spanning), reader)}
 
 
 def _typeset(M: Mat, reader: Reader) -> str:
-    return html.typeset(M, reader.field, has_decimals=reader.saw_decimals)
+    return html.matrix_as_mathml(M, reader.field, has_decimals=reader.saw_decimals)
 
 
 def _picture(fields: Fields) -> dict[str, Any]:

@@ -41,7 +41,10 @@ def gathered(kind: str, numbers: Field, flat: Flat, conditions: tuple[sp.Rel, ..
     named: dict[str, Any] = flat.values | {key + WITNESS: witness for key, witness in flat.ranks.items()}
     given = {key: named.pop(key) for key in (*SIZES, "E_witness") if key in named and kind not in GENERAL}
     for key, formulas in flat.formulas.items():
-        (given[key],) = formulas if key in SINGLES else [formulas]
+        if key in SINGLES:
+            (given[key],) = formulas
+        else:
+            given[key] = formulas
     problem, findings = Problem(kind, numbers, **given), []
     for sort in kinds_of_finding(problem.definition):
         if finding := sort.among(named):

@@ -1,4 +1,7 @@
-"""The stored format. Its tags and field names are spelled out here, so that the code can be renamed freely."""
+"""The stored format. The tags and fields of nodes are spelled out here.
+
+Those of problems and findings are stored under their names in the code, so renaming one changes the format.
+"""
 
 import hashlib
 import json
@@ -133,13 +136,9 @@ def starts_from(facts: Facts) -> str:
         return "the givens"
     if facts.problem.interval:
         return "the functions"
-    return (
-        "the data"
-        if facts.problem.points
-        else "the Gram matrix"
-        if facts.kind == "fit" and not facts.problem.A
-        else "A"
-    )
+    if facts.problem.points:
+        return "the data"
+    return "the Gram matrix" if facts.kind == "fit" and not facts.problem.A else "A"
 
 
 def checksum(whole: dict[str, Any]) -> str:

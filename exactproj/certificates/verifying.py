@@ -10,12 +10,11 @@ from flint import arb, ctx
 from exactproj.certificates import inferred, version1
 from exactproj.certificates.decoding import Decoder
 from exactproj.certificates.schema import FORMAT, VERSION, checksum, starts_from
-from exactproj.certificates.writing import has_function
 from exactproj.errors import VerificationError, counted
 from exactproj.exact.enclosed import GUARD, PRECISIONS, decimal_expr
 from exactproj.exact.roots import root
 from exactproj.exact.surds import Surd
-from exactproj.proof.answers import answer, function_of, verdict
+from exactproj.proof.answers import answer_with_function, verdict
 from exactproj.proof.document import Document
 from exactproj.proof.gate import Checked
 from exactproj.reading.literals import plain_number
@@ -84,16 +83,13 @@ def _checked(problem: dict[str, Any], version: int, cases: tuple[Checked, ...] =
 def _require_answer(decoder: Decoder, document: Document) -> None:
     """The `answer` is what people read, so it must be the values that were checked."""
     facts = document.facts
-    stated, found = dict(decoder.problem["answer"]), answer(facts)
+    stated, found = dict(decoder.problem["answer"]), answer_with_function(facts)
     del stated["conditions"]
     if facts.kind == "prove" and stated.pop("verdict") != verdict(document.blocks):
         raise VerificationError("the verdict is not the one that was checked")
-    if (tests := {key: stated.pop(key) for key in inferred.KEYS if key in stated}) and tests != inferred.inferred(
-        facts
-    ):
+    tests = {key: stated.pop(key) for key in inferred.KEYS if key in stated}
+    if tests and tests != inferred.inferred(facts):
         raise VerificationError("the p-values and intervals of the answer are not those of its statistics")
-    if has_function(facts):
-        found["function"] = function_of(facts["x_hat"], facts.problem.basis)
     is_exact = not facts.in_balls
     if (facts.kind == "fit" and stated.pop("is_exact") is not is_exact) or stated.keys() != found.keys():
         raise VerificationError("the answer does not list the values that were checked")

@@ -16,8 +16,7 @@ from exactproj.exact.enclosed import BallMat, decimal_expr
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import to_expr
-from exactproj.proof.answers import answer, function_of, verdict
-from exactproj.proof.facts import Facts
+from exactproj.proof.answers import answer_with_function, verdict
 from exactproj.proof.gate import Checked
 from exactproj.render.source import source
 from exactproj.render.writer import Chapter
@@ -48,8 +47,7 @@ def _spread(value: Any) -> str:
 
 def _problem(checked: Checked) -> dict[str, Any]:
     document, facts = checked.document, checked.document.facts
-    found = answer(facts)
-    found |= {"function": function_of(facts["x_hat"], facts.problem.basis)} if has_function(facts) else {}
+    found = answer_with_function(facts)
     return {
         "kind": facts.kind,
         "answer": {name: _entries(value) for name, value in found.items()}
@@ -66,18 +64,12 @@ def _problem(checked: Checked) -> dict[str, Any]:
     }
 
 
-def has_function(facts: Facts) -> bool:
-    return bool(facts.problem.basis) and not facts.problem.holds_functions
-
-
-def _expr(x: Any) -> sp.Expr:
-    return x if sp.made(x) else decimal_expr(x) if isinstance(x, arb) else to_expr(x)
-
-
 def _entries(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_entries, value))
-    return source(_expr(value) if isinstance(value, Number | arb) else value)
+    if isinstance(value, arb):
+        return source(decimal_expr(value))
+    return source(to_expr(value) if isinstance(value, Number) else value)
 
 
 def _encoded(node: Any) -> Any:

@@ -8,6 +8,7 @@ from exactproj import __version__, topics
 from exactproj.publishing import formats
 from exactproj.topics import options
 from exactproj.topics.catalogue import FIT, LINE, PROJECT, SOLVE
+from exactproj.topics.options import DETAILS
 from exactproj.topics.records import Form, Input, Topic
 
 Argument = tuple[list[str], dict[str, Any]]  # the names and the settings that argparse takes
@@ -199,7 +200,7 @@ def _page(styled: bool) -> list[Argument]:
     printable = [name for name, form in formats.FORMATS.items() if not form.is_binary]
     style = _argument("--style", "such as brackets=round,solution=star,error=r", metavar="CHOICES")
     return [
-        _argument("--detail", "how much is shown (default: steps)", choices=("answer", "steps", "full")),
+        _argument("--detail", "how much is shown (default: steps)", choices=DETAILS),
         _argument("--format", "by default, text or what the extension of -o names", choices=printable),
         _argument("-o --output", f"write to a file that ends in one of {formats.suffixes()}", metavar="FILE"),
         _argument("--digits", "significant digits of decimals (default: 6)", type=int, metavar="N"),

@@ -5,7 +5,7 @@ import sympy as sp
 from exactproj.derive import goals
 from exactproj.derive.page import Page
 from exactproj.derive.routes import Route
-from exactproj.proof.claims import Combination, Stated, equal
+from exactproj.proof.claims import Stated, equal
 from exactproj.proof.definitions.functions import integral
 from exactproj.proof.definitions.least_squares import SumOfSquares
 from exactproj.proof.facts import G, c, s, x
@@ -35,10 +35,6 @@ def narrate(page: Page, route: Route) -> None:
         page.say("With {s} the inner product of {} with itself, the squared error is", Letter("f"))
         page.show(equal(s, _integral(page, f, f, s, 0, 0), page.written(s)))
         goals.reach(page, "sse", s - c.H * x)
-
-
-def result(page: Page) -> Combination:
-    return Combination(page.written(x), page.problem.basis)
 
 
 def _inner_products(page: Page) -> None:

@@ -14,7 +14,7 @@ from exactproj.derive.summary import table
 from exactproj.errors import InputError, counted
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import size
-from exactproj.proof.claims import Combination, Encloses, Model, RowEquation, Samples, equal
+from exactproj.proof.claims import Encloses, Model, RowEquation, Samples, equal
 from exactproj.proof.definitions.least_squares import Split, SumOfSquares
 from exactproj.proof.definitions.variance import Sequential
 from exactproj.proof.document import Posed, Table
@@ -69,7 +69,7 @@ def narrate(page: Page, route: Route, story: Story) -> None:
     if story.ahead:
         curves.predictions(page, story.ahead, is_tabulated=story.is_formula)
     if page.detail != "answer" and page.wants("residuals", "sse"):
-        _residuals(page)
+        _residuals(page, story)
     is_asked = not set(statistics).isdisjoint(page.goals)
     if is_asked and page.problem.numbers.parameters:
         raise InputError("ask: a page has no statistics for a fit with parameters")
@@ -125,11 +125,7 @@ def summary(page: Page, story: Story) -> None:
         table(page, story.inference, story.terms)
         _variance(page, story)
     else:
-        page.show(function(page))
-
-
-def function(page: Page) -> Combination:
-    return Combination(page.written(x), page.problem.basis)
+        page.show(goals.combination(page))
 
 
 def _model(page: Page, story: Story, *, data: bool, with_unknowns: bool = True) -> None:
@@ -233,7 +229,7 @@ def _enclosure(page: Page) -> None:
     page.show(page.stated(x))
 
 
-def _residuals(page: Page) -> None:
+def _residuals(page: Page, story: Story) -> None:
     if not page.has(SumOfSquares):
         return
     page.heading("The residuals")
@@ -246,6 +242,7 @@ def _residuals(page: Page) -> None:
             )
         goals.reach(page, "sse", page.facts.norm_squared(e))
     else:
-        page.say("With {s} the sum of the squares of {b}, the residuals' sum of squares is")
+        total = "weighted sum" if story.weighted else "sum"
+        page.say(f"With {{s}} the {total} of the squares of {{b}}, the residuals' {total} of squares is")
         formula = s - c.H * x - ridge * NormSquared(page.facts.penalised(x)) if page.problem.ridge else s - c.H * x
         page.show(page.stated(sse, formula, decimals=True))

@@ -37,7 +37,7 @@ def box(page: Page, name: str) -> None:
     elif output.form is Form.BASIS:
         _basis(page, Name(output.key or name))
     elif output.form is Form.FUNCTION:
-        page.box(Combination(page.written(x), page.problem.basis))
+        page.box(combination(page))
         if (
             page.detail == "answer"
             and page.problem.kind == "fit"
@@ -70,7 +70,7 @@ def _request(page: Page) -> Text:
     named, parts = TOPICS[page.problem.kind].named, list[str | Math]()
     template, _ = joined(page.goals)
     for before, name in zip(("Give " + template).split("{}"), page.goals):
-        words = named[name].words or name.replace("_", " ") * named[name].is_statistic
+        words = named[name].words or (name.replace("_", " ") if named[name].is_statistic else "")
         parts += [before, *text(words).parts] if words else [before, _term(page, name)]
     return Text((*parts, "."))
 
@@ -88,7 +88,8 @@ def normal_equations(page: Page) -> tuple[Term, Term]:
 
 def _term(page: Page, name: str) -> Term:
     if name in ("AtA", "Atb"):
-        return products(page)[name == "Atb"]
+        gram, right = products(page)
+        return gram if name == "AtA" else right
     return Name(TOPICS[page.problem.kind].named[name].key or name)
 
 
@@ -106,7 +107,7 @@ def _general_solution(page: Page) -> None:
     if page.facts.in_balls or not page["null_basis"].n:
         page.say("The solution is unique.")
         return
-    page.because(Rank(N, page.facts.found(FreeDirections).null_basis_witness), equal(N.H * x, ZERO))
+    claim_shortest(page)
     if page["x_hat"].n > 1:
         page.say("That is the shortest solution. Each column fits equally well with any combination added of those of")
         page.box(page.stated(N, "plain"))
@@ -114,3 +115,13 @@ def _general_solution(page: Page) -> None:
     free = "any value of the free variable" if page["null_basis"].n == 1 else "any values of the free variables"
     page.say(f"That is the shortest solution. All of these fit equally well, for {free}:")
     page.box(General(page.written(x, "plain"), page.written(N, "plain")))
+
+
+def combination(page: Page) -> Combination:
+    """The function that was found."""
+    return Combination(page.written(x), page.problem.basis)
+
+
+def claim_shortest(page: Page) -> None:
+    """x̂ is perpendicular to every direction in which it is free to move."""
+    page.because(Rank(N, page.facts.found(FreeDirections).null_basis_witness), equal(N.H * x, ZERO))

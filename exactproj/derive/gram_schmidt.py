@@ -69,7 +69,8 @@ def orthogonal_vectors(page: Page, found: Orthogonalised) -> None:
         if j in found.pivots:
             page.show(page.stated(vectors[len(kept)], *chain, page.vectors))
         else:
-            page.say("Nothing is left of {}. It depends on those before it, and is dropped:", a)
+            cause = "Nothing is left of {}. It depends on those before it" if kept else "{} is zero"
+            page.say(cause + ", and is dropped:", a)
             # Dependent functions cancel though their coefficients do not, so there it is the length that is zero.
             length = page.facts.dot(chain[0], chain[0])
             page.show(equal(length, ZERO) if page.problem.holds_functions else equal(*chain, ZERO))

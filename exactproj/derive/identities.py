@@ -31,7 +31,7 @@ def theory(page: Page) -> None:
     page.heading("The inverse exists")
     page.show(general.invertibility(is_real=True))
     page.heading("The identities of the projection")
-    page.show(identities_of("A", False, ONE, True))
+    page.show(identities_of("A", is_weighted=False, sides=ONE, is_real=True))
     page.heading("The normal equations give the least error")
     page.show(general.minimality(is_real=True))
 

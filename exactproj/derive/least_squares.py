@@ -160,7 +160,7 @@ def _penalised_checks(page: Page) -> None:
     left = page.facts.adjoint(A)
     page.heading("Checks")
     pulls = [*([ridge * x] if page.problem.ridge else []), *([C.H * Name("mu")] if page.problem.C else [])]
-    page.say("By exact arithmetic, the error is not perpendicular to the columns but balances the rest:")
+    page.say("By exact arithmetic, the inner products of the columns with the error balance the rest:")
     page.show(page.stated(left * e, sum(pulls[1:], start=pulls[0])))
     if page.problem.C:
         page.show(equal(*page.worked(C * x).terms, d))

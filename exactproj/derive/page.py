@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from flint import fmpq
 
 from exactproj import deferred_sympy as sp
-from exactproj.errors import VerificationError
+from exactproj.errors import InputError, VerificationError, quoted
 from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
@@ -29,6 +29,7 @@ from exactproj.proof.document import Block, Display, Heading, Math, Text, Unprin
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts
 from exactproj.proof.terms import Form
+from exactproj.topics.options import DETAILS
 
 type Detail = Literal["answer", "steps", "full"]
 
@@ -78,7 +79,8 @@ class Page:
         self.problem, self.has = facts.problem, facts.has
         self.value = Evaluator(facts)
         self.telling = telling
-        self.detail, self.goals, self.is_whole, self.proofs, self.at = telling[:5]
+        self.detail, self.goals, self.at = telling.detail, telling.goals, telling.at
+        self.is_whole, self.proofs = telling.is_whole, telling.proofs
         self.blocks: list[Block] = []
         self.end_of_problem = 0  # the number of blocks that state it
         self.reached: set[str] = set()  # the goals that have their box
@@ -143,8 +145,9 @@ class Page:
         return t.Inverse(term, self.value(term).inverse)
 
     def written(self, term: t.Term, form: Form = "factored") -> t.Value:
-        exact = form == "plain" and not (isinstance(term, t.Name) and term.key == "x_hat")
-        return t.Value(self.value(term), self.plain if exact else form)
+        # x̂ was not typed, so it stays in fractions even where the data was decimal.
+        is_as_typed = form == "plain" and not (isinstance(term, t.Name) and term.key == "x_hat")
+        return t.Value(self.value(term), self.plain if is_as_typed else form)
 
     @property
     def vectors(self) -> Form:
@@ -175,12 +178,12 @@ class Page:
         """The value alone, for a table."""
         return text("{}", Shown(term, t.Value(self.value(term), form)))
 
-    def worked(self, *terms: t.Term, form: Form = "factored", decimals: bool = False) -> Equal | Rounds:
+    def worked(self, *terms: t.Term, form: Form = "factored") -> Equal | Rounds:
         """Formula, numbers put in, result."""
         operands = (node for node in walk(terms[-1]) if isinstance(node, t.Name | t.Inverse))
         followable = all(is_followable(self.value(operand)) for operand in operands)
         middle = [self.numbers_in(terms[-1])] if followable else []
-        return self.stated(*terms, *middle, form, decimals=decimals)
+        return self.stated(*terms, *middle, form)
 
     def dot_worked(self, left: t.Term, right: t.Term) -> Equal | Rounds:
         """An inner product, with its products entry by entry, or its integral, where a reader could follow them."""
@@ -242,3 +245,8 @@ def wants_decimals(M: Mat) -> bool:
     if isinstance(entries[0], Number):
         return any(g is not sp.I for x in entries for g in x.support)
     return any(getattr(x, "q", 0) != 1 for x in entries)
+
+
+def require_detail(detail: object) -> None:
+    if detail not in DETAILS:
+        raise InputError(f"detail: expected answer, steps or full, not {quoted(detail)}")

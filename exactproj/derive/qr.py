@@ -46,7 +46,7 @@ def triangle(page: Page) -> tuple[Term, ...]:
     formula = page.facts.dot(Q, A)
     if page.detail != "full" or page["A"].n > FOLLOWABLE or not is_followable(page["Q"]):
         return page.worked(formula).terms[:-1]
-    starts = [row.entries() for row in page["R"].T.columns()]
+    starts = page["R"].rows()
     for i, q in enumerate(page.columns_of(Q)):
         for j, a in enumerate(page.columns_of(A)):
             if any(starts[i][: j + 1]):

@@ -58,7 +58,7 @@ def span(page: Page) -> None:
     if problem.E:
         page.heading("A basis")
         page.say(
-            "The equations are {}. Set one free variable to a number at a time, and the others to 0.", _system(page)
+            "The equations are {}. Set one free variable at a time to a number, and the others to 0.", _system(page)
         )
         if problem.E.m > 1 and is_followable(problem.E):
             reduce(page, E, h if problem.h else None)

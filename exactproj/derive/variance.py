@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from exactproj.algebra.inference import p_of_step
 from exactproj.derive.page import Page, text
 from exactproj.derive.summary import NONE, p_cell
-from exactproj.proof.definitions.fits import same_in
 from exactproj.proof.document import WholeTable
 from exactproj.proof.facts import sse
 from exactproj.proof.terms import Name, Sum
@@ -27,6 +26,6 @@ def table(page: Page, names: Sequence[str]) -> None:
     blank = text("")
     rows.append((text("residuals"), page.cell(Name("freedom"), "count"), page.cell(sse), blank, blank))
     if "nested_0" in page.facts.values and page["nested_0"].m == 1:  # the model starts from the mean
-        page.because(same_in(page.facts)(Sum((*(Name(f"gain_{k}") for k in steps), sse)), Name("total")))
+        page.because(page.facts.same(Sum((*(Name(f"gain_{k}") for k in steps), sse)), Name("total")))
         rows.append((text("total, about the mean"), blank, page.cell(Name("total")), blank, blank))
     page.blocks.append(WholeTable(tuple(map(text, ("term", "df", "sum of squares", "F", "p"))), tuple(rows)))

@@ -18,7 +18,7 @@ WORD = 60  # bits of a mantissa that `mantissas` holds when there is a `high` pa
 class Decimals:
     """unit · (high·2⁶⁰ + mantissa) · 10^exponent in each row, except in the `odd` rows."""
 
-    mantissas: NDArray[Any]  # integers, or doubles that stand for their binary values
+    mantissas: NDArray[Any]  # integers; or doubles, which stand for their binary values and take no unit or exponent
     exponents: Integers | int = 0
     unit: fmpq | int = 1
     high: Integers | None = None

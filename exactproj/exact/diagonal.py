@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from exactproj import deferred_sympy as sp
 from exactproj.exact.build import matrix
-from exactproj.exact.matrix import Entry, Mat, Minor
+from exactproj.exact.matrix import RATIONAL, Entry, Mat, Minor
 
 
 class DiagonalMat(Mat):
     """Its diagonal is real, and has no zero."""
 
-    generality = 0
+    generality = RATIONAL
 
     def __init__(self, weights: Mat) -> None:
         self.weights, self.shape = weights, (weights.m, weights.m)

@@ -7,9 +7,9 @@ from flint import arb, arb_mat
 from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.errors import InputError, VerificationError
-from exactproj.exact.matrix import Entry, Mat, Minor
+from exactproj.exact.matrix import BALLS, Entry, Mat, Minor
+from exactproj.exact.number_balls import real_ball
 from exactproj.exact.rounding import rounded
-from exactproj.exact.zero_test import real_ball
 
 PRECISIONS = (384, 1024, 4096, 16384)  # bits at which data is summed, until the answer is sharp
 GUARD = 640  # bits beyond those, for the work on the sums
@@ -22,7 +22,7 @@ _TINY = 1 / _HUGE
 class BallMat(Mat):
     """Balls can overlap, but are never known to be equal: `is_zero` and `equals` refuse."""
 
-    generality = 2
+    generality = BALLS
 
     def __init__(self, balls: arb_mat) -> None:
         self.shape = balls.nrows(), balls.ncols()

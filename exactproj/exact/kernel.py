@@ -74,7 +74,7 @@ class Column:
 
     @staticmethod
     def looked_up(values: Sequence[fmpq], places: Integers) -> Column:
-        """The value at each of these places. None may be negative."""
+        """values[place] for each row. No value may be negative, since these limbs carry no sign."""
         numerators, den = fmpq_mat(1, len(values), values).numer_denom()
         whole = list(map(int, numerators.entries()))
         table = np.array([[x >> shift & MASK for x in whole] for shift in range(0, max(whole).bit_length() or 1, LIMB)])
@@ -82,7 +82,7 @@ class Column:
 
     def __mul__(self, other: Column) -> Column:
         long, short = sorted((self.limbs, other.limbs), key=len, reverse=True)
-        if np.int8 in (long.dtype, short.dtype):  # an indicator, of zeros and ones
+        if np.int8 in (long.dtype, short.dtype):  # only an indicator, of zeros and ones, is held as int8
             return Column(long * short, self.unit * other.unit)
         limbs = np.zeros((len(long) + len(short) + 1, long.shape[1]), np.int64)
         for k, limb in enumerate(short):

@@ -20,6 +20,8 @@ from exactproj.exact.field import Scalar
 type Entry = Scalar | arb  # what a matrix can be made of
 type Indices = Sequence[int] | None
 
+RATIONAL, SYMBOLIC, BALLS = range(3)  # the representations, each more general than the last
+
 
 @dataclass(frozen=True)
 class Minor:
@@ -181,6 +183,10 @@ class Mat(ABC):
         left, right = alike(self, factors)
         scales, n = right.entries(), self.n
         return left.like(*self.shape, [x * scales[k // n] for k, x in enumerate(left.entries())])
+
+    def rows(self) -> list[list[Any]]:
+        entries = self.entries()
+        return [entries[i * self.n : (i + 1) * self.n] for i in range(self.m)]
 
     def diagonal(self) -> Mat:
         count = min(self.shape)

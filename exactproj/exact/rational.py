@@ -9,14 +9,14 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat, nmod_mat
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits
-from exactproj.exact.matrix import Mat, Minor
+from exactproj.exact.matrix import RATIONAL, SYMBOLIC, Mat, Minor
 
 PRIME = 2**26 - 5  # FLINT is fastest where sums of products fit in a word
 LONG_DENOMINATOR = 4_000  # bits, from which a long sum is faster with the common factors taken out
 
 
 class RationalMat(Mat):
-    generality = 0
+    generality = RATIONAL
 
     def __init__(self, num: fmpz_mat, den: fmpz | int = 1) -> None:
         self.num, self.den, self.shape = num, fmpz(den), (num.nrows(), num.ncols())
@@ -40,7 +40,7 @@ class RationalMat(Mat):
     def equals(self, other: Mat) -> bool:
         if isinstance(other, RationalMat) and self.den == other.den:
             return bool(self.num == other.num)
-        return other.equals(self) if other.generality == 1 else super().equals(other)
+        return other.equals(self) if other.generality == SYMBOLIC else super().equals(other)
 
     def to_sympy(self) -> sp.Matrix:
         whole = self.den == 1
@@ -80,7 +80,7 @@ class RationalMat(Mat):
         return RationalMat(self.num / common, self.den / common)
 
     def solve(self, right: Mat) -> Mat:
-        if right.generality != 1:
+        if right.generality != SYMBOLIC:
             return super().solve(right)
         return self.inverse @ right  # FLINT inverts; only a product is left for the slower numbers
 

@@ -7,8 +7,8 @@ from flint import arb, ctx, fmpq, fmpz
 
 from exactproj.errors import InputError
 from exactproj.exact.field import Number, Scalar
+from exactproj.exact.number_balls import PRECISIONS, enclosure
 from exactproj.exact.surds import Surd
-from exactproj.exact.zero_test import PRECISIONS, enclosure
 
 
 def rounded(x: Scalar | Surd | arb, digits: int) -> Decimal:

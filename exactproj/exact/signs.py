@@ -9,9 +9,9 @@ from exactproj.errors import InputError
 from exactproj.exact.balls import ball, excludes_zero, real
 from exactproj.exact.field import Field, Number, Poly, Scalar
 from exactproj.exact.matrix import Mat
+from exactproj.exact.number_balls import PRECISIONS, enclosure, polynomial_ball, sample_points
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.tidy import expanded, to_expr
-from exactproj.exact.zero_test import PRECISIONS, enclosure, polynomial_ball, sample_points
 
 
 def conjugate(x: Scalar) -> Scalar:

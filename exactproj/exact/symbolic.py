@@ -8,7 +8,7 @@ from typing import Any
 from exactproj import deferred_sympy as sp
 from exactproj import limits
 from exactproj.exact.field import Field, Number, Poly, times
-from exactproj.exact.matrix import Entry, Mat, Minor
+from exactproj.exact.matrix import SYMBOLIC, Entry, Mat, Minor
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.tidy import remember_divisor, size, to_expr
 
@@ -16,7 +16,7 @@ LONG = 6  # rows or columns, from which it pays to look at the entries for a fas
 
 
 class SymbolicMat(Mat):
-    generality = 1
+    generality = SYMBOLIC
 
     def __init__(self, field: Field, m: int, n: int, entries: Sequence[Any]) -> None:
         self.field, self.shape = field, (m, n)
@@ -73,13 +73,10 @@ class SymbolicMat(Mat):
         minor, pivot, _ = self._eliminate(self.n, upward=False)
         return minor, pivot
 
-    def _rows(self) -> list[list[Number]]:
-        return [self._entries[i * self.n : (i + 1) * self.n] for i in range(self.m)]
-
     def _eliminate(self, width: int, upward: bool) -> tuple[Minor, Number, list[list[Number]]]:
         """Bareiss's fraction-free elimination: every entry stays a minor, so none swells."""
         limits.require(min(self.m, width), limits.SYMBOLIC_RANK, "a matrix that is not rational")
-        rows, waiting = self._rows(), list(range(self.m))
+        rows, waiting = self.rows(), list(range(self.m))
         minor, last = Minor([], []), self.field.number(1)
         for j in range(width):
             candidates = sorted(waiting, key=lambda i: (i != j, size(rows[i][j])))
@@ -124,10 +121,10 @@ class SymbolicMat(Mat):
     def _product(self, other: SymbolicMat) -> Mat:
         # One denominator for each row and column leaves one cancellation for each entry.
         assert isinstance(other.T, SymbolicMat)
-        field, rows = self.field, self._rows()  # first, since reading a root's entry makes the ring grow
+        field, rows = self.field, self.rows()  # first, since reading a root's entry makes the ring grow
         if self.n >= LONG and (found := self._product_of_multiples(other)):
             return found
-        zero, columns, entries = field.ring.constant(0), [_cleared(field, column) for column in other.T._rows()], []
+        zero, columns, entries = field.ring.constant(0), [_cleared(field, column) for column in other.T.rows()], []
         for row, above in (_cleared(field, row) for row in rows):
             for column, below in columns:
                 total = sum((times(a, column[k]) for k, a in row.items() if k in column), zero)
@@ -138,7 +135,7 @@ class SymbolicMat(Mat):
     def _multiples(self) -> tuple[list[Number], RationalMat] | None:
         """A number for each row and a matrix of integers, if each row is a multiple of integers, as those of Qᵀ are."""
         scales, whole = [], []
-        for row in self._rows():
+        for row in self.rows():
             parts = [x.parts for x in row]
             num, den = next((part for part in parts if part[0]), (self.field.one, self.field.one))
             num = num / num.leading_coefficient()

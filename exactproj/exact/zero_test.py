@@ -5,21 +5,20 @@ a factor with a relation: Euclid's algorithm finds it, and the relation is repla
 that the generator satisfies ("dynamic evaluation"). So fields are only refined where needed.
 """
 
-from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from exactproj import deferred_sympy as sp
 from exactproj.errors import InputError
 from exactproj.exact import polynomials
-from exactproj.exact.balls import Ball, Point, ball, excludes_zero, real, whole_power
+from exactproj.exact.balls import excludes_zero
+from exactproj.exact.expressions import rational_expr
+from exactproj.exact.number_balls import PRECISIONS, enclosure, sample_points
 
 if TYPE_CHECKING:
     from exactproj.exact.field import Field, Number, Poly
-
-PRECISIONS = (128, 1024, 8192, 65536)
 
 
 def is_zero(x: Number) -> bool:
@@ -67,55 +66,13 @@ def inverse(x: Number) -> Number:
     return inverse(x) if cofactor is None else polynomials.value_at(cofactor, g) * bottom
 
 
-def enclosure(x: Number, point: Point | None = None) -> Ball:
-    """A ball around x at the working precision."""
-    values = {g: ball(g, point) for g in x.support}
-    num, den = x.parts
-    return polynomial_ball(x.field, num, values) / polynomial_ball(x.field, den, values)
-
-
-def as_ball(x: Any) -> Ball:
-    """A ball around a constant of any kind."""
-    return enclosure(x) if hasattr(x, "field") else arb(x)
-
-
-def real_ball(x: Any) -> arb:
-    """A ball around a real constant of any kind."""
-    return real(as_ball(x))
-
-
-def polynomial_ball(field: Field, p: Poly, values: dict[sp.Expr, Ball]) -> Ball:
-    used = [(field.generators.index(g), values[g]) for g in field.support(p)]
-    total: Ball = arb(0)
-    for exponents, coefficient in p.terms():
-        term: Ball = arb(coefficient)
-        for index, value in used:
-            if exponents[index]:
-                term *= whole_power(value, int(exponents[index]))
-        total += term
-    return total
-
-
 def polynomial_expr(field: Field, p: Poly) -> sp.Expr:
     return sp.Add(
         *(
-            sp.Rational(int(c.p), int(c.q)) * sp.Mul(*(g ** int(e) for g, e in zip(field.generators, exponents) if e))
+            rational_expr(c) * sp.Mul(*(g ** int(e) for g, e in zip(field.generators, exponents) if e))
             for exponents, c in p.terms()
         )
     )
-
-
-def sample_points(symbols: set[sp.Symbol]) -> Iterator[dict[sp.Symbol, fmpq]]:
-    """Unremarkable values, of several sizes and signs, that respect the symbols' assumptions."""
-    for attempt, scale in enumerate(map(fmpq, "1 1/7 -1 29 -1/311 10007 -53 5".split())):
-        point = {}
-        for k, symbol in enumerate(sorted(symbols, key=str)):
-            rank = k if attempt % 2 else len(symbols) - k
-            value = scale * fmpq(131 + 89 * rank + 17 * rank**2 + 7 * attempt, 101)
-            value = fmpq(value.p) if symbol.is_integer else value
-            value = abs(value) if symbol.is_nonnegative else value
-            point[symbol] = -abs(value) if symbol.is_nonpositive else value
-        yield point
 
 
 def _is_separated(x: Number, bits: int) -> bool:

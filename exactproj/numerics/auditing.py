@@ -21,7 +21,7 @@ from exactproj.numerics.causes import Floating
 from exactproj.numerics.reading import SolverReader, as_array
 from exactproj.numerics.spectra import Spectrum
 from exactproj.numerics.verdicts import Standard, judged
-from exactproj.problems import options
+from exactproj.problems import options, spaces
 from exactproj.problems.given import Given
 from exactproj.problems.solving import solution
 from exactproj.proof.definitions.gram import InnerProducts
@@ -45,13 +45,17 @@ class Audit:
     precision: str
     digits: list[float]  # −log₁₀ of each entry's relative error, from 0 to 17, row by row
     x_hat: sp.Matrix  # exact, for the binary values of A and b
-    condition_number: sp.Expr  # σ₁/σₙ of A; ∞ if its rank is not full
+    condition_number: sp.Expr  # σ₁/σₙ, with any weights and ridge; ∞ if the rank is not full
     cause: str
     lines: tuple[str, ...]  # each entry: as given, exact, and its digits
 
     def __str__(self) -> str:
         worst = sorted(sorted(range(len(self.lines)), key=self.digits.__getitem__)[:LISTED])
-        more = [f"The other {len(self.lines) - LISTED:,} entries have more digits."] if len(self.lines) > LISTED else []
+        more = (
+            [f"The other {len(self.lines) - LISTED:,} entries have at least as many digits."]
+            if len(self.lines) > LISTED
+            else []
+        )
         condition = "infinite" if self.condition_number is sp.oo else f"{self.condition_number:.3g}"
         allowed = f"an error of {self.allowed_error:.2g}" if self.allowed_error < 1 else "every digit to be lost"
         return "\n".join(
@@ -94,10 +98,10 @@ def audit(
         precisions.of(x) if precision is None else precisions.named(precision), _cut_off(rcond), any_minimiser
     )
     given = Given(reader := SolverReader(precisions.named(precision or "double"), **reading))
-    M = options.read_matrix(given, A, flat="column")
+    M = spaces.read_matrix(given, A, flat="column")
     v = reader.matrix(b, "b", flat="column")
     v = v.T if v.m == 1 != M.m else v
-    problem = options.weighted(given, Problem("solve", reader.field, options.matched(given, M, v, A), v), weights)
+    problem = options.weighted(given, Problem("solve", reader.field, spaces.matched(given, M, v, A), v), weights)
     problem = replace(problem, ridge=options.read_ridge(given, ridge))
     return _audited(given, problem, _shaped(reader.computed(x, "x"), problem), standard)
 
@@ -106,7 +110,7 @@ def _audited(given: Given, problem: Problem, computed: list[Scalar | None], stan
     A, b, W = problem.A, problem.b, problem.W
     assert A and b
     result = solution(given, problem)
-    x_hat, problems = result.confirmed("x_hat"), _by_side(result.posed[1])
+    x_hat, problems = result.confirmed("x_hat"), _by_side(result.facts)
     weights = None if W is None else as_array(W.weights)[:, 0] if isinstance(W, DiagonalMat) else as_array(W)
     floating, right = (
         Floating(as_array(A), np.zeros(A.m), weights, as_array(problem.ridge)[0, 0] if problem.ridge else 0),

@@ -13,8 +13,8 @@ from exactproj.algebra.least_squares import sum_of_squares
 from exactproj.errors import InputError
 from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
+from exactproj.exact.number_balls import as_ball
 from exactproj.exact.rational import RationalMat
-from exactproj.exact.zero_test import as_ball
 
 PRECISIONS = (192, 512, 2048, 16384)  # bits, until a ball has a few digits
 

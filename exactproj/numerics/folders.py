@@ -77,7 +77,8 @@ def judged(folder: Path, results: Path, **standard: Any) -> Results:
     if not rows or list(rows[0]) != HEADER or not all(re.fullmatch(r"[\w-]+", row["name"]) for row in rows):
         raise InputError(f"{folder / INDEX} is not as `exactproj testset` writes it")
     names = {row["name"] for row in rows}
-    found = Results({}, {}, [], sorted(path.name for path in results.glob("*.txt") if path.stem not in names))
+    written = (path for path in results.glob("*") if re.fullmatch(r".*(\.txt|(?<!\.[Abx])\.mtx)", path.name))
+    found = Results({}, {}, [], sorted(path.name for path in written if path.stem not in names))
     for row in rows:
         name = row["name"]
         paths = [path for suffix in ("txt", "mtx") if (path := results / f"{name}.{suffix}").is_file()]

@@ -14,7 +14,7 @@ from operator import mul
 import numpy as np
 import sympy as sp
 
-from exactproj.errors import InputError, quoted
+from exactproj.errors import InputError, require_whole
 from exactproj.exact.matrix import Mat
 from exactproj.isolation import isolated, isolated_members
 from exactproj.numerics import precisions
@@ -53,8 +53,7 @@ class HardProblem:
 @isolated
 def problems(seed: int = 0, precision: str = "double") -> list[HardProblem]:
     """They span conditioning, the size of the residual, scaling, rank and shape."""
-    if type(seed) is not int or seed < 0:
-        raise InputError(f"seed: expected a whole number from 0, not {quoted(seed)}")
+    require_whole("seed", seed, 0)
     if (kind := precisions.named(precision)) is precisions.HALF:
         raise InputError("precision: the problems come in single and double")
     dice, bits = random.Random(seed), np.finfo(kind.dtype).nmant

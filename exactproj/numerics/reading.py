@@ -8,8 +8,8 @@ import numpy as np
 from exactproj.errors import InputError, located
 from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Mat
+from exactproj.exact.number_balls import as_ball
 from exactproj.exact.rational import RationalMat
-from exactproj.exact.zero_test import as_ball
 from exactproj.numerics.precisions import DOUBLE, Precision
 from exactproj.reading.literals import plain_number
 from exactproj.reading.options import FileKeywords

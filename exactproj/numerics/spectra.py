@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx
 
-from exactproj.algebra.least_squares import pseudoinverse_of
+from exactproj.algebra.operators import pseudoinverse_of
 from exactproj.exact.matrix import Mat
 from exactproj.numerics.backward import PRECISIONS, Exact, balls, length, size
 

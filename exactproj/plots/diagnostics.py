@@ -22,7 +22,9 @@ def scene(fit: Plotted) -> Scene:
 
     def points(x: Any, y: Any, *, is_named: bool = False) -> list[Mark]:
         shown = np.isfinite(y)
-        return [Mark("points", x[g.rows & shown], y[g.rows & shown], g.colour, g.name * is_named) for g in found]
+        return [
+            Mark("points", x[g.rows & shown], y[g.rows & shown], g.colour, g.name if is_named else "") for g in found
+        ]
 
     zero, label, up = Mark("level", [], [0], GUIDE), f"fitted {fit.label(-1)}", "studentised residual"
     first = Chart([*points(fitted, residuals, is_named=True), zero], label, "residual", "Is there a pattern?")

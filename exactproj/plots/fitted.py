@@ -13,7 +13,7 @@ from flint import arb, arb_mat, ctx
 from exactproj.exact.balls import evaluator, real
 from exactproj.exact.batches import Batch
 from exactproj.exact.matrix import Mat
-from exactproj.exact.zero_test import real_ball
+from exactproj.exact.number_balls import real_ball
 from exactproj.plots.scene import floats
 from exactproj.proof.definitions.fits import has_errors
 from exactproj.proof.facts import Facts

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from flint import ctx
 
 from exactproj.exact.matrix import Mat
-from exactproj.exact.zero_test import real_ball
+from exactproj.exact.number_balls import real_ball
 
 DATA, MODEL, ERROR, GUIDE = "#1f5fa8", "#c8372d", "#2b8a3e", "#777777"
 GROUPS = (DATA, "#e07b00", ERROR, "#8e44ad", MODEL, "#00868b", "#7f5539", "#d6336c", "#6b7a00", "#444444")

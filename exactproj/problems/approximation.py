@@ -102,9 +102,9 @@ class Approximation(Minimum):
         narrate(page, route(method, self._problem))
 
     def _glimpse(self, page: Page) -> None:
-        from exactproj.derive.approximation import result
+        from exactproj.derive import goals
 
-        page.show(result(page))
+        page.show(goals.combination(page))
 
     @property
     def has_picture(self) -> bool:

@@ -5,12 +5,12 @@ from typing import Unpack
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits
-from exactproj.algebra import least_squares
+from exactproj.algebra import operators
 from exactproj.algebra.rank import RankFactors
 from exactproj.algebra.subspace import Subspace
 from exactproj.derive.page import Page, Telling
 from exactproj.isolation import isolated
-from exactproj.problems import options
+from exactproj.problems import options, spaces
 from exactproj.problems.given import Given
 from exactproj.problems.minimising import dimension as dimension_of
 from exactproj.problems.result import Result
@@ -43,13 +43,13 @@ def complement(
     """
     given = Given(Reader(floats, symbols, **reading))
     require_same_index([("S", S), ("weights", weights)])
-    problem = options.read_subspace(given, "complement", S, "S", dimension)
-    given.arguments["dimension"] = options.subspace_of(problem).A.m
+    problem = spaces.read_subspace(given, "complement", S, "S", dimension)
+    given.arguments["dimension"] = spaces.subspace_of(problem).A.m
     return perpendicular(given, options.weighted(given, problem, weights))
 
 
 def perpendicular(given: Given, problem: Problem) -> Complement:
-    space = options.subspace_of(problem)
+    space = spaces.subspace_of(problem)
     limits.require(space.A.m, limits.RANK, "S: the length of its vectors")
     if problem.E and problem.E_witness and not problem.W:  # the equations name the perpendicular vectors
         basis = problem.E.take(problem.E_witness.rows).H
@@ -78,8 +78,8 @@ class Complement(Result):
         return self._matrix("P")
 
     def _projector(self) -> ComplementProjector:
-        space = Subspace(self._facts["complement"], options.subspace_of(self._problem).inner)
-        return ComplementProjector(*least_squares.projector(space, list(range(space.A.n))))
+        space = Subspace(self._facts["complement"], spaces.subspace_of(self._problem).inner)
+        return ComplementProjector(*operators.projector(space, list(range(space.A.n))))
 
     finders = {ComplementProjector: _projector}
 

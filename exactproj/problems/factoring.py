@@ -4,7 +4,7 @@ from typing import Unpack
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits
-from exactproj.algebra import least_squares
+from exactproj.algebra import operators
 from exactproj.algebra.rank import RankFactors
 from exactproj.algebra.svd import Decomposition, decompose
 from exactproj.derive.page import Page
@@ -12,7 +12,7 @@ from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.rational import RationalMat
 from exactproj.isolation import isolated
-from exactproj.problems import options
+from exactproj.problems import options, spaces
 from exactproj.problems.given import Given
 from exactproj.problems.minimising import dimension
 from exactproj.problems.orthogonalising import Orthogonalising, orthogonalised
@@ -43,7 +43,7 @@ def pinv(
     [-1/2,   0,  1/2]])
     """
     given = Given(Reader(floats, symbols, **reading))
-    M = given.arguments["A"] = options.read_matrix(given, A)
+    M = given.arguments["A"] = spaces.read_matrix(given, A)
     return pseudoinverse(given, Problem("pinv", given.reader.field, M))
 
 
@@ -65,7 +65,7 @@ def qr(
     """
     given = Given(Reader(floats, symbols, **reading))
     require_same_index([("A", A), ("weights", weights)])
-    M = given.arguments["A"] = options.read_matrix(given, A, spanning=True)
+    M = given.arguments["A"] = spaces.read_matrix(given, A, spanning=True)
     return factorisation(given, options.weighted(given, Problem("qr", given.reader.field, M), weights))
 
 
@@ -84,14 +84,14 @@ def svd(
     Matrix([[4, 1]])
     """
     given = Given(Reader(floats, symbols, **reading))
-    M = options.read_matrix(given, A)
+    M = spaces.read_matrix(given, A)
     given.arguments |= {"A": M, "full": full}
     return decomposition(given, Problem("svd", given.reader.field, M), full)
 
 
 def pseudoinverse(given: Given, problem: Problem) -> Pseudoinverse:
     """A⁺ comes from a basis C of the columns and a basis ZA of the rows."""
-    A, products = options.subspace_of(problem).A, list[Finding]()
+    A, products = spaces.subspace_of(problem).A, list[Finding]()
     gram = None
     if isinstance(A, RationalMat):
         factors = RankFactors(A)
@@ -105,7 +105,7 @@ def pseudoinverse(given: Given, problem: Problem) -> Pseudoinverse:
         products.append(InnerProducts(factors.M))
         C = A.take(None, factors.columns)
         Z = C.H
-    X, Y = least_squares.pseudoinverse(A, C, Z @ A, gram)
+    X, Y = operators.pseudoinverse(A, C, Z @ A, gram)
     inverse = GeneralisedInverse(X, Y, Z) if Y else GeneralisedInverse(X)
     return Pseudoinverse(given, Facts(problem, (*products, dimension(factors), inverse)))
 
@@ -115,7 +115,7 @@ def factorisation(given: Given, problem: Problem) -> QR:
 
 
 def decomposition(given: Given, problem: Problem, full: bool = False) -> SVD:
-    A = options.subspace_of(problem).A
+    A = spaces.subspace_of(problem).A
     if parameters := problem.numbers.parameters:
         raise InputError(
             f"A: the SVD needs numbers, and {parameters[0]} is a parameter: the order of the "
@@ -192,5 +192,5 @@ class SVD(Result):
         narrate(
             page,
             self._working,
-            None if page.detail == "answer" or not page.is_whole else least_squares.pseudoinverse_of(page["A"]),
+            None if page.detail == "answer" or not page.is_whole else operators.pseudoinverse_of(page["A"]),
         )

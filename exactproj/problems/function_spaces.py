@@ -60,14 +60,16 @@ def read(
         [_principal_roots(u, x) for u in group] for group in (targets, [density], functions)
     )
     given.conditions += conditions.domain(reader.field, [*targets, density, *functions, *ends], [x])
-    named = {**dict(zip("f", targets)), **{f"{name}: {u}": u for u in functions}, "weight": density}
+    target = {"f": targets[0]} if targets else {}
+    named = {**target, **{f"{name}: {u}": u for u in functions}, "weight": density}
     _require_real(Domain(x, *ends, tuple(given.conditions)), named)
     with located("weight"), deadline(f"the sign of {density}"):
         _require_positive(given, density, Interval(x, *ends, reader.field.assumed))
     reader.names.met.pop(x.name, None)
-    given.arguments |= {**dict(zip("f", targets)), "on": ends, name: functions, "weight": density}
-    target = targets[0] if targets else None
-    return Problem(kind, reader.field, f=target, weight=density, variable=x, interval=ends, basis=tuple(functions))
+    given.arguments |= {**target, "on": ends, name: functions, "weight": density}
+    return Problem(
+        kind, reader.field, f=target.get("f"), weight=density, variable=x, interval=ends, basis=tuple(functions)
+    )
 
 
 def products(given: Given, problem: Problem, rows: Sequence[sp.Expr], columns: Sequence[sp.Expr]) -> Mat:

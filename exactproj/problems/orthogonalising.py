@@ -16,7 +16,7 @@ from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 from exactproj.isolation import isolated
-from exactproj.problems import options
+from exactproj.problems import options, spaces
 from exactproj.problems.given import Given
 from exactproj.problems.result import Result
 from exactproj.proof.answers import function_of
@@ -24,6 +24,7 @@ from exactproj.proof.definitions.factors import OrthogonalBasis, QRFactors
 from exactproj.proof.definitions.gram import InnerProducts
 from exactproj.proof.facts import Facts, Finding, Q
 from exactproj.proof.problem import Problem
+from exactproj.reading.containers import require_same_index
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.options import FileKeywords
 from exactproj.reading.reader import MatrixLike, Reader
@@ -56,6 +57,7 @@ def gram_schmidt(
         problem = function_spaces.read(given, "gram_schmidt", on, weight, basis=vectors, name="vectors")
         G = function_spaces.products(given, problem, problem.basis, problem.basis)
         return GramSchmidt(given, *orthogonalised(given, replace(problem, A=build.identity(G.n)), G))
+    require_same_index([("vectors", vectors), ("weights", weights)])
     A = given.arguments["vectors"] = reader.vectors(vectors, "vectors")
     if not A.n:
         raise InputError("vectors: there are none")
@@ -76,7 +78,7 @@ def orthogonalisation(given: Given, problem: Problem) -> GramSchmidt:
 
 def orthogonalised(given: Given, problem: Problem, integrals: Mat | None = None) -> tuple[Facts, Factorisation]:
     """For functions, `integrals` holds their inner products."""
-    A = options.subspace_of(problem).A
+    A = spaces.subspace_of(problem).A
     limits.require(min(A.shape), limits.QR_RANK, "A: its smaller side")
     given.note_domain()
     found = factorise(problem.numbers, space := Subspace(A, InnerProduct(integrals or problem.W)))

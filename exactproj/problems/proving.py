@@ -8,8 +8,8 @@ from typing import Any
 
 from exactproj import limits
 from exactproj.derive import statements
-from exactproj.derive.page import Detail, Page, Telling, text
-from exactproj.errors import InputError, VerificationError, quoted
+from exactproj.derive.page import Detail, Page, Telling, require_detail, text
+from exactproj.errors import InputError, VerificationError
 from exactproj.exact.field import Field
 from exactproj.exact.pickling import Picklable
 from exactproj.isolation import isolated, isolated_members
@@ -76,8 +76,7 @@ class Proof(Picklable):
         )
 
     def derivation(self, detail: Detail = "steps", style: Style | None = None) -> Derivation:
-        if detail not in ("answer", "steps", "full"):
-            raise InputError(f"detail: expected answer, steps or full, not {quoted(detail)}")
+        require_detail(detail)
         page = self._page(detail)
         if detail != "answer" and self.verdict == "refuted" and self._remedy:
             hypothesis, theorems = self._remedy

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from exactproj import deferred_sympy as sp
 from exactproj import symbolic
 from exactproj.derive import goals, opening
-from exactproj.derive.page import Detail, Page, Telling
+from exactproj.derive.page import Detail, Page, Telling, require_detail
 from exactproj.errors import InputError, quoted
 from exactproj.exact.matrix import Mat
 from exactproj.exact.pickling import Picklable
@@ -68,9 +68,14 @@ class Result(Picklable, ABC):
         return int(self._facts["rank"][0, 0])
 
     @property
-    def posed(self) -> tuple[Given, Facts]:
-        """How the problem was read, and its first findings, for the rest of the package."""
-        return self._given, self._facts
+    def given(self) -> Given:
+        """How the problem was read, for the rest of the package."""
+        return self._given
+
+    @property
+    def facts(self) -> Facts:
+        """The problem and its first findings, for the rest of the package."""
+        return self._facts
 
     @property
     def topic(self) -> Topic:
@@ -122,8 +127,7 @@ class Result(Picklable, ABC):
         method = method or self.methods[0]
         if method not in self.methods:
             raise InputError(f"method: this problem takes {', '.join(self.methods)}, not {quoted(method)}")
-        if detail not in ("answer", "steps", "full"):
-            raise InputError(f"detail: expected answer, steps or full, not {quoted(detail)}")
+        require_detail(detail)
         of_fit = {"at": at, "interval": interval, "level": level, "new_weight": new_weight, "anova": anova}
         of_fit = {name: value for name, value in of_fit.items() if value is not None}
         if of_fit and not self.topic.telling:

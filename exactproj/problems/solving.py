@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits
-from exactproj.algebra import least_squares
+from exactproj.algebra import least_squares, operators
 from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.least_squares import Minimiser
 from exactproj.derive.page import Page, Telling
@@ -17,7 +17,7 @@ from exactproj.exact.rational import RationalMat
 from exactproj.exact.root_matrix import square_root
 from exactproj.exact.signs import is_numeric
 from exactproj.isolation import isolated
-from exactproj.problems import options
+from exactproj.problems import options, spaces
 from exactproj.problems.given import Given
 from exactproj.problems.minimising import Minimum, dimension, minimum, split
 from exactproj.problems.result import Result
@@ -58,7 +58,7 @@ def solve(
     """
     given = Given(Reader(floats, symbols, **reading))
     require_same_index([("A", A), ("b", b), ("weights", weights)])
-    problem = options.weighted(given, options.read_sides(given, A, b, unknowns), weights)
+    problem = options.weighted(given, spaces.read_sides(given, A, b, unknowns), weights)
     problem = replace(problem, ridge=options.read_ridge(given, ridge))
     return solution(given, options.constrained(given, problem, subject_to))
 
@@ -84,8 +84,8 @@ def project(
     given = Given(Reader(floats, symbols, **reading))
     require_same_index([("b", b), ("onto", onto), ("weights", weights)])
     v = given.arguments["b"] = given.reader.vector(b, "b")
-    problem = options.read_subspace(given, "project", onto, "onto", v.m, may_miss_zero=True)
-    options.require_matching(options.subspace_of(problem).A, v, "onto")
+    problem = spaces.read_subspace(given, "project", onto, "onto", v.m, may_miss_zero=True)
+    spaces.require_matching(spaces.subspace_of(problem).A, v, "onto")
     if through is not None:
         point = given.arguments["through"] = given.reader.vector(through, "through")
         if problem.E or point.m != v.m:
@@ -120,8 +120,8 @@ def projector(
     """
     given = Given(Reader(floats, symbols, **reading))
     require_same_index([("A", A), ("weights", weights)])
-    problem = options.read_subspace(given, "projector", A, "A", dimension)
-    given.arguments["dimension"] = options.subspace_of(problem).A.m
+    problem = spaces.read_subspace(given, "projector", A, "A", dimension)
+    given.arguments["dimension"] = spaces.subspace_of(problem).A.m
     return projection_matrix(given, options.weighted(given, problem, weights))
 
 
@@ -130,17 +130,17 @@ def solution(given: Given, problem: Problem) -> Solution:
 
 
 def projection_matrix(given: Given, problem: Problem) -> Projector:
-    space = options.subspace_of(problem)
+    space = spaces.subspace_of(problem)
     limits.require(space.A.m**2, limits.ENTRIES, "the number of entries of P")
     products = () if space.is_wide else (InnerProducts(space.G),)
     rank = dimension(space.factors)
     return Projector(
-        given, Facts(problem, (*products, rank, ProjectionMatrix(*least_squares.projector(space, rank.pivots))))
+        given, Facts(problem, (*products, rank, ProjectionMatrix(*operators.projector(space, rank.pivots))))
     )
 
 
 def _minimised(problem: Problem) -> tuple[Facts, Minimiser]:
-    space, b = options.subspace_of(problem), problem.b
+    space, b = spaces.subspace_of(problem), problem.b
     assert b
     b = b - problem.origin if problem.origin else b
     if space.is_wide and problem.is_plain:
@@ -161,7 +161,7 @@ def _methods(routes: tuple[str, ...], problem: Problem) -> tuple[str, ...]:
     if not problem.is_plain:
         return ("normal",) if problem.C else ("normal", "inverse")
     barred = {"normal_vector"} | ({"pinv", "svd"} if problem.W else set())
-    barred |= set() if is_numeric(options.subspace_of(problem).A) else {"svd"}
+    barred |= set() if is_numeric(spaces.subspace_of(problem).A) else {"svd"}
     is_plane = problem.E and problem.E.m == 1 < problem.E.n and not problem.E.is_zero() and not problem.W
     return (*(["normal_vector"] if is_plane else []), *(route for route in routes if route not in barred))
 
@@ -214,8 +214,8 @@ class Solution(Minimum):
         if self._problem.C or self._problem.origin:
             cause = "under constraints" if self._problem.C else "on a set that misses the origin,"
             raise InputError(f"P: {cause} p is not a linear function of b, so there is no P")
-        space, pivots = options.subspace_of(self._problem), self._minimiser.factors.columns
-        return ProjectionMatrix(*least_squares.projector(space, pivots, self._problem.ridge))
+        space, pivots = spaces.subspace_of(self._problem), self._minimiser.factors.columns
+        return ProjectionMatrix(*operators.projector(space, pivots, self._problem.ridge))
 
     finders = {
         **Minimum.finders,

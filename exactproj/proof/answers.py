@@ -34,6 +34,12 @@ def answer(facts: Facts) -> dict[str, Any]:
     return found
 
 
+def answer_with_function(facts: Facts) -> dict[str, Any]:
+    """As a certificate has it."""
+    has_function = facts.problem.basis and not facts.problem.holds_functions
+    return answer(facts) | ({"function": function_of(facts["x_hat"], facts.problem.basis)} if has_function else {})
+
+
 def keys(facts: Facts) -> set[str]:
     """The keys of the values that `answer` or a table of statistics would report, if the facts have them."""
     reported = {output.key or output.name for output in outputs(facts)} | {"freedom", "explained", "variance", "total"}
@@ -44,9 +50,12 @@ def _listed(M: Mat, form: Form) -> Any:
     """A matrix by its rows, and a basis by its vectors."""
     if form is Form.SCALAR or form is Form.VECTOR and M.n == 1:
         return M.written(0, 0) if form is Form.SCALAR else M.entries()
-    M = M.T if form is Form.BASIS else M
-    entries = M.entries()
-    return [entries[i * M.n : (i + 1) * M.n] for i in range(M.m)]
+    return (M.T if form is Form.BASIS else M).rows()
+
+
+def is_statistic(facts: Facts, name: str) -> bool:
+    declared = {output.name for output in outputs(facts) if output.is_statistic}
+    return name in declared | {"variance"} or bool(ERROR_KEY.fullmatch(name))
 
 
 def statistic(facts: Facts, name: str) -> Any:

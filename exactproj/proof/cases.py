@@ -22,10 +22,8 @@ def require_case_of(general: Facts, case: Facts) -> None:
             raise VerificationError(f"an exceptional case has another {key} than the problem")
     point = {symbol: value, **dict(zip(formulas.get("variable", ()), stated.get("variable", ())))}
     for key in ("f", "weight", "interval", "basis", "response", "variables"):
-        moved, own = (
-            [symbolic.operations.substituted(expr, point) for expr in formulas.get(key, ())],
-            stated.get(key, ()),
-        )
+        moved = [symbolic.operations.substituted(expr, point) for expr in formulas.get(key, ())]
+        own = stated.get(key, ())
         if len(moved) != len(own) or any(a != b and sp.expand(a - b) != 0 for a, b in zip(moved, own)):
             raise VerificationError(f"an exceptional case has another {key} than the problem")
 

@@ -66,7 +66,7 @@ def holds(claim: c.Claim, value: Evaluator) -> bool:
         case c.Shown(term, shown):
             return _is_reported(facts, term) and _is_value_of(term, shown, value)
         case c.Undefined(key, infinite):
-            return answers.statistic(facts, key) is (sp.oo if infinite else sp.nan)
+            return answers.is_statistic(facts, key) and answers.statistic(facts, key) is (sp.oo if infinite else sp.nan)
         case c.Samples(functions, rows, points):
             return _are_samples(facts, problem.formulas[functions], value(rows), value(points))
         case c.Admissible():
@@ -117,10 +117,7 @@ def _is_value_of(term: Term, shown: Value, value: Evaluator) -> bool:
 
 
 def _are_samples(facts: Facts, functions: tuple[sp.Expr, ...], rows: Mat, points: Mat) -> bool:
-    symbols, data = (
-        (*facts.problem.variables, symbolic.sampling.Y),
-        [tuple(point.entries()) for point in points.T.columns()],
-    )
+    symbols, data = (*facts.problem.variables, symbolic.sampling.Y), list(map(tuple, points.rows()))
     if rows.shape != (points.m, len(functions)) or points.n != len(symbols):
         return False
     if isinstance(rows, BallMat):
@@ -133,10 +130,8 @@ def _are_samples(facts: Facts, functions: tuple[sp.Expr, ...], rows: Mat, points
 
 def _is_admissible(facts: Facts) -> bool:
     weight, on = facts.problem.weight, facts.domain
-    functions, shape = (
-        (*facts.problem.formulas.get("f", ()), *facts.problem.basis, weight),
-        symbolic.intervals.scale_and_shape(weight, on.x)[1],
-    )
+    functions = (*facts.problem.formulas.get("f", ()), *facts.problem.basis, weight)
+    _, shape = symbolic.intervals.scale_and_shape(weight, on.x)
     with symbolic.conditions.assuming(facts.numbers, facts.conditions):
         if shape.has(sp.I) or not symbolic.intervals.Interval(
             on.x, on.lower, on.upper, facts.numbers.assumed

@@ -185,7 +185,7 @@ class Samples(Claim):
 
 
 class Admissible(Claim):
-    """The weight of an approximation never changes sign, and at sample places all its functions have values."""
+    """The weight of an approximation is never negative but for a constant factor, and each function has values."""
 
 
 class Stated(Claim):

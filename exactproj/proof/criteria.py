@@ -136,7 +136,7 @@ def r_factor(trial: Trial) -> Properties:
     if Q.key in facts.letters and trial.meets(q_factor(trial)):
         yield "QR = A fails", equal(Q * R, A)
     else:
-        yield f"RᵀR = {_adjoint(facts)}A fails", equal(R.H * R, facts.dot(A, A))
+        yield f"R{_mark(facts)}R = {_adjoint(facts)}A fails", equal(R.H * R, facts.dot(A, A))
 
 
 def left_vectors(trial: Trial) -> Properties:
@@ -146,17 +146,17 @@ def left_vectors(trial: Trial) -> Properties:
 def right_vectors(trial: Trial) -> Properties:
     yield from _singular_vectors(trial, V, A)
     if U.key in trial.facts.letters and trial.meets(left_vectors(trial)):
-        middle = Group(U.H * A * V)
-        yield "with Σ = UᵀAV, Σ being diagonal fails", equal(middle, _diagonal_part(trial, middle))
-        yield from _descending(trial, Diagonal(middle), "with Σ = UᵀAV, the singular values")
-        yield "with Σ = UᵀAV, UΣVᵀ = A fails", equal(U * middle * V.H, A)
+        middle, T = Group(U.H * A * V), _mark(trial.facts)
+        yield f"with Σ = U{T}AV, Σ being diagonal fails", equal(middle, _diagonal_part(trial, middle))
+        yield from _descending(trial, Diagonal(middle), f"with Σ = U{T}AV, the singular values")
+        yield f"with Σ = U{T}AV, UΣV{T} = A fails", equal(U * middle * V.H, A)
 
 
 def sigma(trial: Trial) -> Properties:
     letters, shape, whole_shape = trial.facts.letters, trial.value(S).shape, trial.facts["A"].shape
     yield "Σ being diagonal fails", equal(S, _diagonal_part(trial, S))
     if {U.key, V.key} <= letters.keys() and trial.meets(left_vectors(trial)) and trial.meets(right_vectors(trial)):
-        yield "UΣVᵀ = A fails", equal(U * S * V.H, A)
+        yield f"UΣV{_mark(trial.facts)} = A fails", equal(U * S * V.H, A)
         return
     # Where U and V leave its size open, it is square or has the shape of A.
     open_shape = whole_shape if shape == whole_shape else (min(*shape, *whole_shape),) * 2
@@ -175,14 +175,15 @@ def singular_values(trial: Trial, values: Term = Name("singular_values")) -> Pro
     for k in range(1, H.n + 1):
         sums = build.scalar(sum(powers.entries())), build.scalar(power.trace())
         if k == H.n or not sums[0].equals(sums[1]):
-            name = f"Σσ^{2 * k} = trace((AᵀA)^{k})" if k > 1 else "Σσ² = trace(AᵀA)"
+            gram = f"A{_mark(trial.facts)}A"
+            name = f"Σσ^{2 * k} = trace(({gram})^{k})" if k > 1 else f"Σσ² = trace({gram})"
             yield f"{name} fails", equal(*map(Value, sums))
             return
         power, powers = power @ H, powers.rows_scaled(column).rows_scaled(column)
 
 
 def _singular_vectors(trial: Trial, M: Name, acting: Term) -> Properties:
-    yield f"orthonormality, {M.key}ᵀ{M.key} = I, fails", orthonormality(trial.facts, M)
+    yield f"orthonormality, {M.key}{_mark(trial.facts)}{M.key} = I, fails", orthonormality(trial.facts, M)
     image = Group(acting * M)
     squares = image.H * image
     yield (
@@ -216,5 +217,8 @@ def _diagonal_part(trial: Trial, term: Term) -> Term:
 
 
 def _adjoint(facts: Facts, letter: str = "A") -> str:
-    mark = "ᵀ" if not facts.problem.A or all(map(is_real, facts["A"].entries())) else "ᴴ"
-    return f"{letter}{mark}{'W' if facts.problem.W else ''}"
+    return f"{letter}{_mark(facts)}{'W' if facts.problem.W else ''}"
+
+
+def _mark(facts: Facts) -> str:
+    return "ᵀ" if not facts.problem.A or all(map(is_real, facts["A"].entries())) else "ᴴ"

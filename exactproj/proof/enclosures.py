@@ -11,8 +11,8 @@ from exactproj.exact import build
 from exactproj.exact.batches import Row
 from exactproj.exact.enclosed import DIGITS, BallMat, is_sharp
 from exactproj.exact.matrix import Mat
+from exactproj.exact.number_balls import real_ball
 from exactproj.exact.rounding import rounded
-from exactproj.exact.zero_test import real_ball
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import G, W, c, s
 from exactproj.proof.terms import ZERO, Name, Term, Value
@@ -51,7 +51,7 @@ def contain_samples(M: Mat, functions: Sequence[sp.Expr], symbols: Sequence[sp.S
 def contain_the_sums(value: Evaluator) -> bool:
     problem, points = value.facts.problem, value(Name("points"))
     functions, symbols = (*problem.basis, problem.response), (*problem.variables, symbolic.sampling.Y)
-    rows = [tuple(point.entries()) for point in points.T.columns()]
+    rows = list(map(tuple, points.rows()))
     Z = WZ = arb_mat(len(rows), len(functions), symbolic.sampling.in_balls(functions, symbols, rows))
     if problem.W:
         WZ = arb_mat(len(rows), len(rows), _balls(value(W))) * Z

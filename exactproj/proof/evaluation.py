@@ -19,9 +19,8 @@ class Evaluator:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.field = facts, facts.numbers
         self.named: set[str] = set()  # the keys that terms have asked for
-        self.integrals: dict[
-            sp.Expr, symbolic.closed_forms.Assurance
-        ] = {}  # each integrand that was met, and how it was confirmed
+        # Each integrand that was met, and how it was confirmed.
+        self.integrals: dict[sp.Expr, symbolic.closed_forms.Assurance] = {}
         self._products: dict[tuple[Mat, Mat], Mat] = {}  # by identity: a page repeats AᴴA often
 
     def __call__(self, term: t.Term) -> Mat:

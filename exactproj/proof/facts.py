@@ -18,7 +18,7 @@ from exactproj.exact.build import scalar
 from exactproj.exact.enclosed import working_bits
 from exactproj.exact.field import Field
 from exactproj.exact.matrix import Mat
-from exactproj.proof.claims import Claim
+from exactproj.proof.claims import Claim, Equal, Rounds
 from exactproj.proof.problem import Problem
 from exactproj.proof.record import Record
 from exactproj.proof.terms import Group, Identity, Inner, Name, NormSquared, Term, Value
@@ -37,7 +37,9 @@ class Finding(Record, ABC):
     A claim refers to a matrix by the name of its field. A field that ends in `_witness` shows a rank.
     """
 
-    sizes: ClassVar[Mapping[str, str]] = {}  # as two letters, so that Q is "mr" where A is "mn"; a dot is any size
+    # Rows, then columns, as letters: A is "mn". t counts right sides, k constraints and e equations; r is the rank,
+    # and a dot is any size.
+    sizes: ClassVar[Mapping[str, str]] = {}
     is_exact: ClassVar[bool] = True
 
     @abstractmethod
@@ -124,6 +126,10 @@ class Facts:
     def adjoint(self, term: Term) -> Term:
         """MᴴW, which takes a vector to its inner products with the columns of M."""
         return term.H * self.weight if self.weight else term.H
+
+    def same(self, *terms: Term) -> Claim:
+        """That they are equal; or in balls, that they have the same digits."""
+        return Rounds(terms) if self.in_balls else Equal(terms)
 
     def dot(self, left: Term, right: Term) -> Term:
         return Inner(left, right, G) if self.problem.interval else self.adjoint(left) * right

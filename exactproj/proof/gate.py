@@ -82,9 +82,8 @@ class Checked:
     cases: tuple[Checked, ...] = ()  # the same problem at exceptional values of its parameter
     claims: int = field(init=False)
     unproved: tuple[str, ...] = field(init=False)  # what the page shows without proof
-    integrals: Mapping[sp.Expr, symbolic.closed_forms.Assurance] = field(
-        init=False
-    )  # each integrand, and how it was confirmed
+    # Each integrand, and how it was confirmed.
+    integrals: Mapping[sp.Expr, symbolic.closed_forms.Assurance] = field(init=False)
 
     def __post_init__(self) -> None:
         facts = replace(self.document.facts, letters=dict(self.document.facts.letters))
@@ -111,7 +110,7 @@ def confirmed_residuals(facts: Facts, A: Mat, b: Mat, W: Mat | None) -> Mat:
     e = referee.value(Name("b") - Name("A") * Name("x_hat"))
     squares = facts.norm_squared(Value(e)), Name("sse")
     complaint = "the residuals do not give the sum of squares: has the file changed?"
-    referee.require(Rounds(squares) if facts.in_balls else Equal(squares), complaint)
+    referee.require(facts.same(*squares), complaint)
     return e
 
 

@@ -7,7 +7,7 @@ from exactproj import symbolic
 from exactproj.exact import build
 from exactproj.exact.balls import ball, real
 from exactproj.exact.matrix import Entry, Mat
-from exactproj.exact.zero_test import real_ball
+from exactproj.exact.number_balls import real_ball
 from exactproj.proof.facts import Facts
 from exactproj.proof.problem import Problem
 from exactproj.proof.terms import Name, Term, Value

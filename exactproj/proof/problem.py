@@ -17,10 +17,8 @@ if TYPE_CHECKING:
 SIZES = {"A": "mn", "b": "mt", "W": "mm", "ridge": "11", "C": "kn", "d": "kt", "E": "em", "points": "m."}
 SIZES |= {"rows_used": "11", "W_basis": "mm", "h": "e1", "origin": "m1", "D": "nn", "known_variance": "11"}
 GENERAL = ("laws", "prove")  # the kinds of page that speak of every size
-LISTS, SINGLES = (
-    ("coordinates", "unknowns", "basis", "variables", "interval", "at"),
-    ("response", "f", "weight", "variable"),
-)
+LISTS = ("coordinates", "unknowns", "basis", "variables", "interval", "at")
+SINGLES = ("response", "f", "weight", "variable")
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,9 @@ class Record:
             raise FrozenInstanceError(f"cannot assign to field {name!r}")
         self.__dict__[name] = value
 
+    def __delattr__(self, name: str) -> None:
+        raise FrozenInstanceError(f"cannot delete field {name!r}")
+
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and self.__dict__ == other.__dict__
 

@@ -122,7 +122,7 @@ def _spanned_or_solved(space: Space) -> tuple[bool, Term]:
 
 def _inclusion(inner: Space, outer: Space) -> Statement:
     (is_spanned, A), (is_in_span, B) = map(_spanned_or_solved, (inner, outer))
-    if shape(A)[not is_spanned] != shape(B)[not is_in_span]:
+    if shape(A)[0 if is_spanned else 1] != shape(B)[0 if is_in_span else 1]:
         raise ValueError("two spaces have different dimensions around them")
     if is_spanned:
         return Statement("within", A, B) if is_in_span else equation(times(B, A))

@@ -41,9 +41,8 @@ class Value(Term):
 
     Positional entries are exact, and written as decimals if they all terminate. An excerpt is
     the first rows and the last of a longer matrix. A rough decimal has fewer digits, and a precise one more. A
-    count is a whole number
-    among words.
-    A function is a column of coefficients, written as that combination of the basis.
+    count is a whole number among words. A function is a column of coefficients, written as that combination of
+    the basis.
     """
 
     matrix: Mat

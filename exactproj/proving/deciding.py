@@ -8,7 +8,7 @@ from dataclasses import replace
 from exactproj import limits
 from exactproj.algebra.gram import InnerProduct
 from exactproj.algebra.gram_schmidt import orthogonalise
-from exactproj.algebra.least_squares import pseudoinverse_of
+from exactproj.algebra.operators import pseudoinverse_of
 from exactproj.algebra.rank import RankFactors
 from exactproj.algebra.subspace import Subspace
 from exactproj.errors import InputError

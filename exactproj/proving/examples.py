@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from exactproj.algebra.least_squares import pseudoinverse_of
+from exactproj.algebra.operators import pseudoinverse_of
 from exactproj.exact import build
 from exactproj.proof import terms as t
 from exactproj.proof.document import walk

@@ -1,6 +1,8 @@
 """A checked derivation, and every form that it can be written in."""
 
+import os
 import re
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -68,7 +70,7 @@ class Derivation(Picklable):
     def save(self, path: files.PathLike, *, form: str | None = None, fragment: bool = False) -> None:
         """Writes it in the form that the extension names: .tex .pdf .md .html .txt .json, or .py for pytest."""
         chosen, path = formats.named(form) if form else formats.of_file(path), Path(path)
-        job = self._manuscript(chosen, re.sub("[^A-Za-z0-9-]", "-", path.stem))._replace(fragment=fragment)
+        job = self._manuscript(chosen, _picture_stem(path))._replace(fragment=fragment)
         outputs = {} if chosen.holds_figures else {path.with_name(name): png for name, png in job.figures.items()}
         outputs[path] = _as_bytes(chosen.write(job))
         files.require_apart(list(outputs), self.sources)
@@ -111,3 +113,9 @@ def joined(title: str, parts: Sequence[tuple[str, Derivation]], style: Style) ->
 
 def _as_bytes(content: str | bytes) -> bytes:
     return content.encode(errors="replace") if isinstance(content, str) else content
+
+
+def _picture_stem(path: Path) -> str:
+    """LaTeX needs a plain name. A checksum keeps apart the documents whose names differ only in what is replaced."""
+    plain = re.sub("[^A-Za-z0-9-]", "-", path.stem)
+    return plain if plain == path.stem else f"{plain}-{zlib.crc32(os.fsencode(path.stem)):08x}"

@@ -8,7 +8,8 @@ from exactproj.reading.tokens import PREFIXES
 
 OPENERS, CLOSERS = "([{", ")]}"
 _PIECES = re.compile(r"[()\[\]{}]|[^()\[\]{}]+")
-_OPERATORS = tuple("+-−*/^×·⋅÷:")
+_NEVER_A_SIGN = tuple("*/^×·⋅÷:")
+_OPERATORS = (*"+-−", *_NEVER_A_SIGN)
 
 
 def is_list(text: str) -> bool:
@@ -54,7 +55,7 @@ def words(line: str) -> list[str]:
     entries: list[str] = []
     joined = False
     for word in split(line, r"\s+"):
-        binary = word in _OPERATORS or word.startswith(_OPERATORS[3:])
+        binary = word in _OPERATORS or word.startswith(_NEVER_A_SIGN)
         if entries and (joined or binary):
             entries[-1] += " " + word
         else:

@@ -81,9 +81,8 @@ class _Column:
         self, table: DataTable, parts: list[int], options: FileOptions, binary: bool, is_predictor: bool
     ) -> None:
         self.table, self.parts, self.name, glimpse = table, parts, table.names[parts[0]], table.glimpse(parts[0])
-        markers = tuple(str(marker).strip() for marker in options.missing)
         self.numerals = Numerals(
-            options.decimal or table.mark, bool(options.decimal), binary, unit_in(glimpse), markers
+            options.decimal or table.mark, bool(options.decimal), binary, unit_in(glimpse), options.markers
         )
         self.calendar: dates.Calendar | None = None
         self.holds_times = are_times(glimpse)
@@ -239,7 +238,7 @@ def _factors(
     table: DataTable, quantities: list[Quantity], options: FileOptions, *, takes_truths: bool
 ) -> dict[int, Factor]:
     """One pass over their cells finds the levels, so that every later batch has the same columns."""
-    markers, asked = [str(m).strip() for m in options.missing], {q.columns[0] for q in quantities if q.is_factor}
+    markers, asked = options.markers, {q.columns[0] for q in quantities if q.is_factor}
     chosen = []
     for j in dict.fromkeys(j for quantity in quantities for j in quantity.columns):
         cells = table.glimpse(j)

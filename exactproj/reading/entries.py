@@ -62,7 +62,7 @@ class EntryReader:
         if isinstance(value, float):
             return from_float(float(value), binary=self.binary)
         if isinstance(value, int | fmpz | fmpq):
-            return fmpq(value + 0)
+            return fmpq(int(value) if isinstance(value, bool) else value)
         if sp.made(value, "Expr") and not value.is_Matrix:
             return self._from_sympy(value)
         if containers.is_gap(value) and not isinstance(value, Decimal | numbers.Complex):

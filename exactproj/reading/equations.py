@@ -133,6 +133,6 @@ def _coordinates(symbols: Symbols, dimension: int | None) -> list[sp.Symbol]:
     size = dimension or max(*used, 2)
     limits.require(size, limits.RANK, "the number of coordinates")
     if max(used) > size:
-        raise InputError(f"{used[max(used)]} is coordinate {max(used)}, but b has {size} entries")
+        raise InputError(f"{used[max(used)]} is coordinate {max(used)}, but the vectors have {size} entries")
     spare = [LETTERS[k] if lettered and k < 4 else f"x{k + 1}" for k in range(size)]
     return [symbols[used[k + 1]] if k + 1 in used else sp.Symbol(spare[k]) for k in range(size)]

@@ -14,6 +14,7 @@ from exactproj.errors import InputError
 UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 PARQUET = (".parquet", ".pq")
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tex", ".m", ".npy", ".mtx", *WORKBOOKS, *PARQUET, *UNPACKERS)
 
 
 def suffix(path: Path) -> str:

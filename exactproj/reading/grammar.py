@@ -5,11 +5,18 @@ product = signed {("*" | "/") signed | power}        2 sqrt(3) is a product
 signed  = {"+" | "-"} power
 power   = atom ["^" signed]
 atom    = number | name | function atom | "(" sum ")" | "|" sum "|" | \\frac atom atom
+
+The conditions of a Piecewise:
+
+either     = both {"|" both}
+both       = comparison {"&" comparison}
+comparison = sum relation sum {relation sum} | "(" either ")"
 """
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
 import sympy as sp
@@ -88,7 +95,8 @@ class Parser:
         factors = [sp.S.NegativeOne, *self.signed()] if negated else self.signed()
         while True:
             if sign := self.take("*", "/"):
-                divisor, more = self.ahead, self.signed()
+                divisor = next(token for token in reversed(self.tokens) if token.text not in ("+", "-"))
+                more = self.signed()
                 if sign == "/" and divisor.kind == "number" and self.is_joined_to(divisor) and self.ahead.text != "(":
                     raise self.ambiguous("a quotient as in (1/2)x", "as in 1/(2x)")
                 factors += more if sign == "*" else [operations.power(f, -sp.S.One) for f in more]
@@ -110,16 +118,19 @@ class Parser:
         minus = False
         while sign := self.take("+", "-"):
             minus ^= sign == "-"
-        return [sp.S.NegativeOne] * minus + [self.power()]
+        return [sp.S.NegativeOne, self.power()] if minus else [self.power()]
 
-    def power(self) -> sp.Expr:
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
         self.depth += 1
         limits.require(self.depth, limits.NESTING, "the depth of brackets")
-        result = self.atom()
-        if self.take("^"):
-            result = operations.power(result, self.exponent(result))
+        yield
         self.depth -= 1
-        return result
+
+    def power(self) -> sp.Expr:
+        with self.deeper():
+            base = self.atom()
+            return operations.power(base, self.exponent(base)) if self.take("^") else base
 
     def exponent(self, base: sp.Expr) -> sp.Expr:
         """x^2y is x²y, as in any book. But people also type e^-2x for e^(−2x), and 2^1/2 for √2."""
@@ -154,7 +165,7 @@ class Parser:
             return operations.product([self.braced(), operations.power(self.braced(), -sp.S.One)])
         if sign := self.take("√", "∛", r"\sqrt"):
             index = self.closed(self.sum(), "]") if self.take("[") else sp.Integer(2 + (sign == "∛"))
-            return operations.call("root", [self.braced() if sign[0] == "\\" else self.nested(), index])
+            return operations.call("root", [self.braced() if sign[0] == "\\" else self.nested_atom(), index])
         raise self.unexpected()
 
     def number(self) -> sp.Expr:
@@ -178,12 +189,9 @@ class Parser:
             return value * sp.I
         return value
 
-    def nested(self) -> sp.Expr:
-        self.depth += 1
-        limits.require(self.depth, limits.NESTING, "the depth of brackets")
-        result = self.atom()
-        self.depth -= 1
-        return result
+    def nested_atom(self) -> sp.Expr:
+        with self.deeper():
+            return self.atom()
 
     def braced(self) -> sp.Expr:
         """An argument in LaTeX, where \\frac12 is one half."""
@@ -191,7 +199,7 @@ class Parser:
         if token.kind == "number" and len(token.text) > 1 and token.text.isdigit():
             self.tokens[-1] = token._replace(text=token.text[1:])
             return sp.Integer(token.text[0])
-        return self.nested()
+        return self.nested_atom()
 
     def closed(self, inside: sp.Basic, closer: str) -> sp.Basic:
         self.expect(closer)
@@ -221,11 +229,11 @@ class Parser:
 
     def prefixed(self, function: str, *more: sp.Expr) -> sp.Expr:
         """`sin 2t`, `sin^2 t` and `log_2 8`."""
-        exponent = self.nested() if self.take("^") else sp.S.One
+        exponent = self.nested_atom() if self.take("^") else sp.S.One
         if not (exponent.is_Integer and exponent > 0):
             raise InputError(f"{function}^({exponent}) is ambiguous: write the power after the brackets")
         bracketed = self.ahead.text in CLOSERS
-        factors = [self.nested() if bracketed else self.power()]
+        factors = [self.nested_atom() if bracketed else self.power()]
         while (
             not bracketed
             and self.ahead.kind == "name"
@@ -271,12 +279,9 @@ class Parser:
         if self.ahead.text in ("Eq", "Ne") and self.tokens[-2].text == "(":
             return (sp.Eq if self.tokens.pop().text == "Eq" else sp.Ne)(*self.listed(self.sum), evaluate=False)
         if self.brackets_a_comparison():
-            self.depth += 1
-            limits.require(self.depth, limits.NESTING, "the depth of brackets")
-            self.expect("(")
-            inside = self.closed(self.either(), ")")
-            self.depth -= 1
-            return inside
+            with self.deeper():
+                self.expect("(")
+                return self.closed(self.either(), ")")
         sides, signs = [self.sum()], []
         while sign := self.take(*RELATIONS):
             signs.append(sign)

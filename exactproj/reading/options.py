@@ -43,6 +43,11 @@ class FileOptions:
                 raise InputError(f"{name}: expected {expected}, not {quoted(getattr(self, name))}")
 
     @property
+    def markers(self) -> tuple[str, ...]:
+        """The further missing cells, as they would be written."""
+        return tuple(str(marker).strip() for marker in self.missing)
+
+    @property
     def given(self) -> list[str]:
         """The names of those that are not at their default."""
         return [field.name for field in fields(self) if getattr(self, field.name) != field.default]

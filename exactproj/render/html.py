@@ -1,5 +1,6 @@
 """One self-contained web page: the LaTeX converted to MathML, with no script and no network."""
 
+import re
 from html import escape
 
 from latex2mathml.converter import convert
@@ -33,6 +34,7 @@ h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 1.6em } h3 { font-siz
                gap: .5em 2em; margin: 0 }
 .display > div { display: grid; grid-template-columns: auto auto; width: max-content;
                  margin: auto; align-items: baseline; row-gap: .5em }
+.whole { white-space: nowrap }
 mtd { padding: .22em .45em }
 menclose { border: 1px solid; padding: .4em }
 table { border-collapse: collapse; margin: auto; white-space: nowrap }
@@ -120,14 +122,16 @@ class HtmlWriter(Writer):
         return "\n".join([head, *body, "</html>\n"])
 
 
-def typeset(M: Mat, numbers: Field, *, has_decimals: bool) -> str:
+def matrix_as_mathml(M: Mat, numbers: Field, *, has_decimals: bool) -> str:
     """A matrix by itself."""
     terms = Terms(Document(Facts(Problem("laws", numbers)), ()), _Convertible(), Style())
     return _math(terms(Value(M, "positional" if has_decimals else "plain"), terms.n.line), True)
 
 
 def _inline(words: Words) -> str:
-    return "".join(escape(word) if isinstance(word, str) else _math(word, False) for word in words)
+    """A browser would break a line between a formula and the punctuation after it."""
+    markup = "".join(escape(word) if isinstance(word, str) else _math(word, False) for word in words)
+    return re.sub(r"(<math(?:(?!</math>).)*</math>[.,:;])", r'<span class="whole">\1</span>', markup)
 
 
 def _math(formula: Box, large: bool) -> str:

@@ -1,4 +1,4 @@
-"""LaTeX, as a whole document or as a fragment that needs only amsmath and graphicx."""
+"""LaTeX, as a whole document or as a fragment that needs only amsmath, amssymb and graphicx."""
 
 import re
 

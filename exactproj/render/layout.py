@@ -38,7 +38,7 @@ class Layout:
         self.terms, self.n = terms, terms.n
 
     def __call__(self, display: Display) -> Iterator[Lines]:
-        width = self.n.line - 4 * display.boxed
+        width = self.n.line - (4 if display.boxed else 0)
         self.terms.values.abridged = False
         groups = [self._chain(links, width) for links in self._chains(display.items)]
         if not display.boxed:

@@ -83,9 +83,7 @@ def proof(theorem: Theorem, *, is_posed: bool) -> Passage:
     givens = _listed(theorem.asked.givens)
     if theorem.is_terse:
         yield _sentence("Whenever ", *givens, ", cancelling the inverse gives")
-        for chain in (step for step in theorem.steps if isinstance(step, Chain)):
-            if equation(chain.first, chain.links[-1].term) in theorem.claims:
-                yield Display((Equal((chain.first, *(link.term for link in chain.links))),))
+        yield from (Display((chain,)) for chain in stated_chains(theorem))
         return
     if not is_posed:
         yield _sentence("Whenever ", *givens, ", it follows that ", *_listed(theorem.claims), ". Here is why.")
@@ -159,3 +157,10 @@ def _split(part: Any) -> tuple[Any, ...]:
     if isinstance(part, Statement) and part.relation in PROPERTIES:
         return part.left, f" {PROPERTIES[part.relation]}"
     return (part,)
+
+
+def stated_chains(theorem: Theorem) -> Iterator[Equal]:
+    """Those of its chains that run from one side of a claim to the other."""
+    for chain in theorem.steps:
+        if isinstance(chain, Chain) and equation(chain.first, chain.links[-1].term) in theorem.claims:
+            yield Equal((chain.first, *(link.term for link in chain.links)))

@@ -42,10 +42,14 @@ def same(first, *others):
     return all(is_zero(entry) for gap in gaps for entry in (gap if isinstance(gap, Matrix) else [gap]))
 
 
+def assumed(name):
+    return dict.fromkeys(["real", *SIGNS.get(name, [])], True)
+
+
 def exact(text):
     """Every letter is real, and has the sign that the problem gives it."""
     value = sympify(text)
-    return value.xreplace({s: Symbol(s.name, **{SIGNS.get(s.name, "real"): True}) for s in value.free_symbols})
+    return value.xreplace({s: Symbol(s.name, **assumed(s.name)) for s in value.free_symbols})
 
 
 def integral(f, x, lower, upper):
@@ -87,15 +91,12 @@ def _test(suffix: str, title: str, checked: Checked) -> str:
 
 
 def _signs(facts: Facts) -> list[str]:
-    signs = {
-        s.name: sign
-        for s in facts.problem.symbols
-        for sign in ("nonnegative", "positive", "negative", "integer")
-        if getattr(s, f"is_{sign}")
-    }
+    kinds = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "integer")
+    signs = {s.name: [kind for kind in kinds if getattr(s, f"is_{kind}")] for s in facts.problem.symbols}
     for condition in facts.conditions:
         if condition.lhs.is_Symbol and condition.rhs == 0 and condition.rel_op in (">", ">=", "<"):
-            signs[condition.lhs.name] = {">": "positive", ">=": "nonnegative", "<": "negative"}[condition.rel_op]
+            sign = {">": "positive", ">=": "nonnegative", "<": "negative"}[condition.rel_op]
+            signs.setdefault(condition.lhs.name, []).append(sign)
     return ["SIGNS.clear()", f"SIGNS.update({ascii(signs)})"] if facts.problem.symbols else []
 
 

@@ -16,8 +16,8 @@ from exactproj.proof.document import walk
 from exactproj.proof.evaluation import Evaluator
 from exactproj.proof.facts import Facts, N, x
 from exactproj.proof.models import basis_at
-from exactproj.proof.statements import equation
 from exactproj.render.boxes import ATOM, POWER, PRODUCT, SUM
+from exactproj.render.proofs import stated_chains
 from exactproj.render.source import source
 
 Code = tuple[str, int]  # with how tightly it binds
@@ -45,10 +45,9 @@ class Python:
 
     def assertions(self, claim: c.Claim) -> Iterator[str]:
         """Nothing for a claim that only ties words to the problem, or that speaks of a letter without a value."""
-        if isinstance(claim, c.Theorem):  # its identities are tried on the numbers of the page
-            for own in (step for step in claim.steps if claim.is_terse and isinstance(step, c.Chain)):
-                if equation(own.first, own.links[-1].term) in claim.claims:
-                    yield from self.assertions(c.Equal((own.first, *(link.term for link in own.links))))
+        if isinstance(claim, c.Theorem) and claim.is_terse:  # its identities are tried on the numbers of the page
+            for identity in stated_chains(claim):
+                yield from self.assertions(identity)
         if any(isinstance(node, t.Name | t.Variable) and node.key not in self.facts.values for node in walk(claim)):
             return
         match claim:

@@ -1,4 +1,4 @@
-"""One SymPy expression, set in any notation."""
+"""One number or expression, set in any notation."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator

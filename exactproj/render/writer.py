@@ -160,7 +160,7 @@ class Writer(ABC):
             for block in (*blocks, *([] if chapter.brief else notes.assurances(checked))):
                 with document.facts.precision():
                     parts = list(self._block(block, depth))
-                yield from (*self._new_letters("PurePoly"), *parts, *self._new_letters("Add"))
+                yield from (*self._new_roots(), *parts, *self._new_denominators())
             if self.abridged:
                 yield self.paragraph([ABRIDGED])
         if chapter.figure:
@@ -216,17 +216,27 @@ class Writer(ABC):
             for start in range(1, len(rows), 35):
                 yield self.table([[line[j] for j in group] for line in (rows[0], *rows[start : start + 35])])
 
-    def _new_letters(self, kind: str) -> Iterator[str]:
-        """Explains the letters that the last block was the first to use."""
-        n, names, scalars = self.notation, self.terms.names, self.terms.scalars
-        for meaning in [m for m in names.pending if sp.made(m, kind)]:
+    def _unexplained(self, kind: str) -> list[sp.Basic]:
+        """The meanings of this SymPy class that were given a letter since the last call."""
+        names = self.terms.names
+        meanings = [meaning for meaning in names.pending if sp.made(meaning, kind)]
+        for meaning in meanings:
             del names.pending[meaning]
             names.explained.add(meaning)
-            if kind == "Add":
-                head, pieces = scalars(names.denominators[meaning]), [n.sign("="), *scalars.pieces(meaning)]
-                yield self.paragraph(["where"])
-                yield self.display(Lines(head, fill(pieces, n.line - head.width), tight=True))
-                continue
+        return meanings
+
+    def _new_denominators(self) -> Iterator[str]:
+        """Spells out, after a block, the denominators that it abbreviated."""
+        n, names, scalars = self.notation, self.terms.names, self.terms.scalars
+        for meaning in self._unexplained("Add"):
+            head, pieces = scalars(names.denominators[meaning]), [n.sign("="), *scalars.pieces(meaning)]
+            yield self.paragraph(["where"])
+            yield self.display(Lines(head, fill(pieces, n.line - head.width), tight=True))
+
+    def _new_roots(self) -> Iterator[str]:
+        """Explains, before a block, the letters for roots that it is the first to use."""
+        n, names, scalars = self.notation, self.terms.names, self.terms.scalars
+        for meaning in self._unexplained("PurePoly"):
             listed: Words = []
             for root, (symbol, scale) in names.roots.items():
                 if root.poly == meaning:

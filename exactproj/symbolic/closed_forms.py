@@ -10,7 +10,7 @@ import sympy as sp
 from flint import arb, ctx
 
 from exactproj.exact.balls import Ball, ball, real
-from exactproj.exact.zero_test import PRECISIONS
+from exactproj.exact.number_balls import PRECISIONS
 from exactproj.symbolic import quadrature, regions
 from exactproj.symbolic.pieces import branches
 from exactproj.symbolic.quadrature import T, bit_length

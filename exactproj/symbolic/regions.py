@@ -32,8 +32,9 @@ class Sampler:
     def points(self, symbols: set[sp.Symbol], borders: Iterable[sp.Expr], conditions: Sequence[sp.Rel]) -> list[Point]:
         """Points that meet the conditions, on each side of each border. A symbol in no border gets one value."""
         symbols, bounds = set(symbols), [c.lhs - c.rhs for c in conditions if not isinstance(c, sp.Ne)]
-        for bound in bounds * len(bounds):  # a < b and b < 0 bound a, though b may be in no formula
-            symbols |= bound.free_symbols if bound.free_symbols & symbols else set()
+        for _ in bounds:  # each pass adds the symbols that one more bound links: a < b and b < 0 bound a
+            for bound in bounds:
+                symbols |= bound.free_symbols if bound.free_symbols & symbols else set()
         cuts = {cut for cut in (*borders, *bounds) if cut.free_symbols and cut.free_symbols <= symbols}
         points = list(islice(self._points(sorted(symbols, key=str), cuts), limits.REGIONS + 1))
         limits.require(len(points), limits.REGIONS, "the number of regions that the parameters of an integral have")

@@ -10,8 +10,8 @@ from exactproj.errors import InputError
 from exactproj.exact.balls import evaluator
 from exactproj.exact.batches import Row
 from exactproj.exact.field import Field, Scalar
+from exactproj.exact.number_balls import as_ball
 from exactproj.exact.tidy import to_expr
-from exactproj.exact.zero_test import as_ball
 from exactproj.symbolic.convert import to_number
 from exactproj.symbolic.operations import substituted
 

@@ -1,1 +1,1 @@
-"""The engine turned outward: judging answers, auditing solvers, making exercises and sheets."""
+"""Judging answers, and making and marking exercises, sheets and quizzes."""

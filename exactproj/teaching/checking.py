@@ -13,7 +13,7 @@ from exactproj.exact import build
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.matrix import Mat
 from exactproj.isolation import isolated
-from exactproj.problems import options
+from exactproj.problems import options, spaces
 from exactproj.problems.given import Given
 from exactproj.problems.result import Result
 from exactproj.problems.solving import project, solve
@@ -96,8 +96,8 @@ def check(
 
 def answers_of(result: Result) -> Answers:
     """Of a copy, since the roots and letters in a claim join the numbers of its problem."""
-    given, facts = (result := copy.deepcopy(result)).posed
-    return Answers(given, facts.problem, result)
+    result = copy.deepcopy(result)
+    return Answers(result.given, result.facts.problem, result)
 
 
 def read_tolerance(value: NumberLike) -> fmpq | None:
@@ -129,7 +129,7 @@ def judge(
     standing: dict[str, Standing] = dict.fromkeys(written, "wrong")
     is_rounded = tolerance is not None and any(claims[name].has_decimals for name in claims if name in NOT_UNIQUE)
     slack, hints = float(tolerance) if tolerance and is_rounded else 0, dict[str, str]()
-    trials = {name: Trial(answers, name, values, slack * (name in (*NOT_UNIQUE, "S"))) for name in values}
+    trials = {name: Trial(answers, name, values, slack if name in (*NOT_UNIQUE, "S") else 0) for name in values}
     work = Work(answers, {name: M for name, M in values.items() if trials[name].has_its_size})
     for name, trial in trials.items():
         claim = claims[name]._replace(value=values[name]) if name in claims else Claimed(values[name], [], False)
@@ -182,15 +182,15 @@ def _posed(
         return _of_names(solve(A, weights=weights, ridge=ridge, subject_to=subject_to, **spelling), claimed)
     v = None if b is None else reader.sides(b, "b")
     if are_equations(A) or (v is None and "P" in claimed):
-        space = options.read_subspace(given, "solve", A, "A", v.m if v else None, may_miss_zero=bool(v))
+        space = spaces.read_subspace(given, "solve", A, "A", v.m if v else None, may_miss_zero=bool(v))
         if space.origin and (ridge is not None or subject_to is not None):
             raise InputError("a set that misses the origin takes no ridge and no constraints")
         if space.origin:
             return _of_names(project(b, A, weights=weights, **spelling), claimed)
-        M = options.subspace_of(space).A
+        M = spaces.subspace_of(space).A
     else:
-        M = options.read_matrix(given, A, spanning=not claimed.keys().isdisjoint(OF_A_SUBSPACE))
-    M = options.matched(given, M, v, A) if v else M
+        M = spaces.read_matrix(given, A, spanning=not claimed.keys().isdisjoint(OF_A_SUBSPACE))
+    M = spaces.matched(given, M, v, A) if v else M
     problem = options.weighted(given, Problem("solve", reader.field, M, v or build.zeros(M.m, 1)), weights)
     problem = options.constrained(given, replace(problem, ridge=options.read_ridge(given, ridge)), subject_to)
     # Right sides of zero do for a claim that does not depend on them.

@@ -12,7 +12,7 @@ from exactproj.proof.problem import Problem
 from exactproj.reading.reader import MatrixLike, Reader
 from exactproj.topics.records import Form, Output
 
-DECIMAL = re.compile(r"\s*[-+]?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?\s*")
+DECIMAL = re.compile(r"\s*[-+]?([0-9]*\.[0-9]+([eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)\s*")
 DECIMAL_COMMA = re.compile(r"\s*[-+]?[0-9]+,(?![0-9]{3}\b)[0-9]+\s*")  # in one number; 2,449 could be thousands
 NO_VECTORS = ("none", "{}", "∅")
 
@@ -47,7 +47,8 @@ def read(reader: Reader, problem: Problem, output: Output, value: MatrixLike) ->
         for x in row
     ]
     typed = [Decimal(text) if DECIMAL.fullmatch(text) else None for text in texts]
-    return Claimed(M, typed if len(typed) == M.m * M.n else [None] * (M.m * M.n), any("." in text for text in texts))
+    has_decimals = any("." in text or DECIMAL.fullmatch(text) for text in texts)
+    return Claimed(M, typed if len(typed) == M.m * M.n else [None] * (M.m * M.n), has_decimals)
 
 
 def _without_labels(problem: Problem, output: Output, text: str) -> str | list[str]:

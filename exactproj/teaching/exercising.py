@@ -12,7 +12,7 @@ import sympy as sp
 from exactproj import limits, topics
 from exactproj.algebra.rank import RankFactors
 from exactproj.derive.page import Detail
-from exactproj.errors import InputError, quoted
+from exactproj.errors import InputError, quoted, require_whole
 from exactproj.isolation import isolated
 from exactproj.problems.result import styled
 from exactproj.publishing.derivation import Derivation, joined
@@ -75,7 +75,7 @@ def exercises(
     >>> [problem.solution.rank for problem in exercises("solve", count=2, shape=(4, 3), rank=2)]
     [2, 2]
     """
-    _require_whole("count", count, 1)
+    require_whole("count", count, 1)
     limits.require(count, limits.EXERCISES, "count: it")
     if kind == "prove":
         return _true_or_false(count, seed, has_size=shape is not None or rank is not None)
@@ -87,7 +87,7 @@ def exercises(
 
 
 def _true_or_false(count: int, seed: int, *, has_size: bool) -> Exercises:
-    _require_whole("seed", seed, 0)
+    require_whole("seed", seed, 0)
     if has_size:
         raise InputError("a general statement has no shape and no rank")
     found = TrueOrFalse(
@@ -104,14 +104,14 @@ class Source:
     def __init__(self, kind: str, shape: Any, rank: int | None) -> None:
         kinds = topics.with_exercises()
         if not isinstance(kind, str) or kind not in kinds:
-            raise InputError(f"kind: expected one of {', '.join(kinds)}, not {quoted(kind)}")
+            raise InputError(f"kind: expected one of {', '.join(kinds)}, prove, not {quoted(kind)}")
         self.kind, (self.topic, practice) = kind, kinds[kind]
         self.maker: Maker = resolve_name(practice.maker)
         self.size = _settled(self.maker, practice.shape if shape is None else shape, rank)
 
     def drafts(self, seed: int) -> Iterator[Draft]:
         """Different pleasant problems, the smallest numbers first, until they run out."""
-        _require_whole("seed", seed, 0)
+        require_whole("seed", seed, 0)
         maker, dice, seen, rank = self.maker, inventing.Dice(seed), set(), self.size[2]
         slack, failures = 1.0, 0
         while slack <= 10_000:
@@ -133,18 +133,13 @@ class Source:
         return Exercise(self.kind, draft.A.to_sympy(), draft.b and draft.b.to_sympy(), solution, self.maker.ask)
 
 
-def _require_whole(name: str, value: Any, least: int) -> None:
-    if type(value) is not int or value < least:
-        raise InputError(f"{name}: expected a whole number from {least}, not {quoted(value)}")
-
-
 def _settled(maker: Maker, shape: Any, rank: int | None) -> tuple[int, int, int]:
     if isinstance(shape, str) and (size := re.fullmatch(r"([0-9]{1,9})[x×, ]+([0-9]{1,9})", shape.lower())):
         shape = int(size[1]), int(size[2])
     if not isinstance(shape, list | tuple) or len(shape) != 2:
         raise InputError("shape: expected rows and columns, as 4x2 or (4, 2)")
-    _require_whole("shape", shape[0], 2)
-    _require_whole("shape", shape[1], 1)
+    require_whole("shape", shape[0], 2)
+    require_whole("shape", shape[1], 1)
     limits.require(max(shape), limits.EXERCISE_SIZE, "shape: a side")
     m, n = shape
     spare = maker.spare_rows

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from exactproj.algebra.gram_schmidt import orthogonalise
-from exactproj.algebra.least_squares import pseudoinverse_of
+from exactproj.algebra.operators import pseudoinverse_of
 from exactproj.algebra.rank import RankFactors, cleared
 from exactproj.algebra.subspace import Subspace
 from exactproj.exact import build
@@ -67,7 +67,9 @@ def _leaves_work(draft: Draft, slack: float) -> bool:
 
 
 def _has_simple_projector(draft: Draft, slack: float) -> bool:
-    return _is_small_and_varied(draft, slack) and _denominator(draft.A @ pseudoinverse_of(draft.A)) <= 30 * slack
+    return (
+        _is_small_and_varied(draft, slack) and _largest_denominator(draft.A @ pseudoinverse_of(draft.A)) <= 30 * slack
+    )
 
 
 def _has_simple_solution(draft: Draft, slack: float) -> bool:
@@ -75,7 +77,7 @@ def _has_simple_solution(draft: Draft, slack: float) -> bool:
 
 
 def _has_simple_inverse(draft: Draft, slack: float) -> bool:
-    return _is_small_and_varied(draft, slack) and _denominator(pseudoinverse_of(draft.A)) <= 30 * slack
+    return _is_small_and_varied(draft, slack) and _largest_denominator(pseudoinverse_of(draft.A)) <= 30 * slack
 
 
 def _has_simple_lengths(draft: Draft, slack: float) -> bool:
@@ -140,7 +142,7 @@ def _largest(M: Mat) -> int:
     return max(int(abs(x)) for x in M.entries())
 
 
-def _denominator(M: Mat) -> int:
+def _largest_denominator(M: Mat) -> int:
     return int(max(x.q for x in M.entries()))
 
 

@@ -10,7 +10,7 @@ from statistics import median_low
 from typing import Any
 
 from exactproj import limits, topics
-from exactproj.errors import InputError, located, quoted
+from exactproj.errors import InputError, located, quoted, require_whole
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.matrix import Mat
 from exactproj.exact.tidy import printable, size
@@ -66,8 +66,7 @@ class Quiz:
         self.title, self.style, self.versions, self.path = file.title, file.style, versions, Path(path).absolute()
         with located(str(path)):
             self.tolerance = read_tolerance(file.settings.get("tolerance", "0.01"))
-            if (seed := file.settings.get("seed", 0)) < 0:
-                raise InputError(f"seed: expected a whole number from 0, not {seed}")
+            require_whole("seed", seed := file.settings.get("seed", 0), 0)
         self.problems: list[Question] = []
         for k, table in enumerate(file.problems):
             with located(f"{path}: problem {k + 1}"):
@@ -112,14 +111,13 @@ class Quiz:
 
     def _sources(self) -> list[Path]:
         results = filter(None, (question.result(1) for question in self.problems))
-        return [self.path, *(path for result in results for path in result.posed[0].reader.files)]
+        return [self.path, *(path for result in results for path in result.given.reader.files)]
 
 
 @isolated
 def quiz(path: files.PathLike, *, versions: int = 1) -> Quiz:
     """docs/instructors.md gives the format. The same file gives the same versions on every machine."""
-    if type(versions) is not int or versions < 1:
-        raise InputError(f"versions: expected a whole number from 1, not {quoted(versions)}")
+    require_whole("versions", versions, 1)
     limits.require(versions, limits.VERSIONS, "versions: their number")
     return Quiz(path, versions)
 
@@ -181,7 +179,7 @@ def _points(worth: Fraction) -> str:
 
 def _answer(result: Result | None, name: str) -> str | Answer:
     assert result
-    output, problem = result.topic.named[name], result.posed[1].problem
+    output, problem = result.topic.named[name], result.facts.problem
     M: Mat = result.confirmed(output.key or name)
     if (
         isinstance(M, BallMat)

@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from exactproj.exact.matrix import Mat
+from exactproj.exact.number_balls import as_ball
 from exactproj.exact.signs import is_constant
-from exactproj.exact.zero_test import as_ball
 from exactproj.proof import terms as t
 from exactproj.proof.claims import Claim, Descending, Equal
 from exactproj.proof.evaluation import Evaluator

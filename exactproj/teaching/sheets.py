@@ -6,7 +6,7 @@ from typing import Any
 
 from exactproj.errors import InputError, located, quoted
 from exactproj.isolation import isolated
-from exactproj.problems.fitting.comparison import compared
+from exactproj.problems.fitting.degrees import compared
 from exactproj.problems.proving import prove
 from exactproj.problems.result import styled
 from exactproj.problems.theory import theory

@@ -12,9 +12,9 @@ from exactproj.algebra.gram import InnerProduct
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
+from exactproj.exact.number_balls import as_ball
 from exactproj.exact.signs import is_constant, is_real, sign
-from exactproj.exact.zero_test import as_ball
-from exactproj.problems.options import subspace_of
+from exactproj.problems.spaces import subspace_of
 from exactproj.proof.problem import Problem
 from exactproj.teaching import wording
 from exactproj.teaching.claimed import Claimed
@@ -82,7 +82,7 @@ def _slips(answers: Answers, name: str, claim: Mat, right: Mat) -> Iterator[tupl
             yield "this is x̂, the coefficients; the projection is p = Ax̂", x
         yield "this is the projection p = Ax̂", p
         yield "this is the error e = b − p", e
-        yield "this is b itself, which is not in the column space of A", problem.b
+        yield "this is b itself" + (", which is not in the column space of A" if problem.is_plain else ""), problem.b
         if name == "error":
             yield "the sign of e is reversed: e = b − p, not p − b", -e
     if name in ("x_hat", "coefficients", "function"):

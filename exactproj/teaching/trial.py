@@ -10,8 +10,8 @@ from exactproj.errors import InputError
 from exactproj.exact.matrix import Mat
 from exactproj.exact.signs import is_numeric
 from exactproj.problems.given import Given
-from exactproj.problems.options import subspace_of
 from exactproj.problems.result import Result
+from exactproj.problems.spaces import subspace_of
 from exactproj.proof import criteria, shapes
 from exactproj.proof.checker import holds
 from exactproj.proof.claims import Claim, Descending, Equal, Rank, equal
@@ -30,7 +30,7 @@ class Answers:
     def __init__(self, given: Given, problem: Problem, result: Result | None = None) -> None:
         """With a result, the names are those of its topic alone."""
         self.given, self.problem, self._result = given, problem, result
-        self.in_balls = bool(result and result.posed[1].in_balls)
+        self.in_balls = bool(result and result.facts.in_balls)
         self._results = {result.topic.name: result} if result else {}
         self.names = (
             {name: (result.topic, out) for name, out in result.topic.named.items()} if result else topics.judged()
@@ -45,7 +45,7 @@ class Answers:
     def facts_for(self, topic: Topic) -> Facts:
         """The problem without what that topic does not take, as the pseudoinverse takes no weights."""
         if self._result:  # a problem without an A is given by its inner products
-            facts = self._result.posed[1]
+            facts = self._result.facts
             return replace(facts, findings=tuple(f for f in facts.findings if isinstance(f, InnerProducts)))
         taken = {*topic.definition.given, *topic.definition.optional} & SIZES.keys()
         taken |= {"W_basis"} if "W" in taken else set()

@@ -100,7 +100,7 @@ PROJECT = SOLVE._replace(
     example='"1 1 1" --onto "x - 2y - z = 0"',
     inputs=(
         B,
-        Input("onto", Form.MATRIX, SUBSPACE, required=True),
+        Input("onto", Form.MATRIX, SUBSPACE, required=True, is_spanning=True),
         Input("through", Form.VECTOR, "a point of the line or plane, if it misses 0", placeholder="POINT"),
         WEIGHTS,
         *NUMBERS,
@@ -124,7 +124,7 @@ PROJECTOR = Topic(
     example='"x + y + z = 0"',
     home="exactproj.problems.solving",
     inputs=(
-        A._replace(help=SUBSPACE),
+        A._replace(help=SUBSPACE, is_spanning=True),
         Input("dimension", Form.WHOLE, "of the space, if equations leave out its last coordinates"),
         WEIGHTS,
         *NUMBERS,
@@ -149,7 +149,7 @@ COMPLEMENT = Topic(
     summary="the orthogonal complement of a subspace",
     example='"span{(1, -1, 2), (1, 0, -1)}"',
     home="exactproj.problems.complements",
-    inputs=(A._replace(name="S", help=SUBSPACE), *PROJECTOR.inputs[1:]),
+    inputs=(A._replace(name="S", help=SUBSPACE, is_spanning=True), *PROJECTOR.inputs[1:]),
     outputs=(
         Output("basis", Form.BASIS, "complement", f"{CRITERIA}:complement_basis", words="a basis"),
         P._replace(criteria=""),
@@ -187,7 +187,7 @@ QR = Topic(
     summary="the QR factorisation, by Gram-Schmidt",
     example=LINE,
     home="exactproj.problems.factoring",
-    inputs=(A, WEIGHTS, *NUMBERS, *FILES),
+    inputs=(A._replace(is_spanning=True), WEIGHTS, *NUMBERS, *FILES),
     outputs=(
         Output("Q", Form.MATRIX, criteria=f"{CRITERIA}:q_factor"),
         Output("R", Form.MATRIX, criteria=f"{CRITERIA}:r_factor"),

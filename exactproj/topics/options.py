@@ -41,3 +41,5 @@ ANOVA = Input("anova", Form.FLAG, "whether the page has an analysis of variance 
 # How a claim is judged.
 TOLERANCE = Input("tolerance", Form.SCALAR, "the relative error that a decimal may have", placeholder="NUMBER")
 REVEAL = Input("reveal", Form.FLAG, "hold back the numbers that would give the answer away", default=True)
+
+DETAILS = ("steps", "full", "answer")

@@ -32,6 +32,7 @@ class Input(NamedTuple):
     placeholder: str | tuple[str, ...] | None = None  # for its values, in the command's help
     choices: tuple[str, ...] | None = None
     default: bool | None = None  # of a flag; None if leaving it out is a third choice
+    is_spanning: bool = False  # whether a list of vectors means its columns
 
 
 class Output(NamedTuple):

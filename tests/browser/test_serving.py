@@ -117,3 +117,10 @@ def test_any_link_gives_a_page_or_a_message(name, data):
     )
     assert ask("page", SAMPLES[name] | changes).keys() & {"html", "error"}
     assert ask("preview", SAMPLES[name] | changes, name=min(changes)).keys() & {"html", "error"}
+
+
+@pytest.mark.parametrize("kind", ["qr", "projector", "pinv"])
+@pytest.mark.parametrize("text", ["{(1,2,2),(3,4,5)}", "(1,2,2),(3,4,5)", "1 2 3"])
+def test_a_preview_is_what_the_solver_reads(kind, text):
+    preview, page = ask("preview", {"kind": kind, "A": text}, name="A"), ask("page", {"kind": kind, "A": text})
+    assert preview.get("html") == page.get("read", {}).get("A")

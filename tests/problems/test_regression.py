@@ -371,3 +371,7 @@ def test_a_long_table_leaves_out_rows_whose_derived_weight_is_zero():
     table = {"x": x, "y": np.arange(900) ** 2 % 11, "w": x**2}
     found, expected = (ep.fit(data=pd.DataFrame(table), x="x", y="y", weights=w) for w in ("x^2", "w"))
     assert (found.coefficients, found.rows_left_out) == (expected.coefficients, 129)
+
+
+def test_a_tiny_t_has_a_p_value_of_one():
+    assert float(ep.fit([-1, 0, 1], [1e-300, 1, 0]).p_values[1]) == 1

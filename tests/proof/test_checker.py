@@ -169,6 +169,7 @@ def test_a_statistic_is_undefined_only_where_it_is():
     assert is_accepted(perfect, c.Undefined("f_statistic", True)) and is_accepted(perfect, c.Undefined("t_1", False))
     assert not is_accepted(perfect, c.Undefined("f_statistic", False))
     assert not is_accepted(perfect, c.Undefined("r_squared", False))
+    assert not is_accepted(perfect, c.Undefined("p_values", False))  # which is no statistic that the checker knows
     assert not is_accepted(ep.fit(*LINE)._facts, c.Undefined("se_1", False))  # it is only not worked out yet
 
 

@@ -46,8 +46,8 @@ SOLVERS = {
     "algebra.least_squares.minimise": "solve dependent constrained parameter fit balls approximate",
     "algebra.least_squares.minimise_wide": "wide",
     "algebra.least_squares.sum_of_squares": "solve fit balls approximate",
-    "algebra.least_squares.projector": "solve projector",
-    "algebra.least_squares.pseudoinverse": "pinv",
+    "algebra.operators.projector": "solve projector",
+    "algebra.operators.pseudoinverse": "pinv",
     "exact.rational.RationalMat.inverse": "solve pinv fit",
     "exact.symbolic.SymbolicMat.inverse": "parameter",
     "exact.matrix.Mat.inverse": "balls",
@@ -160,8 +160,8 @@ def test_the_checkers_product_of_tall_arrays_is_exact(bits):
     ("place", "claim"),
     [
         ("least_squares.minimise", {"sse": "2/3"}),
-        ("least_squares.projector", {"P": "1 0 0; 0 1 0; 0 0 1"}),
-        ("least_squares.pseudoinverse", {"pinv": "1 0 0; 0 1 0"}),
+        ("operators.projector", {"P": "1 0 0; 0 1 0; 0 0 1"}),
+        ("operators.pseudoinverse", {"pinv": "1 0 0; 0 1 0"}),
     ],
 )
 def test_check_judges_and_hints_by_no_unconfirmed_value(place, claim, monkeypatch):

@@ -131,6 +131,9 @@ FORGERIES = {
     "a letter that is not new": ([inside("col", A, "col", B)], eq(A, B * S), step("columns", A, B, S)),
     "a supposed letter that is not new": ([eq(x)], says("independent", A), step("independent", A, x)),
     "a supposition that is kept": ([], eq(A * z), step("kernel", A, A, z)),
+    "false steps under a rule that has none": (
+        [eq(A.H * A)], eq(A), step("gram", A, steps=(chain(number(1), number(2)),)),
+    ),
     "a letter of two sizes": ([eq(t.Variable("A", "n", "n"))], eq(A)),
     "a wide matrix as invertible": ([says("independent", A)], says("invertible", A), step("invertible", A)),
     "a one-sided inverse": ([eq(X * A, In)], eq(A * X, Im), step("sides", X, A)),

@@ -288,3 +288,14 @@ def test_numbers_as_other_programs_print_them(text, rows):
 def test_text_that_is_not_what_it_seems(text, options, cause):
     with pytest.raises(ep.InputError, match=cause):
         read(text, **options)
+
+
+@pytest.mark.parametrize("entry", ["i", "sqrt(-1)", "(-1)^(1/2)", "√(-1)"])
+def test_a_prime_conjugates_however_the_entry_is_written(entry):
+    assert ep.solve("1 0 0; 0 1 0; 0 0 1", f"[{entry} a 2e3]'").x_hat == sp.Matrix([-sp.I, sp.Symbol("a"), 2000])
+
+
+def test_vectors_and_weights_with_different_indexes_are_refused():
+    vectors, weights = pd.DataFrame({"u": [1, 2]}, list("ab")), pd.Series([1, 3], list("ba"))
+    with pytest.raises(ep.InputError, match="index"):
+        ep.gram_schmidt(vectors, weights=weights)

@@ -198,3 +198,16 @@ def test_html_in_a_browser(width, saved, tmp_path):
     seen = json.loads(re.search("<body>(.*)</body>", shown)[1])
     assert seen["overflow"] <= 0 and seen["folded"] and seen["picture"] > 0
     assert seen["fraction"][0] < seen["fraction"][1]
+
+
+def test_documents_with_names_in_other_letters_keep_their_own_pictures(tmp_path):
+    for name in ("задача", "ответы"):
+        ep.fit([1, 2, 3], [2, 2, 4]).derivation(plot=True).save(tmp_path / f"{name}.md")
+    assert len(list(tmp_path.glob("*.png"))) == 2
+
+
+@pytest.mark.parametrize("assumed", [{"positive": True, "integer": True}, {"nonpositive": True}])
+def test_an_exported_test_knows_every_assumption(assumed):
+    exec(ep.qr([[sp.Symbol("n", **assumed)], [0]]).derivation().written("pytest"), names := {})
+    tests = [test for name, test in names.items() if name.startswith("test_qr")]
+    assert tests and [test() for test in tests] == [None] * len(tests)

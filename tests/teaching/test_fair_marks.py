@@ -74,3 +74,13 @@ def test_a_lone_number_may_have_a_decimal_comma_where_that_is_plain():
     assert ep.check(result, sse="0,5")
     with pytest.raises(ep.InputError):
         ep.check(result, sse="0,500")
+
+
+@pytest.mark.parametrize("written", [1e-5, "1e-5", "1.0e-5"])
+def test_a_decimal_needs_no_point(written):
+    assert ep.check([[1000]], ["0.01001"], x_hat=[written], tolerance=0.01)
+
+
+def test_a_verdict_says_only_what_is_true_of_its_problem():
+    assert "trace(AᴴA)" in str(ep.check("i 0; 0 1", singular_values=[2, 1]))
+    assert ep.check("1 0; 0 1", "1 2", ridge=1, projection="1 2").hint == "this is b itself"

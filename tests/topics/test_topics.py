@@ -10,7 +10,7 @@ from forging import resealed, with_leaf
 import exactproj as ep
 from exactproj.cli import main
 from exactproj.cli.arguments import parse
-from exactproj.cli.commands import _keywords
+from exactproj.cli.inputs import keywords
 from exactproj.derive import goals
 from exactproj.exact.matrix import Mat
 from exactproj.problems.given import Given
@@ -135,7 +135,7 @@ class TestANewTopic:
 def test_a_page_is_the_same_whatever_was_asked_for_before_it(topic):
     def result():
         return topic.function(
-            **ARGUMENTS.get(topic.name) or _keywords(parse([topic.name, *shlex.split(topic.example)]), topic.inputs)
+            **ARGUMENTS.get(topic.name) or keywords(parse([topic.name, *shlex.split(topic.example)]), topic.inputs)
         )
 
     fresh, used = result(), result()

@@ -6,7 +6,7 @@ from exactproj.derive.goals import normal_equations
 from exactproj.derive.page import FOLLOWABLE, Page
 from exactproj.errors import counted
 from exactproj.exact import build
-from exactproj.proof.claims import Rank, equal
+from exactproj.proof.claims import equal
 from exactproj.proof.definitions.least_squares import Coefficients, FreeDirections, ProjectionMatrix
 from exactproj.proof.document import Posed
 from exactproj.proof.facts import A, C, G, N, P, b, c, d, e, origin, p, x
@@ -107,7 +107,7 @@ def conclude(page: Page) -> None:
     if page.problem.kind == "project" or "null_basis" in page.reached:
         return
     if page.has(FreeDirections) and page["null_basis"].n and page.problem.basis:
-        page.because(Rank(N, page.facts.found(FreeDirections).null_basis_witness), equal(N.H * x, ZERO))
+        goals.claim_shortest(page)
         page.say("This is the shortest solution. It fits equally well with any combination added of the columns of")
         page.show(page.stated(N, "plain"))
     elif not page.has(FreeDirections) and len(page.pivots) < page["x_hat"].m and page.problem.is_plain:

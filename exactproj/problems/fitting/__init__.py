@@ -8,6 +8,6 @@ regression  the result, in three layers: its statistics,
 predicting  its function and predictions,
 answer      and its pages and pictures
 inferring   intervals, influence and calibration
-comparison  several degrees, side by side
+degrees     several degrees, side by side
 nesting     the F test of a fit against a larger one
 """

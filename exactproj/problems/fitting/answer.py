@@ -10,7 +10,7 @@ from flint import fmpq
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits
-from exactproj.derive import curves, opening, variance
+from exactproj.derive import curves, goals, opening, variance
 from exactproj.derive import fit as steps
 from exactproj.derive.page import Page, Telling
 from exactproj.errors import InputError, located
@@ -28,7 +28,7 @@ from exactproj.proof.facts import Finding
 from exactproj.proof.gate import Checked
 from exactproj.publishing.derivation import Derivation
 from exactproj.reading.entries import NumberLike
-from exactproj.reading.points import described
+from exactproj.reading.predictions import described
 from exactproj.reading.reader import MatrixLike
 from exactproj.render.style import Style
 from exactproj.render.writer import Chapter
@@ -165,7 +165,7 @@ class Fit(FittedFunction):
         return curves.Ahead(rows, labels, kind, level, ends, list(map(self._is_determined, points)))
 
     def _glimpse(self, page: Page) -> None:
-        page.show(steps.function(page))
+        page.show(goals.combination(page))
 
     @property
     def has_picture(self) -> bool:

@@ -18,7 +18,7 @@ from exactproj.exact.batches import Batch, Row
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
 from exactproj.exact.matrix import Mat
-from exactproj.exact.zero_test import real_ball
+from exactproj.exact.number_balls import real_ball
 from exactproj.problems.fitting.models import FitModel, Step
 from exactproj.proof.answers import combination
 from exactproj.reading.datasets import Dataset
@@ -177,11 +177,18 @@ def _is_hard(design: set[sp.Expr], response: set[sp.Expr], functions: int) -> bo
     nested = any(inner.has(sp.Function) for part in design for inner in part.args)
     # Clearing a root from a denominator multiplies the length of every constant beside it.
     roots = {part for part in design | response if part.is_algebraic}
+    # A square root counts for degree 2, and any other algebraic number for 8.
     degree = prod(2 if part.is_Pow and part.base.is_Rational and part.exp.q == 2 else 8 for part in roots)
     constants = {part for part in design - roots if part is not sp.pi}
-    most = 1 if constants and roots & design else 4 if design and (design | response) - roots else 32
-    steps = {k.as_coeff_Mul()[0].q for base, k in (part.as_base_exp() for part in design) if base is sp.E}
-    return crowded or nested or degree > most or len(steps) > 1
+    if constants and roots & design:
+        largest_degree = 1  # no root may stand beside a constant in the design
+    elif design and (design | response) - roots:
+        largest_degree = 4  # two square roots, where other irrational values appear too
+    else:
+        largest_degree = 32  # five square roots
+    exponents = (k for base, k in (part.as_base_exp() for part in design) if base is sp.E)
+    denominators = {k.as_coeff_Mul()[0].q for k in exponents}
+    return crowded or nested or degree > largest_degree or len(denominators) > 1
 
 
 def _irrational(value: sp.Expr) -> Iterator[sp.Expr]:

@@ -13,8 +13,8 @@ from exactproj.errors import InputError, VerificationError, located, quoted
 from exactproj.exact import build
 from exactproj.exact.enclosed import decimal_expr
 from exactproj.exact.matrix import Mat
+from exactproj.exact.number_balls import real_ball
 from exactproj.exact.tidy import to_expr
-from exactproj.exact.zero_test import real_ball
 from exactproj.proof.definitions.fits import has_errors
 from exactproj.proof.facts import Facts
 from exactproj.reading.entries import NumberLike

@@ -15,7 +15,7 @@ from exactproj.exact import build
 from exactproj.exact.batches import Batch, Row
 from exactproj.exact.enclosed import PRECISIONS
 from exactproj.exact.matrix import Mat
-from exactproj.exact.zero_test import real_ball
+from exactproj.exact.number_balls import real_ball
 from exactproj.isolation import isolated
 from exactproj.problems.fitting import gathering
 from exactproj.problems.fitting.answer import Fit
@@ -36,22 +36,22 @@ class Comparison(NamedTuple):
 @isolated
 def compare(small: Fit, large: Fit) -> Comparison:
     """The F test of two fits to the same rows, where the larger model can fit whatever the smaller can."""
-    if not all(isinstance(fit, Fit) and fit.has_picture and not fit.posed[1].problem.ridge for fit in (small, large)):
+    if not all(isinstance(fit, Fit) and fit.has_f_test for fit in (small, large)):
         raise InputError("compare: expected two fits to real numbers, without a ridge or parameters")
-    if small.modelled[1].has_sigma != large.modelled[1].has_sigma:
+    if small.modelled.data.has_sigma != large.modelled.data.has_sigma:
         raise InputError("compare: only one of the fits has known uncertainties")
     if small.rows_used != large.rows_used:
         raise InputError(
             f"compare: one fit has {small.rows_used:,} rows and the other {large.rows_used:,}: leave out the "
             "same rows from both"
         )
-    with max(small.posed[1], large.posed[1], key=lambda facts: facts.in_balls).precision():
+    with max(small.facts, large.facts, key=lambda facts: facts.in_balls).precision():
         _require_nested(small, large)
         df, freedom = large.rank - small.rank, large.rows_used - large.rank
         more, less = (fit.confirmed("sse")[0, 0] for fit in (small, large))
         if not (small.is_exact and large.is_exact and isinstance(more, fmpq) and isinstance(less, fmpq)):
             more, less = real_ball(more), real_ball(less)
-        if known := large.posed[1].problem.known_variance:
+        if known := large.facts.problem.known_variance:
             f = (more - less) / (df * known[0, 0]) if df else None
             return Comparison(df, as_expr(f), as_expr(None if f is None else p_value(f, df, None)))
         if not df or not freedom or vanishes(less) and vanishes(more):
@@ -79,7 +79,7 @@ def _require_nested(small: Fit, large: Fit) -> None:
         _in_balls(gram.take(others, others)) - _in_balls(mine)
     ):
         raise InputError("compare: the two fits do not have the same response and weights on the same rows")
-    kept = range(n) if not large.is_exact else large.posed[1].found(Dimension).pivots
+    kept = range(n) if not large.is_exact else large.facts.found(Dimension).pivots
     cross = gram.take(kept, range(n, k))
     if not _is_zero(gram.take(range(n, k), range(n, k)) - cross.H @ gram.take(kept, kept).solve(cross)):
         raise InputError("compare: the first model is not contained in the second")

@@ -1,6 +1,5 @@
 """`fit`, `polyfit` and `linfit`."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -29,11 +28,12 @@ from exactproj.proof.definitions.fits import EnclosedCoefficients
 from exactproj.proof.definitions.gram import InnerProducts
 from exactproj.proof.facts import Facts
 from exactproj.proof.problem import Problem
-from exactproj.reading.datasets import Dataset, from_values
+from exactproj.reading.datasets import Dataset
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.formulas import ModelFormula, read_formula
 from exactproj.reading.points import split_points
 from exactproj.reading.reader import MatrixLike, Reader
+from exactproj.reading.values import from_values
 from exactproj.symbolic import conditions
 from exactproj.symbolic.sampling import Y
 
@@ -186,7 +186,8 @@ def _gathered(
     """A level that only incomplete rows have is dropped, as in R, and the rows are summed again."""
     gathered = gathering.exactly(reader, model, data)
     if not gathered and any(source.levels for source in data.sources):
-        deque(data.batches(), 0)  # the attempt stopped early, and has not met every level
+        for _ in data.batches():  # the attempt stopped early, and has not met every level
+            pass
     if fewer := data.narrowed():
         return _gathered(reader, fewer, model_of(fewer), model_of)
     return data, model, gathered

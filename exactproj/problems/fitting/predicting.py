@@ -21,7 +21,7 @@ from exactproj.problems.fitting.regression import Regression
 from exactproj.proof.answers import combination
 from exactproj.proof.models import as_power, logarithm_base
 from exactproj.reading.entries import NumberLike
-from exactproj.reading.points import read_points
+from exactproj.reading.predictions import read_points
 from exactproj.reading.reader import MatrixLike, Reader
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -32,6 +32,12 @@ from exactproj.proof.facts import Facts, Finding
 from exactproj.proof.gate import confirmed_residuals
 from exactproj.reading.datasets import Dataset
 from exactproj.reading.entries import NumberLike
+
+
+class Modelled(NamedTuple):
+    model: FitModel
+    data: Dataset
+    gathered: Gathered
 
 
 class Regression(Minimum):
@@ -124,9 +130,13 @@ class Regression(Minimum):
         return inferring.variations(facts, [step.name for step in self._steps()[1]])
 
     @property
-    def modelled(self) -> tuple[FitModel, Dataset, Gathered]:
+    def modelled(self) -> Modelled:
         """For the rest of the package."""
-        return self._model, self._data, self._gathered
+        return Modelled(self._model, self._data, self._gathered)
+
+    @property
+    def has_f_test(self) -> bool:
+        return self._problem.numbers.is_real_and_constant and not self._problem.ridge
 
     def confirmed(self, key: str) -> Mat:
         if key == "error":

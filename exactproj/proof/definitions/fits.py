@@ -1,12 +1,12 @@
 """The statistics of a fit, and the coefficients of one that is not exact."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, Self
 
 from exactproj.exact.matrix import Mat
 from exactproj.proof import models
-from exactproj.proof.claims import Claim, Encloses, Equal, Rounds, Sharp, Unequal, equal
+from exactproj.proof.claims import Encloses, Rounds, Sharp, Unequal, equal
 from exactproj.proof.definitions.gram import Dimension, InnerProducts, normal_matrix
 from exactproj.proof.definitions.hypotheses import count, rank
 from exactproj.proof.definitions.least_squares import MINIMUM, SQUARES, Split
@@ -47,7 +47,7 @@ class SpannedConstant(Finding):
     sizes = {"ones": "n1", "column_sums": "n1", "weight_sum": "11"}
 
     def properties(self, facts: Facts) -> Properties:
-        same, sums, weight = same_in(facts), Name("column_sums"), Name("weight_sum")
+        same, sums, weight = facts.same, Name("column_sums"), Name("weight_sum")
         yield "the combination is 1", same((weight - ONES.H * sums - sums.H * ONES + ONES.H * G * ONES) / weight, ZERO)
         for point in facts.problem.points.T.columns() if facts.problem.points else ():
             row = models.basis_at(facts, point.take(range(point.m - 1)).T)
@@ -126,11 +126,6 @@ def is_centred(facts: Facts) -> bool:
     return facts.problem.intercept is not None or facts.has(SpannedConstant)
 
 
-def same_in(facts: Facts) -> Callable[..., Claim]:
-    """Equality; or in balls, having the same digits."""
-    return lambda *terms: Rounds(terms) if facts.in_balls else Equal(terms)
-
-
 class _Formulas:
     """The statistics of one fit, as terms. In balls each goes back to G, c, s and x̂, which are known to enclose
     the truth. A statistic's own ball is only known to have the right digits, and cancelling could lose those."""
@@ -147,7 +142,7 @@ class _Formulas:
         self.variance = self._known("variance", self.sse / self.freedom)
         self.scale = Name("known_variance") if facts.problem.known_variance else self.variance
         self.spare_rows, self.spare_rank = (count - one, rank - one) if is_centred(facts) else (count, rank)
-        self.same = same_in(facts)
+        self.same = facts.same
 
     def error(self, j: int) -> Term:
         return Root(self.scale * Part(K, j, j))

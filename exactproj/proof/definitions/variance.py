@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
-from exactproj.proof.claims import Encloses, Equal, Rounds, equal
+from exactproj.proof.claims import Encloses, equal
 from exactproj.proof.definitions.gram import Dimension
 from exactproj.proof.definitions.least_squares import SQUARES
 from exactproj.proof.facts import Facts, Finding, G, Properties, c, whole
@@ -26,7 +26,7 @@ class Sequential(Finding):
         return sorted(int(key.removeprefix("nested_")) for key in self.numbered if key.startswith("nested_"))
 
     def properties(self, facts: Facts) -> Properties:
-        n, same = facts["G"].n, Rounds if facts.in_balls else Equal
+        n = facts["G"].n
         if facts.problem.ridge or not self.steps or facts[f"nested_{self.steps[-1]}"].m != n:
             raise KeyError("a last step that is the whole least-squares fit")
         pivots = list(range(n)) if facts.in_balls else facts.found(Dimension).pivots
@@ -53,13 +53,15 @@ class Sequential(Finding):
             length: Term = Group(right.H * own)
             if k:
                 degrees = sum(start <= pivot < end for pivot in pivots)
-                yield "the gain of a step", same((Name(f"gain_{k}"), length - before))
+                yield "the gain of a step", facts.same(Name(f"gain_{k}"), length - before)
                 yield "the degrees of a step", equal(Name(f"degrees_{k}"), whole(degrees))
                 ratio = Group(length - before) * whole(freedom) / (whole(degrees) * squares)
                 divisor = whole(degrees * freedom) * squares
                 yield (
                     "the F of a step",
-                    same((Name(f"ratio_{k}"), ratio) if f"ratio_{k}" in self.numbered else (divisor, ZERO)),
+                    facts.same(Name(f"ratio_{k}"), ratio)
+                    if f"ratio_{k}" in self.numbered
+                    else facts.same(divisor, ZERO),
                 )
             before = length
 

@@ -159,6 +159,8 @@ class Knowledge:
             inner._learn(supposition)
             inner._meet(new)
             inner.follow(step.steps)
+        elif step.steps:
+            raise ValueError("a rule that supposes nothing has no steps of its own")
         else:
             self._meet(new)
         if not all(map(inner._has_or_defines, premises)):

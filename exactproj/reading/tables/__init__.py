@@ -10,6 +10,7 @@ frames     pandas, polars and NumPy
 delimited  text, a chunk at a time
 records    its lines, and the separator between its cells
 layout     where its header and its first row are
+head       what its first lines settle, and an account of it
 endings    where its last row is
 cells      cells to exact numbers
 dates      cells to days

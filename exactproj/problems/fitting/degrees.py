@@ -1,4 +1,4 @@
-"""Several fits of the same data: side by side, and by the F test."""
+"""Fits of several degrees to the same data, on one page and in one picture."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def compared(fits: Sequence[Fit], plot: bool | None = None, **telling: Any) -> D
 def _tests(fits: Sequence[Fit], style: Style) -> Derivation | None:
     """Each degree against the one before. As in R, every F is over the variance of the largest fit."""
     first, *rest = sorted({len(fit.basis): fit for fit in fits}.values(), key=lambda fit: len(fit.basis))
-    if not rest or first.posed[1].problem.ridge or not first.has_picture:
+    if not rest or not first.has_f_test:
         return None
     steps = [
         Step(f"degree {fit.degree} over {before.degree}", len(fit.basis)) for before, fit in pairwise([first, *rest])
