@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import shutil
 import sys
 import tempfile
@@ -26,7 +27,9 @@ new Worker(URL.createObjectURL(new Blob([source], {type: "text/javascript"})), {
 </script>"""
 TIMED = """async (request) => {
   const {ask} = await import(document.querySelector("script[src]").src.replace("page.js", "engine.js"));
-  const start = performance.now(); await ask(request); return (performance.now() - start) / 1000 }"""
+  const start = performance.now(), reply = await ask(request);
+  if (!reply.html) throw new Error(reply.error);
+  return (performance.now() - start) / 1000 }"""
 LATER = {
     "solve 4×2": lambda k: {"kind": ["solve"], "A": [f"1 1; 1 2; 1 3; 1 {k + 4}"], "b": ["2 2 4 5"]},
     "QR 3×2": lambda k: {"kind": ["qr"], "A": [f"1 1; 2 0; 2 {k + 1}"]},
@@ -34,6 +37,16 @@ LATER = {
     "fit of four points": lambda k: {"kind": ["fit"], "points": [f"(1, 2), (2, 2), (3, 4), (5, {k})"]},
     "prove": lambda k: {"kind": ["prove"], "claim": [f"(I - P)^{k + 2} = I - P"], "given": ["P is a projection"]},
 }
+LARGE = {
+    "solve 40×20": lambda k: {"kind": ["solve"], "A": [typed(40, 20, k)], "b": [typed(40, 1, k)]},
+    "QR 30×20": lambda k: {"kind": ["qr"], "A": [typed(30, 20, k)]},
+    "fit of 1,000 points": lambda k: {"kind": ["fit"], "points": [typed(1000, 2, k)], "degree": ["3"]},
+}
+
+
+def typed(m, n, seed):
+    dice = random.Random(seed + n)
+    return "\n".join("\t".join(str(dice.randint(-99, 99)) for _ in range(n)) for _ in range(m))
 
 
 def seconds_until(page, address, condition):
@@ -76,13 +89,13 @@ with tempfile.TemporaryDirectory() as folder, chromium() as browser:
             2,
         )
         seconds_until(page, link, ANSWERED)
-        for work, fields in LATER.items():
+        for work, fields in (LATER | LARGE).items():
             ours, theirs = [], []
             for k in range(8):  # each problem is new to both sides
                 request = {"action": "page", "fields": fields(k)}
                 ours.append(page.evaluate(TIMED, request))
                 start = time.perf_counter()
-                respond(json.dumps(request))
+                assert "html" in json.loads(respond(json.dumps(request)))
                 theirs.append(time.perf_counter() - start)
-            row(f"web: {work}", "the native library", sorted(ours)[4], sorted(theirs)[4], 5)
+            row(f"web: {work}", "the native library", sorted(ours)[4], sorted(theirs)[4], 5 if work in LATER else "")
 print(f"\nThe first answer needs {size / 1e6:.1f} MB, compressed; the target is 16 MB.")

@@ -9,11 +9,11 @@ from exactproj.algebra.gram import pivot_rows
 from exactproj.algebra.rank import cleared
 from exactproj.algebra.subspace import Subspace
 from exactproj.exact import build
+from exactproj.exact.factoring import remember_divisor
 from exactproj.exact.field import Field, Scalar
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.roots import root
-from exactproj.exact.tidy import remember_divisor
 
 
 @dataclass(frozen=True)

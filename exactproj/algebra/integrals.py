@@ -1,25 +1,17 @@
 """Inner products of functions. Each closed form is found by parts or by SymPy, and the checker confirms it."""
 
-import signal
-import sys
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import sympy as sp
 
-from exactproj import limits
 from exactproj.algebra.waves import as_sum, by_parts
 from exactproj.errors import InputError
+from exactproj.symbolic.deadline import NoClosedForm, deadline
 from exactproj.symbolic.intervals import Interval, is_regular
 
 ADVICE = "give numbers, or a Symbol with positive=True"
-
-
-class NoClosedForm(InputError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -94,34 +86,3 @@ def _definite(f: sp.Expr, t: sp.Symbol, a: sp.Expr, b: sp.Expr) -> sp.Expr:
 def _is_generic(condition: sp.Basic) -> bool:
     excluded = condition.as_set().complement(sp.S.Reals) if len(condition.free_symbols) == 1 else None
     return isinstance(condition, sp.Ne) or isinstance(excluded, sp.FiniteSet)
-
-
-@contextmanager
-def deadline(name: object) -> Iterator[None]:
-    """SymPy's search has no bound of its own. Only the main thread on POSIX can be interrupted."""
-    if (
-        not hasattr(signal, "setitimer")
-        or sys.platform == "emscripten"
-        or threading.current_thread() is not threading.main_thread()
-    ):
-        yield
-        return
-
-    def give_up(*_: object) -> None:
-        raise _OutOfTime
-
-    previous = signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, limits.INTEGRAL_SECONDS)
-    try:
-        yield
-    except _OutOfTime:
-        raise NoClosedForm(
-            f"{name} has no closed form that SymPy finds in the limit of {limits.INTEGRAL_SECONDS} s"
-        ) from None
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous)
-
-
-class _OutOfTime(BaseException):
-    """Not an Exception, which SymPy would catch."""

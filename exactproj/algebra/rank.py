@@ -5,11 +5,11 @@ from functools import cached_property, reduce
 from flint import fmpq
 
 from exactproj.exact import build
+from exactproj.exact.factoring import size
 from exactproj.exact.field import Number, Scalar
 from exactproj.exact.matrix import Mat, Minor, RankWitness
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.symbolic import SymbolicMat
-from exactproj.exact.tidy import size
 
 SMALL = 6  # up to this rank a witness is a true inverse, which a person can check
 

@@ -9,9 +9,9 @@ from flint import arb, fmpq
 from exactproj.derive.page import Page, is_followable, text, wants_decimals
 from exactproj.derive.summary import inferred, percent
 from exactproj.exact import build
+from exactproj.exact.factoring import size
 from exactproj.exact.matrix import Mat
 from exactproj.exact.number_balls import real_ball
-from exactproj.exact.tidy import size
 from exactproj.proof import models
 from exactproj.proof.claims import Combination, Curve, Rounds
 from exactproj.proof.document import WholeTable

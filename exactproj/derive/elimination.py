@@ -6,8 +6,8 @@ from exactproj.algebra.rank import RankFactors
 from exactproj.algebra.row_reduction import row_operations
 from exactproj.derive.page import FOLLOWABLE, Page, is_followable
 from exactproj.exact import build
+from exactproj.exact.factoring import size
 from exactproj.exact.matrix import Mat
-from exactproj.exact.tidy import size
 from exactproj.proof.claims import Reduces, RowOperation, RowStep, equal
 from exactproj.proof.document import Display, Folded
 from exactproj.proof.terms import Blocks, Form, Identity, Inverse, Name, Negative, Term, Value

@@ -12,8 +12,8 @@ from exactproj.derive.page import Page, is_followable, text
 from exactproj.derive.routes.normal import Route, products
 from exactproj.derive.summary import table
 from exactproj.errors import InputError, counted
+from exactproj.exact.factoring import size
 from exactproj.exact.matrix import Mat
-from exactproj.exact.tidy import size
 from exactproj.proof.claims import Encloses, Model, RowEquation, Samples, equal
 from exactproj.proof.definitions.least_squares import Split, SumOfSquares
 from exactproj.proof.definitions.variance import Sequential

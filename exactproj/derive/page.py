@@ -14,12 +14,12 @@ from exactproj.errors import InputError, VerificationError, quoted
 from exactproj.exact import build
 from exactproj.exact.diagonal import DiagonalMat
 from exactproj.exact.enclosed import BallMat
+from exactproj.exact.factoring import size
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.rational import RationalMat
 from exactproj.exact.root_matrix import RootMat
 from exactproj.exact.signs import is_numeric
-from exactproj.exact.tidy import size
 from exactproj.proof import terms as t
 from exactproj.proof.answers import function_of
 from exactproj.proof.claims import Claim, Equal, Rounds, Shown, equal

@@ -8,10 +8,11 @@ from flint import arb, fmpq, fmpz
 from exactproj import deferred_sympy as sp
 from exactproj.errors import InputError
 from exactproj.exact.expressions import rational_expr
+from exactproj.exact.factoring import factors, remember_divisor
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.signs import fixed_sign, is_real, sign
 from exactproj.exact.surds import factored, simplified
-from exactproj.exact.tidy import factors, remember_divisor, to_expr
+from exactproj.exact.tidy import to_expr
 
 
 def imaginary_unit(field: Field) -> Number:

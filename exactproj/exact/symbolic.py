@@ -7,10 +7,11 @@ from typing import Any
 
 from exactproj import deferred_sympy as sp
 from exactproj import limits
+from exactproj.exact.factoring import remember_divisor, size
 from exactproj.exact.field import Field, Number, Poly, times
 from exactproj.exact.matrix import SYMBOLIC, Entry, Mat, Minor
 from exactproj.exact.rational import RationalMat
-from exactproj.exact.tidy import remember_divisor, size, to_expr
+from exactproj.exact.tidy import to_expr
 
 LONG = 6  # rows or columns, from which it pays to look at the entries for a faster way
 

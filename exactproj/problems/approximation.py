@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import sympy as sp
 
 from exactproj.algebra.gram import Gram
-from exactproj.algebra.integrals import NoClosedForm
 from exactproj.algebra.least_squares import Minimiser, minimise
 from exactproj.derive.page import Page, Telling
 from exactproj.errors import InputError
@@ -22,6 +21,7 @@ from exactproj.proof.definitions.least_squares import SumOfSquares
 from exactproj.proof.facts import Facts, Finding
 from exactproj.reading.entries import Floats, NumberLike, Symbols
 from exactproj.reading.reader import MatrixLike, Reader
+from exactproj.symbolic.deadline import NoClosedForm
 
 if TYPE_CHECKING:
     from exactproj.plots.scene import Scene

@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 
 from exactproj import limits
-from exactproj.algebra.integrals import ADVICE, IntegralName, NoClosedForm, closed_forms, deadline
+from exactproj.algebra.integrals import ADVICE, IntegralName, closed_forms
 from exactproj.errors import InputError, located
 from exactproj.exact import build
 from exactproj.exact.expressions import as_real_root, conjugated
@@ -22,6 +22,7 @@ from exactproj.reading.reader import MatrixLike
 from exactproj.symbolic import conditions
 from exactproj.symbolic.closed_forms import Domain, assurance, sample_values
 from exactproj.symbolic.convert import to_number
+from exactproj.symbolic.deadline import NoClosedForm, deadline
 from exactproj.symbolic.intervals import Interval, scale_and_shape
 
 

@@ -6,10 +6,11 @@ from exactproj import deferred_sympy as sp
 from exactproj import limits, symbolic
 from exactproj.errors import VerificationError
 from exactproj.exact import build
+from exactproj.exact.factoring import remember_divisor
 from exactproj.exact.field import Number
 from exactproj.exact.matrix import Mat
 from exactproj.exact.root_matrix import square_root
-from exactproj.exact.tidy import remember_divisor, to_expr
+from exactproj.exact.tidy import to_expr
 from exactproj.proof import models
 from exactproj.proof import terms as t
 from exactproj.proof.facts import Facts

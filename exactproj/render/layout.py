@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from flint import arb
 
+from exactproj.exact.factoring import size
 from exactproj.exact.matrix import Mat
 from exactproj.exact.signs import is_constant
 from exactproj.exact.symbolic import SymbolicMat
-from exactproj.exact.tidy import size
 from exactproj.proof import claims as c
 from exactproj.proof import terms as t
 from exactproj.proof.answers import function_of

@@ -8,6 +8,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from exactproj.exact.factoring import size
 from exactproj.exact.field import Number, Scalar
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.rational import RationalMat
@@ -15,7 +16,7 @@ from exactproj.exact.roots import imaginary_unit
 from exactproj.exact.rounding import rounded
 from exactproj.exact.signs import is_constant, is_real, sign
 from exactproj.exact.surds import Surd
-from exactproj.exact.tidy import Printable, size
+from exactproj.exact.tidy import Printable
 from exactproj.render.boxes import SUM, Box, Trait, row
 from exactproj.render.factors import Powers, added, assembled, elided, is_negative, rational, split, terms_of
 from exactproj.render.scalars import Scalars

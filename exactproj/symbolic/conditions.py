@@ -7,9 +7,10 @@ import sympy as sp
 
 from exactproj.errors import InputError
 from exactproj.exact import polynomials
+from exactproj.exact.factoring import factors
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.signs import fixed_sign, is_positive, is_real, real_zeros, sign, with_assumptions
-from exactproj.exact.tidy import expanded, factors, to_expr
+from exactproj.exact.tidy import expanded, to_expr
 from exactproj.symbolic.convert import QUOTIENTS, to_number
 from exactproj.symbolic.domains import restrictions
 

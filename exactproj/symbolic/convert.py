@@ -10,10 +10,10 @@ from exactproj import limits
 from exactproj.errors import InputError
 from exactproj.exact.balls import ball, evaluator
 from exactproj.exact.expressions import as_real_root, rational_value
+from exactproj.exact.factoring import remember_divisor
 from exactproj.exact.field import Field, Number, Scalar
 from exactproj.exact.roots import absolute, imaginary_unit, root
 from exactproj.exact.signs import conjugate, is_real, sign
-from exactproj.exact.tidy import remember_divisor
 
 QUOTIENTS = {
     sp.tan: lambda u: sp.sin(u) / sp.cos(u),

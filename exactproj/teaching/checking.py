@@ -24,7 +24,7 @@ from exactproj.reading.equations import are_equations
 from exactproj.reading.options import FileKeywords
 from exactproj.reading.reader import MatrixLike, Reader
 from exactproj.teaching import claimed as reading
-from exactproj.teaching import slips
+from exactproj.teaching import slips, tolerances
 from exactproj.teaching.claimed import Claimed, OutsideTheSpan
 from exactproj.teaching.following import Work
 from exactproj.teaching.trial import Answers, Trial
@@ -138,7 +138,7 @@ def judge(
             continue
         failed += [f"{name}: {line}" for line in found]
         expected = work.expected(name) if trial.has_its_size and not answers.in_balls else None
-        if expected and (expected.equals(claim.value) or slips.is_near(claim, expected, tolerance)):
+        if expected and (expected.equals(claim.value) or tolerances.is_near(claim, expected, tolerance)):
             standing[name], hints[name] = "follows", FOLLOWS
         elif hint := slips.hint(answers, name, claim, reveal=reveal):
             hints[name] = hint
@@ -154,7 +154,9 @@ def _failures(
 
     def is_near(claim: Claimed) -> bool:
         right = answers[name]
-        return slips.is_near(claim, right, tolerance) and (not to_last_digit or slips.is_rounding(claim.value, right))
+        return tolerances.is_near(claim, right, tolerance) and (
+            not to_last_digit or tolerances.is_rounding(claim.value, right)
+        )
 
     if answers.in_balls and trial.has_its_size and isinstance(answers[name], BallMat):
         if tolerance is None:

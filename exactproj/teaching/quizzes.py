@@ -12,8 +12,9 @@ from typing import Any
 from exactproj import limits, topics
 from exactproj.errors import InputError, located, quoted, require_whole
 from exactproj.exact.enclosed import BallMat
+from exactproj.exact.factoring import size
 from exactproj.exact.matrix import Mat
-from exactproj.exact.tidy import printable, size
+from exactproj.exact.tidy import printable
 from exactproj.isolation import isolated, isolated_members
 from exactproj.problems.result import Result
 from exactproj.proof.answers import function_of

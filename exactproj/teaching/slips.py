@@ -6,13 +6,12 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from exactproj.algebra.gram import InnerProduct
 from exactproj.errors import InputError
 from exactproj.exact import build
 from exactproj.exact.matrix import Mat
-from exactproj.exact.number_balls import as_ball
 from exactproj.exact.signs import is_constant, is_real, sign
 from exactproj.problems.spaces import subspace_of
 from exactproj.proof.problem import Problem
@@ -40,26 +39,6 @@ def hint(answers: Answers, name: str, claim: Claimed, *, reveal: bool) -> str:
 def aligned(answers: Answers, name: str, claim: Mat) -> Mat:
     """Our answer, with each column that may change its sign pointing as the claim's does."""
     return _with_signs_of(claim, answers[name], name)
-
-
-def is_near(claim: Claimed, right: Mat, tolerance: fmpq | None) -> bool:
-    """Whether decimals are within the relative tolerance. Where the right entry is 0, the largest sets the scale."""
-    if tolerance is None or not claim.has_decimals or claim.value.shape != right.shape:
-        return False
-    if not all(map(is_constant, [*claim.value.entries(), *right.entries()])):
-        return False
-    got, wanted = ([as_ball(x) for x in M.entries()] for M in (claim.value, right))
-    largest = max((abs(x) for x in wanted), key=arb.mid, default=arb(0))
-    return not any(abs(a - b) > (largest if b.contains(0) else abs(b)) * tolerance for a, b in zip(got, wanted))
-
-
-def is_rounding(claim: Mat, right: Mat) -> bool:
-    """Whether each decimal is the right entry, to as many places as it has. Any other entry must be exact."""
-    for got, wanted in zip(claim.entries(), right.entries()):
-        places = next((k for k in range(100) if isinstance(got, fmpq) and 10**k % got.q == 0), 100)
-        if abs(as_ball(got) - as_ball(wanted)) > fmpq(1, 2 * 10**places):
-            return False
-    return True
 
 
 def _hint(answers: Answers, name: str, claimed: Claimed, reveal: bool) -> str:

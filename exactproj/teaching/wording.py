@@ -1,9 +1,10 @@
 """Exact values inside a sentence."""
 
+from exactproj.exact.factoring import size
 from exactproj.exact.field import Scalar
 from exactproj.exact.matrix import Entry, Mat
 from exactproj.exact.signs import is_constant
-from exactproj.exact.tidy import printable, size
+from exactproj.exact.tidy import printable
 from exactproj.render.notation import Notation
 from exactproj.render.scalars import Scalars
 from exactproj.render.source import source

@@ -47,6 +47,7 @@ async function follow(isAsked) {
   markEdited(false);
   if (fields.show?.[0] === "question") byId("value").value = "";
   if (hasLink) main.replaceChildren();
+  document.body.classList.toggle("arriving", !hasLink);
   for (const id of ["stepping", "picture", "checking", "revealing", "taking"]) byId(id).hidden = true;
   for (const id of ["verdict", "taken"]) byId(id).textContent = "";
   const reply = await awaited({ action: "page", fields });
@@ -172,6 +173,10 @@ const HANDLERS = {
   },
   "next click": () => steps.reveal(false) && illustrate(),
   "rest click": () => steps.reveal(true) && illustrate(),
+  "own click": () => {
+    document.body.classList.remove("arriving");
+    byId("kind").focus();
+  },
   "cancel click": () => restart(),
   "copy click": () => exported(copy),
   "link click": () => copy(new URL(form.linkTo(shown), location.href).href),

@@ -141,6 +141,10 @@ def test_the_picture_turns_by_keyboard(visitor):
 
 def test_a_phone_in_the_dark_needs_no_sideways_scrolling(browser, address):
     phone = Visitor(browser, address, viewport={"width": 360, "height": 700}, color_scheme="dark")
+    phone.page.goto(address)
+    expect(phone.page.locator("main math").first).to_be_in_viewport()
+    phone.page.click("#own")
+    expect(phone.page.locator("[name=A]")).to_be_in_viewport()
     for name in ("solve: A line through three points", "fit: A parabola, from a spreadsheet"):
         page = phone.open(**SAMPLES[name])
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
