@@ -21,8 +21,8 @@ def given(facts: Facts) -> set[str]:
 
 def require_well_formed(facts: Facts) -> None:
     problem, definition = facts.problem, facts.problem.definition
-    if problem == Problem("prove", problem.numbers) and not facts.findings:  # its letters are the user's own
-        return
+    if problem.kind == "prove" and problem == Problem("prove", problem.numbers) and not facts.findings:
+        return  # its letters are the user's own
     if missing := {*definition.given, *filter(None, [definition.answer])} - facts.values.keys():
         raise VerificationError(f"the problem has no {min(missing)}")
     formulas = problem.formulas.keys() - {"at", *definition.formulas}
