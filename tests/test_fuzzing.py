@@ -265,3 +265,15 @@ def test_a_students_answer(result, answer, tolerance, data):
     with suppress(ep.InputError):
         verdict = ep.check(result, tolerance=tolerance, **{name: answer})
         assert verdict.correct != bool(verdict.failed)
+
+
+@pytest.mark.parametrize("other", ["1", "e"])
+def test_a_high_power_of_e_stays_whole_and_its_certificate_verifies(path, other):
+    found = ep.solve([["exp(99)"], [1]], [1, other])
+    found.derivation().save(path, form="json")
+    assert ep.verify(path) > 0 and len(str(found.x_hat[0])) < 40
+
+
+def test_a_power_that_sympy_never_finishes_is_refused():
+    with pytest.raises(ep.InputError, match="no value"):
+        ep.pinv([["oo^(i + oo)"]])

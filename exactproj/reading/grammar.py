@@ -49,7 +49,8 @@ def _parsed(text: str, parser: Parser, rule: Callable[[Parser], sp.Basic]) -> sp
         result = rule(parser)
     except InputError:
         raise
-    except TypeError, ValueError, OverflowError, NotImplementedError, sp.BasePolynomialError:
+    except TypeError, ValueError, OverflowError, NotImplementedError, RecursionError, sp.BasePolynomialError:
+        # Brackets have a limit, so a recursion without end is SymPy's own, as for ∞^(∞ + i).
         raise InputError(f"cannot read {quoted(text)}: it has no value") from None
     parser.expect("")
     if result.has(sp.ITE):

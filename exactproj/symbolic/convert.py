@@ -136,7 +136,9 @@ def _is_nested_root(radicand: sp.Expr) -> bool:
 
 def _exponential(field: Field, base: sp.Expr, exponent: sp.Expr) -> Scalar:
     alternating = base == -1 and exponent.is_integer
-    if not base.free_symbols and not alternating and not (is_real(b := to_number(field, base)) and sign(b) > 0):
+    # Testing the sign of e would make it a generator, and e⁹⁹ a polynomial of degree 99 in it.
+    needs_sign = not (base.free_symbols or alternating or base is sp.E)
+    if needs_sign and not (is_real(b := to_number(field, base)) and sign(b) > 0):
         raise InputError(f"the base of ({base})^({exponent}) must be positive")
     if base.is_Rational and base > 0 and (primes := _primes_of(rational_value(base))) != [(base, 1)]:
         return prod((_exponential(field, prime, exponent) ** count for prime, count in primes), start=fmpq(1))
