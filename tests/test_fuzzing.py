@@ -277,3 +277,9 @@ def test_a_high_power_of_e_stays_whole_and_its_certificate_verifies(path, other)
 def test_a_power_that_sympy_never_finishes_is_refused():
     with pytest.raises(ep.InputError, match="no value"):
         ep.pinv([["oo^(i + oo)"]])
+
+
+@pytest.mark.parametrize("entry", ["(2^i)/2", "(-a)^(pi/2)", "(1 - a)^(pi/2)"])
+def test_a_certificate_with_an_unusual_power_verifies(path, entry):
+    ep.solve([[entry], [1]], [1, 0]).derivation().save(path, form="json")
+    assert ep.verify(path) > 0

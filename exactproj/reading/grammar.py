@@ -143,9 +143,7 @@ class Parser:
         is_joined = self.starts_factor() and (not following.spaced or exponent in (sp.I, -sp.I))
         if is_joined and (is_negated or is_constant):
             raise self.ambiguous("a power as in e^(2x)", "as in (e^2)x")
-        if following.text == "/" and (
-            abs(exponent) == 1 and not is_negated or is_negated and base is sp.E and not exponent.is_number
-        ):
+        if following.text == "/" and (exponent == 1 or is_negated and base is sp.E and not exponent.is_number):
             raise self.ambiguous("a power as in x^(1/2)", "as in (x^1)/2")
         return exponent
 
