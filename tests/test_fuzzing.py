@@ -279,7 +279,9 @@ def test_a_power_that_sympy_never_finishes_is_refused():
         ep.pinv([["oo^(i + oo)"]])
 
 
-@pytest.mark.parametrize("entry", ["(2^i)/2", "(-a)^(pi/2)", "(1 - a)^(pi/2)"])
+@pytest.mark.parametrize(
+    "entry", ["(2^i)/2", "(-a)^(pi/2)", "(1 - a)^(pi/2)", "sqrt(e) + a", "sqrt(a)^(-a)", "0.5^tan(a)"]
+)
 def test_a_certificate_with_an_unusual_power_verifies(path, entry):
     ep.solve([[entry], [1]], [1, 0]).derivation().save(path, form="json")
     assert ep.verify(path) > 0

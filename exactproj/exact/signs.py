@@ -144,9 +144,9 @@ def _by_terms(f: Number) -> tuple[int, bool]:
     if len(f.parts[0]) > 100:
         return 0, False
     expr = expanded(f.field, f.parts[0])
-    # A power such as (1 − a)^π is real only where its base is not negative.
-    powers = (p for p in expr.atoms(sp.Pow) if p.exp.is_irrational and p.base.free_symbols)
-    expr = with_assumptions(f.field, expr.xreplace({p: sp.Dummy(nonnegative=True) for p in powers}))
+    # A power such as (1 − a)^π is taken only where its base is positive.
+    powers = (p for p in expr.atoms(sp.Pow) if p.free_symbols and not p.exp.is_Rational and not p.exp.is_integer)
+    expr = with_assumptions(f.field, expr.xreplace({p: sp.Dummy(positive=True) for p in powers}))
     if expr.is_nonnegative or expr.is_nonpositive:
         return (1 if expr.is_nonnegative else -1), expr.is_zero is False
     return 0, False

@@ -84,8 +84,8 @@ def _convert(field: Field, expr: sp.Expr) -> Scalar:
         return (z + conjugate(z)) / fmpq(2)
     if isinstance(expr, sp.Abs):
         return absolute(field, to_number(field, *expr.args))
-    if isinstance(expr, sp.exp):
-        return _exponential(field, sp.E, expr.exp)
+    if expr is sp.E or isinstance(expr, sp.exp):
+        return _exponential(field, *expr.as_base_exp())
     if isinstance(expr, sp.log):
         return _logarithm(field, *expr.args)
     if isinstance(expr, sp.sin | sp.cos):
@@ -151,12 +151,21 @@ def _exponential(field: Field, base: sp.Expr, exponent: sp.Expr) -> Scalar:
             result *= to_number(field, base**term)
         else:
             scale, rest = term.as_coeff_Mul(rational=True)
-            most = limits.DEGREE if base ** (rest / scale.q) in field.generators else SMALL_POWER
-            count = scale.p if abs(scale.p) <= most else sp.sign(scale).p
+            count = _count(field, base, scale, rest)
             unit = base ** (rest * scale / count)
             plain = unit is sp.E or isinstance(unit, sp.exp) or unit.is_Pow and not unit.exp.is_Rational
             result *= (_real_generator(field, unit) if plain else to_number(field, unit)) ** count
     return result
+
+
+def _count(field: Field, base: sp.Expr, scale: sp.Rational, rest: sp.Expr) -> int:
+    """Which power of a generator base^(scale·rest) is. One that the field has is preferred, as √e is for e."""
+    powers = (g.as_base_exp() for g in field.generators)
+    known = (exponent.as_coeff_Mul(rational=True) for own, exponent in powers if own == base)
+    counts = [int(k) for share, other in known if other == rest and (k := scale / share).is_Integer]
+    if counts := [k for k in counts if abs(k) <= limits.DEGREE]:
+        return max(counts, key=abs)
+    return int(scale.p if abs(scale.p) <= SMALL_POWER else sp.sign(scale))
 
 
 def _logarithm(field: Field, argument: sp.Expr) -> Scalar:
