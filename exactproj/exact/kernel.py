@@ -113,7 +113,10 @@ def place_values(columns: Sequence[Column]) -> RationalMat:
 
 
 def inner_products(left: Sequence[Column], right: Sequence[Column]) -> Integers:
-    """Of the limbs, by BLAS. They are confirmed in wrapping 64-bit integers on one probe (Freivalds)."""
+    """The inner product of each limb on the left with each on the right, by BLAS.
+
+    They are confirmed in wrapping 64-bit integers on one probe (Freivalds).
+    """
     counts = [sum(len(column.limbs) for column in side) for side in (left, right)]
     probe = np.array([pow(6364136223846793005, k + 1, 2**63) for k in range(counts[1])])
     total, probed = np.zeros(counts, np.int64), np.zeros(counts[0], np.int64)

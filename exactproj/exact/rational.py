@@ -84,9 +84,8 @@ class RationalMat(Mat):
             return super().solve(right)
         return self.inverse @ right  # FLINT inverts; only a product is left for the slower numbers
 
-    @cached_property
-    def inverse(self) -> Mat:
-        return self.solve(RationalMat(self.num**0))
+    def _identity(self) -> Mat:
+        return RationalMat(self.num**0)
 
     def minor(self) -> Minor:
         # Modulo a prime the rank can only fall, so a full set of leading pivots is final.

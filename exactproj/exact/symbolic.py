@@ -100,7 +100,10 @@ class SymbolicMat(Mat):
 
     @cached_property
     def inverse(self) -> Mat:
-        """Elimination divides at every step. With roots beside a parameter or π, that is slower than multiplying."""
+        """Elimination divides at every step. With roots beside one parameter or π, the adjugate is faster.
+
+        With more parameters, the characteristic polynomial would have far more terms than the inverse.
+        """
         used = {g for x in self._entries for g in x.support} if self.n >= LONG else set()
         if len(used) < 2 or len(used - self.field.relations.keys()) != 1:
             return self.solve(self._identity())

@@ -89,6 +89,7 @@ def _reweighted(batches: Callable[[], Iterator[Batch]], weight: Callable[[Scalar
 
 
 def _coded(column: Decimals, weight: Callable[[Scalar], Scalar]) -> Decimals | None:
+    """The weights as a table of their different values, or None if those are too many or too unlike."""
     from exactproj.exact.decimals import Coded
 
     (firsts, places), table, common = column.distinct(), [], fmpz(1)

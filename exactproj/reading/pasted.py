@@ -56,11 +56,9 @@ def _matrix(text: str) -> Cells:
         rows = cells(text[: transposed.start()]).rows
         if len(set(map(len, rows))) > 1:
             return Cells(rows, False)
-        wrap = (
-            "conjugate({})"
-            if transposed["adjoint"] and re.search(r"[^\W\deE]|[√∛^]|\*\*", text[: transposed.start()])
-            else "{}"
-        )
+        # A letter or a power can make an entry complex, as in sqrt(-1). The e of 2e3 cannot.
+        may_be_complex = re.search(r"[^\W\deE]|[√∛^]|\*\*", text[: transposed.start()])
+        wrap = "conjugate({})" if transposed["adjoint"] and may_be_complex else "{}"
         return Cells([[wrap.format(x) for x in column] for column in zip(*rows)], False)
     if latex := _ENVIRONMENT.match(text) if r"\begin" in text else None:
         lines = re.split(r"\\\\(?:\[[0-9.]+[a-z]{2}\])?|\\cr\b", latex["body"])
