@@ -34,9 +34,11 @@ def read_points(reader: Reader, data: Dataset, variables: list[str], x: MatrixLi
 
 
 def _values_in(reader: Reader, data: Dataset, sources: list[Source], word: str) -> list[str]:
-    """A level or a moment may have spaces of its own."""
+    """A level or a moment may have spaces of its own, and a level may have a comma."""
     if not data.origins and not any(source.levels for source in sources):
         return [cell for row in reader.cells(word).rows for cell in row]
+    if len(sources) == 1 and level_of(word) in sources[0].levels:
+        return [word]
     inside = word.strip(" ()") if len(sources) > 1 else word
     return [part.strip() for part in inside.split("," if "," in word or len(sources) == 1 else None)]
 

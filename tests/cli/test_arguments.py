@@ -14,6 +14,7 @@ CITIES = "city,x,y\nNew York,1,3\nNew York,2,5\nOslo,1,10\nOslo,3,14\n"
     [
         (DATED, "y ~ day", ["2024-01-05 12:00"], ["2024-01-05 12:00"]),
         (CITIES, "y ~ city", ["New York", "Oslo"], ["New York", "Oslo"]),
+        (CITIES.replace("Oslo", '"Paris, Texas"'), "y ~ city", ["Paris, Texas"], ["Paris, Texas"]),
         (CITIES, "y ~ city + x", ["New York, 10"], [["New York", 10]]),
         (CITIES, "y ~ city + x", ["Oslo 10", "Oslo 20"], [["Oslo", 10], ["Oslo", 20]]),
         ("x,y\n0,0\n1,1\n", "y ~ x", ["sqrt(49)", "1 + 10"], [7, 11]),
